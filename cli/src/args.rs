@@ -1,14 +1,18 @@
 //! The command line.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
+use chrono::{SubsecRound, Utc};
 use clap::{ArgAction, Args, Parser, Subcommand};
+use driftfold_drift::ignore::Expiry;
+use driftfold_report::View;
 use driftfold_store::Location;
 
 /// Finds what no longer matches your CloudFormation templates, including what they never declared.
 #[derive(Parser)]
 #[command(name = "driftfold", version, disable_version_flag = true, arg_required_else_help = true)]
-#[command(after_help = "Exit codes: 0 done, 1 drift with --fail or a gap with --strict, 2 error.")]
+#[command(after_help = "Exit codes: 0 done, 1 drift with --fail or after a revert, or a gap with --strict, 2 error.")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -17,7 +21,7 @@ pub struct Arguments {
     #[arg(long, global = true, env = "DRIFTFOLD_STORE", default_value = ".driftfold", help_heading = "Global options")]
     pub store: Location,
 
-    /// The AWS region [default: from the environment or the profile]
+    /// The AWS region, for a stack that its app does not pin [default: from the environment or the profile]
     #[arg(long, global = true, help_heading = "Global options")]
     pub region: Option<String>,
 
@@ -36,15 +40,19 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Compare stacks with their templates and baselines
-    #[command(after_help = "Examples:\n  driftfold check\n  driftfold check 'shop-*' --fail --region eu-west-1")]
+    /// Compare stacks with their templates and baselines, and on a terminal offer to decide on what is found
+    #[command(after_help = "Examples:\n  driftfold check\n  driftfold check 'shop-*' --fail --region eu-west-1\n  \
+        driftfold check shop --pre-deploy --template shop.yaml")]
     Check(Check),
-    /// Accept the undeclared values as they are now, and watch them from here on
-    #[command(after_help = "Example:\n  driftfold record shop --yes")]
-    Record(Decide),
-    /// Stop reporting the current findings, by adding rules to ignore.yaml
-    #[command(after_help = "Example:\n  driftfold ignore shop --yes")]
-    Ignore(Decide),
+    /// Accept undeclared values as they are now, and watch them from here on
+    #[command(after_help = "Example:\n  driftfold record shop --yes --reason 'tuned for the sale'")]
+    Record(Record),
+    /// Stop reporting findings, by adding rules to ignore.yaml
+    #[command(after_help = "Example:\n  driftfold ignore shop --yes --until 4h --reason 'incident 42'")]
+    Ignore(Ignore),
+    /// Write the declared or recorded values back to AWS
+    #[command(after_help = "Examples:\n  driftfold revert shop --dry-run\n  driftfold revert shop --yes --wait=5m")]
+    Revert(Revert),
     /// Save all that a check of one stack needs, with secrets masked
     #[command(after_help = "Example:\n  driftfold snapshot shop -o shop.json && driftfold check --snapshot shop.json")]
     Snapshot(TakeSnapshot),
@@ -55,17 +63,33 @@ pub enum Command {
         #[arg(value_name = "TYPE")]
         resource_type: String,
     },
+    /// Copy a store between a folder and S3
+    #[command(after_help = "Example:\n  driftfold copy-store .driftfold s3://my-driftfold-bucket")]
+    CopyStore(CopyStore),
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
+#[command(next_help_heading = "Stacks")]
 pub struct Selection {
-    /// Stack names or globs [default: every stack in the region]
+    /// Stack names or globs [default: every stack of the CDK app, or with no app of the region]
     #[arg(value_name = "STACK")]
     pub stacks: Vec<String>,
 
-    /// Read a snapshot file, or a folder of them, instead of AWS
-    #[arg(long, value_name = "PATH")]
-    pub snapshot: Option<PathBuf>,
+    /// Every stack, as when none is named
+    #[arg(long, conflicts_with = "stacks")]
+    pub all: bool,
+
+    /// The CDK app's command, or its cloud assembly [default: $CDKRD_APP, then "app" in cdk.json]
+    #[arg(long, short, value_name = "CMD|DIR", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub app: Option<String>,
+
+    /// Context for the CDK app, over that of cdk.json
+    #[arg(long, short, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pub context: Vec<(String, String)>,
+
+    /// The template on disk of the one stack that is named, in place of a CDK app
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["app", "context", "all"])]
+    pub template: Option<PathBuf>,
 
     /// Also read scripts in S3, to notice one that was swapped
     #[arg(long)]
@@ -73,11 +97,18 @@ pub struct Selection {
 }
 
 #[derive(Args)]
-pub struct Check {
+pub struct Source {
     #[command(flatten)]
     pub selection: Selection,
 
-    /// Exit 1 when there is confirmed drift
+    /// Read a snapshot file, or a folder of them, instead of AWS
+    #[arg(long, value_name = "PATH")]
+    pub snapshot: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Exit 1 when there is confirmed drift, and never prompt
     #[arg(long)]
     pub fail: bool,
 
@@ -85,19 +116,111 @@ pub struct Check {
     #[arg(long)]
     pub strict: bool,
 
+    /// Only report, even on a terminal
+    #[arg(long)]
+    pub no_prompt: bool,
+
+    /// The same as --no-prompt
+    #[arg(long, short)]
+    pub yes: bool,
+
     /// List the folded, ignored and unchecked values too
+    #[arg(long, short)]
+    pub verbose: bool,
+
+    /// List every undeclared value, whatever the baseline says
+    #[arg(long)]
+    pub show_all: bool,
+
+    /// Compare with the template on disk: what the next deploy would overwrite
+    #[arg(long, group = "scope")]
+    pub pre_deploy: bool,
+
+    /// Report only what the deployed template declares
+    #[arg(long, group = "scope")]
+    pub declared_only: bool,
+
+    /// Report only what the template does not declare
+    #[arg(long, group = "scope")]
+    pub undeclared_only: bool,
+
+    /// Print the YAML or CDK code that would declare the live values
+    #[arg(long)]
+    pub suggest: bool,
+
+    /// The menu's revert lists unrecorded values anyway.
+    #[arg(long, hide = true)]
+    remove_unrecorded: bool,
+
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args, Default)]
+pub struct Decision {
+    /// Take every finding without asking
+    #[arg(long, short)]
+    pub yes: bool,
+
+    /// Why, for whoever reads the store later
+    #[arg(long, value_name = "TEXT")]
+    pub reason: Option<String>,
+
+    /// Give values and lists in full
     #[arg(long, short)]
     pub verbose: bool,
 }
 
 #[derive(Args)]
-pub struct Decide {
+pub struct Record {
+    #[command(flatten)]
+    pub decision: Decision,
+
+    /// Also stop watching recorded values that are gone, or back at their default
+    #[arg(long)]
+    pub drop: bool,
+
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args)]
+pub struct Ignore {
+    #[command(flatten)]
+    pub decision: Decision,
+
+    /// When the rules expire: a duration such as 4h, a date, or a time such as 2027-01-31T18:00:00Z
+    #[arg(long, value_name = "WHEN", value_parser = expiry)]
+    pub until: Option<Expiry>,
+
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args, Default)]
+pub struct Revert {
+    #[command(flatten)]
+    pub decision: Decision,
+
+    /// Print the plan, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+
+    /// Keep trying a resource that is busy, for 10m or as long as given
+    #[arg(long, value_name = "DURATION", num_args = 0..=1, require_equals = true, default_missing_value = "10m")]
+    #[arg(value_parser = duration)]
+    pub wait: Option<Duration>,
+
+    /// Also remove the values and delete the resources that no baseline speaks of
+    #[arg(long)]
+    pub remove_unrecorded: bool,
+
+    /// Write even while the stack is in the middle of an operation
+    #[arg(long)]
+    pub force: bool,
+
     #[command(flatten)]
     pub selection: Selection,
-
-    /// Accept every finding without asking
-    #[arg(long, short)]
-    pub yes: bool,
 }
 
 #[derive(Args)]
@@ -112,4 +235,45 @@ pub struct TakeSnapshot {
     /// Also read scripts in S3, to notice one that was swapped
     #[arg(long)]
     pub read_objects: bool,
+}
+
+#[derive(Args)]
+pub struct CopyStore {
+    /// A folder or s3://BUCKET/PREFIX
+    pub from: Location,
+
+    /// A folder or s3://BUCKET/PREFIX
+    pub to: Location,
+
+    /// Replace the files that the target has with other content
+    #[arg(long)]
+    pub overwrite: bool,
+}
+
+impl Check {
+    pub fn view(&self) -> View {
+        let Self { pre_deploy, declared_only, undeclared_only, show_all, .. } = *self;
+        View { pre_deploy, declared_only, undeclared_only, show_all }
+    }
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), String> {
+    let pair = text.split_once('=').filter(|(key, _)| !key.is_empty());
+    pair.map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or_else(|| "give KEY=VALUE".to_owned())
+}
+
+/// A bare number is seconds.
+fn duration(text: &str) -> Result<Duration, String> {
+    let parsed = text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text));
+    parsed.map_err(|_| "give a duration such as 90s, 5m or 1h".to_owned())
+}
+
+fn expiry(text: &str) -> Result<Expiry, String> {
+    let now = Utc::now().trunc_subsecs(0);
+    let later = |wait| now.checked_add_signed(chrono::Duration::from_std(wait).ok()?).map(Expiry::Time);
+    let until = match humantime::parse_duration(text).ok().and_then(later) {
+        Some(until) => until,
+        None => text.parse().map_err(|problem| format!("{problem}, or a duration such as 4h"))?,
+    };
+    if until.has_passed(now) { Err("that has passed already".to_owned()) } else { Ok(until) }
 }

@@ -11,6 +11,8 @@ use driftfold_report::text::Inert;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
+use crate::prompt::terminal;
+
 /// The worst outcome of a run is its exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
@@ -21,6 +23,8 @@ pub enum Exit {
 
 pub struct Console {
     pub is_json: bool,
+    /// Whether there is a person to ask.
+    pub is_interactive: bool,
     /// It draws only when standard error is a terminal.
     pub progress: ProgressBar,
     failed_write: OnceLock<std::io::Error>,
@@ -30,7 +34,7 @@ impl Console {
     pub fn new(is_json: bool) -> Self {
         let style = ProgressStyle::with_template("{spinner} reading {pos}/{len} resources");
         let progress = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self { is_json, progress, failed_write: OnceLock::new() }
+        Self { is_json, is_interactive: !is_json && terminal::is_attended(), progress, failed_write: OnceLock::new() }
     }
 
     /// What a person reads. With `--json` it goes to standard error.
@@ -63,7 +67,7 @@ impl Console {
 
     fn aside(&self, text: impl Display) {
         // There is nowhere left to report a failure to write here.
-        self.above_progress(|| drop(anstream::stderr().write_all(format!("{text}\n").as_bytes())));
+        self.above_progress(|| drop(anstream::stderr().write_all(terminal::lines(&format!("{text}\n")).as_bytes())));
     }
 
     /// A reader that has seen enough, such as `head`, is no error.
@@ -79,6 +83,12 @@ impl Console {
         });
     }
 
+    /// Until the next read.
+    pub fn end_progress(&self) {
+        self.progress.finish_and_clear();
+        self.progress.set_length(0);
+    }
+
     fn above_progress(&self, write: impl FnOnce()) {
         if self.progress.length() == Some(0) { write() } else { self.progress.suspend(write) }
     }
@@ -91,6 +101,9 @@ impl Console {
 
 impl Progress for Console {
     fn expect(&self, reads: usize) {
+        if self.progress.is_finished() {
+            self.progress.reset();
+        }
         self.progress.inc_length(reads as u64);
         if !self.progress.is_hidden() {
             self.progress.enable_steady_tick(Duration::from_millis(100));

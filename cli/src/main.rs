@@ -1,8 +1,10 @@
 //! The `driftfold` command.
 
+mod app;
 mod args;
 mod commands;
 mod console;
+mod prompt;
 mod signals;
 mod stacks;
 
@@ -18,7 +20,7 @@ fn main() -> ExitCode {
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         report_panic(panic);
-        std::process::exit(Exit::Error as i32);
+        signals::leave(Exit::Error as i32);
     }));
     let arguments = Arguments::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {

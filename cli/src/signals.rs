@@ -1,17 +1,32 @@
 //! Leaves at once on Ctrl-C or SIGTERM, with the shell's code for it. Every write is atomic, so none needs finishing.
 
+use std::sync::{Mutex, PoisonError};
+
 use crate::console::Console;
 
-const INTERRUPTED: i32 = 130;
+pub const INTERRUPTED: i32 = 130;
+
+type Cleanup = Box<dyn FnOnce() + Send>;
+static CLEANUPS: Mutex<Vec<Cleanup>> = Mutex::new(Vec::new());
+
+/// For what a destructor would otherwise see to, as none runs when the process leaves at once.
+pub fn on_leaving(cleanup: impl FnOnce() + Send + 'static) {
+    CLEANUPS.lock().unwrap_or_else(PoisonError::into_inner).push(Box::new(cleanup));
+}
+
+pub fn leave(code: i32) -> ! {
+    // The lock is kept, so that a second caller cannot leave with another code meanwhile.
+    let mut cleanups = CLEANUPS.lock().unwrap_or_else(PoisonError::into_inner);
+    cleanups.drain(..).rev().for_each(|cleanup| cleanup());
+    std::process::exit(code)
+}
 
 pub fn exit_on_signal(console: &Console) {
     let progress = console.progress.clone();
+    on_leaving(crate::prompt::terminal::restore);
+    on_leaving(move || progress.finish_and_clear());
     let stopped = stopped();
-    tokio::spawn(async move {
-        let code = stopped.await;
-        progress.finish_and_clear();
-        std::process::exit(code);
-    });
+    tokio::spawn(async move { leave(stopped.await) });
 }
 
 /// Listens from the moment that it is called, not from the first poll.

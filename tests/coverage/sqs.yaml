@@ -77,3 +77,31 @@
       expect: [declared Policy.PolicyDocument]
     - calls: [{call: sqs:SetQueueAttributes, input: {QueueUrl: "${two.QueueUrl}", Attributes: {Policy: ""}}}]
       expect: [declared Policy.Queues]
+
+- name: a queue policy is put back on each of its queues
+  covers: [writer AWS::SQS::QueuePolicy PolicyDocument]
+  setup:
+    - {as: one, call: sqs:CreateQueue, input: {QueueName: "${unique}-1", Attributes: {Policy: {$json: *policy}}}}
+    - {as: two, call: sqs:CreateQueue, input: {QueueName: "${unique}-2"}}
+  resources:
+    Policy: {type: AWS::SQS::QueuePolicy, declared: {Queues: ["${one.QueueUrl}", "${two.QueueUrl}"], PolicyDocument: *policy}}
+  steps:
+    - calls:
+        - call: sqs:SetQueueAttributes
+          input:
+            QueueUrl: ${one.QueueUrl}
+            Attributes: {Policy: {$json: {Version: 2012-10-17, Statement: [{<<: *statement, Principal: "*"}]}}}
+      expect: [declared Policy.PolicyDocument, declared Policy.Queues]
+    - {revert: true, expect: []}
+
+- name: a policy put on a queue by hand is taken off
+  covers: [deleter AWS::SQS::QueuePolicy]
+  setup:
+    - as: queue
+      call: sqs:CreateQueue
+      input: {QueueName: "${unique}", Attributes: {SqsManagedSseEnabled: "true", Policy: {$json: *policy}}}
+  resources:
+    Queue: {type: AWS::SQS::Queue, id: "${queue.QueueUrl}", declared: {QueueName: "${unique}"}}
+  steps:
+    - expect: [potential-added Queue AWS::SQS::QueuePolicy]
+    - {revert: true, expect: []}

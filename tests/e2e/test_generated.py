@@ -39,7 +39,8 @@ def test_no_generated_file_is_stale():
 def test_every_call_gives_the_members_that_its_operation_takes():
     for call in CALLS:
         given, shape = set(call.get("input", {})), members(call, "input")
-        assert set(shape.get("required", [])) <= given <= set(shape["members"]), call["call"]
+        tokens = {name for name, member in shape["members"].items() if member.get("idempotencyToken")}
+        assert set(shape.get("required", [])) - tokens <= given <= set(shape["members"]) - tokens, call["call"]
 
 
 def test_every_listing_is_paged():

@@ -16,7 +16,7 @@ from cfnlint.schema import PROVIDER_SCHEMA_MANAGER
 from demo import shop as sample
 from sandbox import ACCOUNT, REGION, Answer, CannedStack, Fault, Response, SandboxError
 from sandbox.artifacts import REPOSITORY
-from sandbox.readers import READERS
+from sandbox.handlers import READERS
 from sandbox.stacks import Stack
 from support import unique
 
@@ -44,7 +44,9 @@ def test_each_reader_gives_a_model_of_its_schema_until_the_resource_is_gone(sand
     finally:
         stack.delete()
 
-    assert models.keys() | {"AWS::SNS::Subscription"} == READERS.keys()
+    assert models.keys() | {"AWS::SNS::Subscription"} == {
+        name for name, reader in READERS.items() if reader.read.__module__.endswith(".sample_reads")
+    }
     for type_name, model in models.items():
         schema = PROVIDER_SCHEMA_MANAGER.get_resource_schema(REGION, type_name).schema
         # AWS returns the Id of a rule, although the schema no longer has it.

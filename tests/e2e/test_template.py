@@ -154,7 +154,7 @@ def test_the_policies_fit_iams_limits():
 
 def test_the_reading_role_may_make_every_call_of_the_rules():
     allowed, denied = statements("CheckStackRole", "Allow"), statements("CheckStackRole", "Deny")
-    for action in {action for call in calls_in(RULES) if (action := action_of(call))} | set(OWN):
+    for action in {action for call in calls_in(RULES, only_of_checks=True) if (action := action_of(call))} | set(OWN):
         service, name = action.lower().split(":")
         assert name in known_actions()[service], f"IAM has no {action}; give the call an `action`"
         assert any(covers(statement, action) for statement in allowed if statement["Resource"] == "*"), action

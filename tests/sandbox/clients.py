@@ -48,6 +48,10 @@ class Clients:
         with _creating:  # A client is thread-safe, but a session is not.
             return _client(service, self.endpoint, self.region, self.access_key)
 
+    def untyped(self, service: str) -> Any:  # noqa: ANN401
+        """For a service that is not worth a package of stubs."""
+        return self.client(service)
+
     @property
     def cloudformation(self) -> CloudFormationClient:
         return cast("CloudFormationClient", self.client("cloudformation"))

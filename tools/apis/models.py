@@ -10,7 +10,7 @@ PROTOCOLS = ("json", "rest-json", "rest-xml", "query", "ec2")
 METADATA = ("apiVersion", "jsonVersion", "targetPrefix", "serviceId")
 TRAITS = (
     "type", "shape", "location", "locationName", "queryName", "flattened", "xmlAttribute", "xmlNamespace", "payload",
-    "timestampFormat", "document", "union", "jsonvalue",
+    "timestampFormat", "document", "union", "jsonvalue", "idempotencyToken",
 )  # fmt: skip
 # For listings that botocore has no paginator for.
 TOKENS = ("NextToken", "nextToken", "Marker", "marker", "position")

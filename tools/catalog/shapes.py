@@ -115,6 +115,9 @@ def _own_facts(node: Json, evidence: Evidence) -> Json:
     if node.get("default") is not None:
         facts["default"] = node["default"]
     if kind in _SCALARS:
+        # A revert must write a template's "5" as Cloud Control wants it.
+        if kinds in (kind, [kind]) and not node.get("properties"):
+            facts["t"] = kind[0]
         choices = [choice for choice in node.get("enum", []) if isinstance(choice, str)]
         choices = choices or [choice for member in evidence.members[:1] for choice in member.choices()]
         if choices and kind == "string":

@@ -62,7 +62,7 @@ def needed() -> set[str]:
         for service, name in (action.split(":") for action in schema.get("readActions", []))
         if READING.match(name)
     }
-    called = {action for call in calls_in(RULES) if (action := action_of(call))}
+    called = {action for call in calls_in(RULES, only_of_checks=True) if (action := action_of(call))}
     return {action for action in handlers if _exists(action) and not DATA.fullmatch(action)} | called | set(OWN)
 
 

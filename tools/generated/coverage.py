@@ -6,12 +6,12 @@ from typing import Any
 from apis.calls import Json
 from generated.catalog import is_read_by_cloud_control, rules, schemas
 from sandbox.coverage.evidence import evidence
-from sandbox.readers import READERS
+from sandbox.handlers import READERS
 
 PAGE = """\
 # Coverage
 
-How each resource type is read. `make generated` writes this page from the rule files and their tests.
+How each resource type is read and reverted. `make generated` writes this page from the rule files and their tests.
 [Reading](reading.md) explains the mechanisms. `AWS::` is left off the names.
 
 Nothing here was tested against a live account.
@@ -62,6 +62,23 @@ the types in bold, through the sandbox's own Cloud Control, and is otherwise unt
 |---|---|
 {plain}
 
+## Writers: {writer_count} types
+
+[Revert](revert.md) changes these properties through the service's own API. Each is tested by drift, revert and a clean
+check. Anything else goes through Cloud Control, if the type has a read and an update handler.
+
+| Type | Properties | Calls | Tested against |
+|---|---|---|---|
+{writers}
+
+## Deleters: {deleter_count} types
+
+An added resource of any other type is deleted through Cloud Control.
+
+| Type | Calls | Tested against |
+|---|---|---|
+{deleters}
+
 ## Not read
 
 A nested stack is read through DescribeStacks, and then checked as a stack of its own. Custom resources are skipped
@@ -108,6 +125,16 @@ def page() -> str:
                 for name, _ in having("identifier")
             ]
         ),
+        writer_count=len(having("writers")),
+        writers=_rows(
+            [
+                [name, ", ".join(rule["properties"]), _calls(rule), tested[f"writer {name} {rule['properties'][0]}"]]
+                for name, table in having("writers")
+                for rule in table
+            ]
+        ),
+        deleter_count=len(having("deleter")),
+        deleters=_rows([[name, _calls(rule), tested[f"deleter {name}"]] for name, rule in having("deleter")]),
         plain_count=len(plain),
         plain=_by_service(plain),
         nothing=", ".join(name.removeprefix("AWS::") for name, _ in having("nothing_to_read")),

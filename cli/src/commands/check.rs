@@ -1,43 +1,96 @@
 use std::cell::Cell;
 
-use chrono::Utc;
+use driftfold_drift::StackResult;
+use driftfold_drift::adoption::adoptions;
 use driftfold_drift::result::Trigger;
 use driftfold_report::json::Checked;
+use driftfold_report::suggestion::Suggestion;
 use driftfold_report::text::Report;
 
-use super::Run;
+use super::{Failures, Outcome, Run, menu};
 use crate::args::Check;
 use crate::console::Exit;
+use crate::stacks::{Read, Request, Skip};
 
-pub(super) async fn run(run: &Run<'_>, options: &Check) -> Result<Exit, String> {
+pub(super) async fn run(run: &Run<'_>, options: &Check) -> Outcome<Exit> {
+    let (view, selection) = (options.view(), &options.source.selection);
+    let may_prompt =
+        run.console.is_interactive && view.is_whole() && !(options.fail || options.no_prompt || options.yes);
+    let request = Request {
+        pre_deploy: view.pre_deploy,
+        ..Request::new(selection, options.source.snapshot.as_deref(), may_prompt)
+    };
+    let failures = Failures {
+        element: |stack, error, _| Checked { stack, error: Some(error), ..Checked::default() },
+        unless_skipped: options.strict.then_some((Skip::NoLocalTemplate, Exit::Findings)),
+    };
+    if view.pre_deploy {
+        run.console.note("(--pre-deploy) comparing live state against the local template");
+    }
     let has_drift = Cell::new(false);
-    let failed = |stack, error| Checked { stack, error: Some(error), ..Checked::default() };
     let exit = run
-        .each_stack(&options.selection, failed, async |stack| {
-            let result = match stack {
-                Ok(stack) => run.checker.check(stack, Trigger::Manual, Utc::now()).await?,
-                Err(id) => run.checker.check_deleted(id, Trigger::Manual).await?.ok_or_else(|| run.deleted(id))?,
+        .each_stack(request, failures, async |subject| {
+            let result = match subject {
+                Ok(read) => check(run, read, options).await?,
+                Err(id) => match run.checker.check_deleted(id, Trigger::Manual).await? {
+                    Some(result) => result,
+                    None => return Err(run.deleted(id).await),
+                },
             };
-            if !run.console.is_json {
-                run.console.say(Report { result: &result, verbose: options.verbose });
-            }
-            let first_gap = result.findings.iter().find(|finding| finding.is_coverage_gap());
-            if let Some(first) = first_gap {
-                let (count, reason) = (result.unchecked(), first.note.as_deref().unwrap_or_default());
-                run.console.warn(&format!(
-                    "{}: {count} resource(s) not checked, such as {} ({reason})",
-                    result.stack.label(),
-                    first.logical_id
-                ));
-            }
+            let suggestion = subject.ok().filter(|_| options.suggest).and_then(|read| suggest(read, &result));
+            report(run, &result, suggestion.as_ref(), options);
             let is_drifted = result.drifted() > 0;
-            has_drift.set(has_drift.get() || is_drifted);
-            let fails = (options.fail && is_drifted) || (options.strict && first_gap.is_some());
-            Ok((Checked::from(result), if fails { Exit::Findings } else { Exit::Success }))
+            let mut exit = match (options.fail && is_drifted) || (options.strict && result.unchecked() > 0) {
+                true => Exit::Findings,
+                false => Exit::Success,
+            };
+            match subject {
+                Ok(read) if may_prompt => exit = exit.max(menu::offer(run, read, options).await?),
+                _ => has_drift.set(has_drift.get() || is_drifted),
+            }
+            Ok((Checked { suggestion, ..Checked::new(result, view) }, exit))
         })
         .await?;
+    if view.consults_baseline() {
+        let saw_every_stack = selection.stacks.is_empty() && request.snapshot.is_none() && exit != Exit::Error;
+        run.checker.ignore_rules().idle(saw_every_stack).for_each(|line| run.console.note(&line));
+    }
     if has_drift.get() && exit == Exit::Success {
         run.console.note("drift was found; pass --fail to make that exit 1");
     }
     Ok(exit)
+}
+
+async fn check(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<StackResult> {
+    let view = options.view();
+    let baseline = if view.consults_baseline() { run.checker.baseline(&read.stack).await? } else { None };
+    let mut result = run.checker.check_against(&read.stack, baseline.as_ref(), Trigger::Manual, read.at);
+    result.findings.retain(|finding| view.shows(finding));
+    if let Some(file) = options.source.selection.template.as_ref().filter(|_| read.stack.is_behind_local) {
+        run.console
+            .note(&format!("{} is not the deployed template; pass --pre-deploy to compare with it", file.display()));
+    }
+    Ok(result)
+}
+
+fn suggest(read: &Read, result: &StackResult) -> Option<Suggestion> {
+    let is_cdk = read.stack.resources.iter().any(|resource| resource.construct_path.is_some());
+    Suggestion::new(&adoptions(&read.stack, &result.findings), is_cdk)
+}
+
+fn report(run: &Run, result: &StackResult, suggestion: Option<&Suggestion>, options: &Check) {
+    if !run.console.is_json {
+        run.console.say(Report { result, view: options.view(), verbose: options.verbose });
+        if let Some(Suggestion { yaml, cdk }) = suggestion {
+            let (mark, code) = cdk.as_ref().map_or(("#", yaml), |cdk| ("//", cdk));
+            run.console.say(format_args!(
+                "{mark} To keep the live values, merge this in. Then `check --pre-deploy` is clean.\n{code}"
+            ));
+        }
+    }
+    if let Some(first) = result.findings.iter().find(|finding| finding.is_coverage_gap()) {
+        let (count, reason) = (result.unchecked(), first.note.as_deref().unwrap_or_default());
+        let label = result.stack.label();
+        run.console.warn(&format!("{label}: {count} resource(s) not checked, such as {} ({reason})", first.logical_id));
+    }
 }

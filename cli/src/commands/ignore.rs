@@ -1,33 +1,55 @@
+use driftfold_drift::Finding;
+use driftfold_drift::ignore::{Expiry, is_ignorable};
+use driftfold_drift::result::Trigger;
 use driftfold_report::json::Ignored;
 use driftfold_report::text::Inert;
-use driftfold_workflow::Decision;
 
-use super::Run;
-use crate::args::Decide;
+use super::{Failures, Outcome, Run, row};
+use crate::args::Ignore;
 use crate::console::Exit;
+use crate::prompt;
+use crate::stacks::{Read, Request};
 
-pub(super) async fn run(run: &Run<'_>, options: &Decide) -> Result<Exit, String> {
-    let failed = |stack, error| Ignored { stack, error: Some(error), ..Ignored::default() };
-    run.each_stack(&options.selection, failed, async |stack| {
-        let stack = stack.map_err(|id| run.deleted(id))?;
-        let id = &stack.info.id;
-        let (decision, findings, added) = run.checker.ignore(stack, options.consent()).await?;
-        let element = Ignored { stack: id.label(), added, ..Ignored::default() };
-        Ok(match decision {
-            Decision::Refused => (Ignored { refused: true, ..element }, run.refuse(stack, "ignore", &findings)),
-            Decision::Unchanged => {
-                run.console.say(Inert(&format!("{}: nothing to ignore", id.label())));
-                (element, Exit::Success)
-            }
-            Decision::Wrote => {
-                let file = run.checker.store.ignore_file();
-                run.console.say(Inert(&format!("{}: added {added} rule(s) to {file}", id.label())));
-                findings
-                    .iter()
-                    .for_each(|finding| run.console.say(Inert(&format!("  ignoring {}", finding.label(&id.name)))));
-                (Ignored { wrote: true, config: Some(file), ..element }, Exit::Success)
-            }
-        })
+pub(super) async fn run(run: &Run<'_>, options: &Ignore) -> Outcome<Exit> {
+    let Ignore { decision, until, source } = options;
+    let will_ask = run.console.is_interactive && !decision.yes;
+    let element = |stack, error, _| Ignored { stack, error: Some(error), ..Ignored::default() };
+    let request = Request::new(&source.selection, source.snapshot.as_deref(), will_ask);
+    run.each_stack(request, Failures { element, unless_skipped: None }, async |subject| {
+        let read = run.existing(subject).await?;
+        let mut findings = run.checker.check(&read.stack, Trigger::Manual, read.at).await?.findings;
+        findings.retain(is_ignorable);
+        if will_ask && !findings.is_empty() {
+            findings = pick(read, findings)?.unwrap_or_default();
+        } else if !decision.yes && !findings.is_empty() {
+            let element = Ignored { stack: read.stack.info.id.label(), refused: true, ..Ignored::default() };
+            return Ok((element, run.refuse(read, "ignore", findings.iter())));
+        }
+        Ok((ignore(run, read, &findings, decision.reason.as_deref(), *until).await?, Exit::Success))
     })
     .await
+}
+
+pub(super) fn pick(read: &Read, findings: Vec<Finding>) -> Outcome<Option<Vec<Finding>>> {
+    let title = format!("{}: which findings should no longer be reported?", read.stack.info.id.name);
+    Ok(prompt::ticks(&title, findings, |finding| (row(read, finding), false))?)
+}
+
+pub(super) async fn ignore(
+    run: &Run<'_>,
+    read: &Read,
+    findings: &[Finding],
+    reason: Option<&str>,
+    until: Option<Expiry>,
+) -> Outcome<Ignored> {
+    let (id, file) = (&read.stack.info.id, run.checker.store.ignore_file());
+    let added = run.checker.ignore(&read.stack, findings, reason, until).await?;
+    if added == 0 {
+        run.say(read, "nothing to ignore");
+        return Ok(Ignored { stack: id.label(), ..Ignored::default() });
+    }
+    run.say(read, &format!("added {added} rule(s) to {file}"));
+    let until = until.map(|until| format!(" until {until}")).unwrap_or_default();
+    findings.iter().for_each(|it| run.console.say(Inert(&format!("  ignoring {}{until}", it.label(&id.name)))));
+    Ok(Ignored { stack: id.label(), added, wrote: true, config: Some(file), ..Ignored::default() })
 }

@@ -1,47 +1,74 @@
 //! One module for each verb.
 
 mod check;
+mod copy_store;
 mod explain;
 mod ignore;
+mod menu;
 mod record;
+mod revert;
 mod snapshot;
 
-use std::pin::pin;
+use std::error::Error;
+use std::path::Path;
 
-use driftfold_drift::{Baseline, Stack, StackId};
-use driftfold_store::{Document, Store};
-use driftfold_workflow::{Checker, Consent, Error};
+use chrono::Utc;
+use driftfold_drift::baseline::Signature;
+use driftfold_drift::{Finding, StackId};
+use driftfold_report::text::Inert;
+use driftfold_store::{CdkrdFolder, Location, Store};
+use driftfold_workflow::Checker;
 use futures::StreamExt;
 use serde::Serialize;
 
-use crate::args::{Arguments, Command, Decide, Selection};
+use crate::args::{Arguments, Command, Decision};
 use crate::console::{Console, Exit};
-use crate::stacks::{self, Aws, Item, Nested, Unread};
+use crate::prompt::terminal::EscapeWatch;
+use crate::stacks::{Aws, Item, Read, Reader, Request, Skip, Unread};
+
+const CDKRD_FOLDER: &str = ".cdkrd";
+
+/// Each is one line that gives the cause and the next step.
+type Outcome<T> = Result<T, Box<dyn Error>>;
 
 pub async fn run(arguments: &Arguments, console: &Console) -> Exit {
-    let aws = Aws::new(arguments);
-    let store = Store::open(arguments.store.clone(), async || aws.session().await.config()).await;
-    let outcome = match Checker::load(&store).await {
-        Err(error) => Err(error.to_string()),
-        Ok(checker) => {
-            let run = Run { aws: &aws, checker: &checker, console };
-            match &arguments.command {
-                Command::Check(options) => check::run(&run, options).await,
-                Command::Record(options) => record::run(&run, options).await,
-                Command::Ignore(options) => ignore::run(&run, options).await,
-                Command::Snapshot(options) => snapshot::run(&run, options).await,
-                Command::Explain { resource_type } => explain::run(&run, resource_type),
-            }
-        }
-    };
-    outcome.unwrap_or_else(|error| {
+    dispatch(arguments, &Aws::new(arguments), console).await.unwrap_or_else(|error| {
         console.json(&[(); 0]);
-        console.error(&error)
+        console.error(&error.to_string())
     })
 }
 
+async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Outcome<Exit> {
+    if let Command::CopyStore(options) = &arguments.command {
+        return copy_store::run(options, aws, console).await;
+    }
+    let store = open(&arguments.store, aws).await?;
+    let checker = Checker::load(&store, CdkrdFolder::open(CDKRD_FOLDER.into())).await?;
+    let run = Run { aws, checker: &checker, console };
+    match &arguments.command {
+        Command::Check(options) => check::run(&run, options).await,
+        Command::Record(options) => record::run(&run, options).await,
+        Command::Ignore(options) => ignore::run(&run, options).await,
+        Command::Revert(options) => revert::run(&run, options).await,
+        Command::Snapshot(options) => snapshot::run(&run, options).await,
+        Command::Explain { resource_type } => Ok(explain::run(&run, resource_type)?),
+        Command::CopyStore(_) => Ok(Exit::Success),
+    }
+}
+
+async fn open(location: &Location, aws: &Aws<'_>) -> Outcome<Store> {
+    let is_cdkrds = |path: &Path| path.canonicalize().as_deref().unwrap_or(path).ends_with(CDKRD_FOLDER);
+    if matches!(location, Location::Folder(path) if is_cdkrds(path)) {
+        return Err(format!(
+            "{CDKRD_FOLDER} cannot be a store; it is read where it is, and `record` moves a stack's baseline over"
+        )
+        .into());
+    }
+    Ok(Store::open(location.clone(), async || aws.session().await.config()).await)
+}
+
 /// A stack that was read, or one that is gone and still has a baseline.
-type Subject<'a> = Result<&'a Stack, &'a StackId>;
+type Subject<'a> = Result<&'a Read, &'a StackId>;
 
 /// What every verb has at hand.
 struct Run<'a> {
@@ -50,54 +77,120 @@ struct Run<'a> {
     console: &'a Console,
 }
 
+/// How a verb reports a stack that it could not work on.
+struct Failures<Element> {
+    /// From the stack's label, the reason and the exit code.
+    element: fn(String, String, Exit) -> Element,
+    /// The one kind of skipped stack that is not a success, and its exit code.
+    unless_skipped: Option<(Skip, Exit)>,
+}
+
 impl Run<'_> {
+    fn reader<'r>(&'r self, request: Request<'r>) -> Reader<'r> {
+        Reader { request, aws: self.aws, checker: self.checker, console: self.console }
+    }
+
     /// Does a verb's work on each stack, and prints the JSON array. A stack that fails stops no other.
     async fn each_stack<Element: Serialize>(
         &self,
-        selection: &Selection,
-        failed: impl Fn(String, String) -> Element,
-        work: impl AsyncFn(Subject) -> Result<(Element, Exit), Error>,
-    ) -> Result<Exit, String> {
-        let mut items = pin!(stacks::read(selection, Nested::Follow, self.aws, self.checker, self.console).await?);
+        request: Request<'_>,
+        failures: Failures<Element>,
+        work: impl AsyncFn(Subject) -> Outcome<(Element, Exit)>,
+    ) -> Outcome<Exit> {
+        let reader = self.reader(request);
+        let app = reader.app().await?;
+        let mut items = reader.items(app.as_ref()).await?;
         let (mut elements, mut worst) = (Vec::new(), None);
-        while let Some(Item { label, stack }) = items.next().await {
-            let outcome = match stack {
-                Ok(stack) => work(Ok(&stack)).await.map_err(|error| error.to_string()),
-                Err(Unread::Deleted(id)) => work(Err(&id)).await.map_err(|error| error.to_string()),
-                Err(Unread::Failed(error)) => Err(error),
+        loop {
+            let watch = request.snapshot.is_none().then(EscapeWatch::start);
+            let Some(Item { label, read }) = items.next().await else { break };
+            drop(watch);
+            if request.is_in_turn {
+                self.console.end_progress();
+            }
+            let outcome = match read {
+                Ok(read) => {
+                    self.warn_of(&read);
+                    work(Ok(&read)).await
+                }
+                Err(Unread::Deleted(id)) => work(Err(&id)).await,
+                Err(Unread::Skipped(skip, why)) => {
+                    let exit =
+                        failures.unless_skipped.filter(|(kind, _)| *kind == skip).map_or(Exit::Success, |it| it.1);
+                    match exit {
+                        Exit::Error => drop(self.console.error(&format!("{label}: nothing was written, as {why}"))),
+                        _ => self.console.warn(&format!("{label}: skipped, as {why}")),
+                    }
+                    Ok(((failures.element)(label.clone(), format!("skipped, as {why}"), exit), exit))
+                }
+                Err(Unread::Failed(error)) => Err(error.into()),
             };
             let (element, exit) = outcome.unwrap_or_else(|error| {
                 let exit = self.console.error(&format!("{label}: {error}"));
-                (failed(label, error), exit)
+                ((failures.element)(label, error.to_string(), exit), exit)
             });
             elements.extend(self.console.is_json.then_some(element));
             worst = worst.max(Some(exit));
         }
-        let worst =
-            worst.ok_or_else(|| format!("no snapshot is of a stack named {}", selection.stacks.join(" or ")))?;
+        let worst = worst
+            .ok_or_else(|| format!("no snapshot is of a stack named {}", request.selection.stacks.join(" or ")))?;
         self.console.json(&elements);
         Ok(worst)
     }
 
-    fn deleted(&self, stack: &StackId) -> Error {
-        Error::StackDeleted(self.checker.store.locate(&Baseline::key(stack)))
+    fn warn_of(&self, Read { stack, .. }: &Read) {
+        let label = stack.info.id.label();
+        let warning = stack.info.status.as_deref().and_then(driftfold_drift::status::warning);
+        warning.iter().for_each(|warning| self.console.warn(&format!("{label}: {warning}")));
+        stack.caveats.iter().for_each(|caveat| self.console.note(&format!("{label}: {caveat}")));
+    }
+
+    /// For the verbs that can do nothing with a stack that is gone.
+    async fn existing<'s>(&self, subject: Subject<'s>) -> Outcome<&'s Read> {
+        match subject {
+            Ok(read) => Ok(read),
+            Err(id) => Err(self.deleted(id).await),
+        }
+    }
+
+    async fn deleted(&self, stack: &StackId) -> Box<dyn Error> {
+        match self.checker.orphaned_baseline(stack).await {
+            Ok(orphan) => driftfold_workflow::Error::StackDeleted(orphan.unwrap_or_default().1).into(),
+            Err(error) => error.into(),
+        }
+    }
+
+    /// With a snapshot there are no credentials, so the name is that of the user on this machine.
+    async fn signature(&self, read: &Read, decision: &Decision) -> Outcome<Signature> {
+        let by = match &read.described {
+            Some(stack) => self.aws.session().await.identity(&stack.info.id.region).await?.arn.clone(),
+            None => ["USER", "USERNAME"].iter().find_map(|name| std::env::var(name).ok()).unwrap_or("unknown".into()),
+        };
+        Ok(Signature { by, at: Utc::now(), reason: decision.reason.clone() })
+    }
+
+    fn say(&self, read: &Read, text: &str) {
+        self.console.say(Inert(&format!("{}: {text}", read.stack.info.id.label())));
     }
 
     /// Lists what is waiting for a decision.
-    fn refuse(&self, stack: &Stack, verb: &str, findings: &[driftfold_drift::Finding]) -> Exit {
-        let id = &stack.info.id;
-        let labels: Vec<String> = findings.iter().take(5).map(|finding| finding.label(&id.name)).collect();
-        let more = if findings.len() > labels.len() { ", …" } else { "" };
-        let (count, labels) = (findings.len(), labels.join(", "));
-        self.console.error(&format!(
-            "{}: nothing was written; pass --yes to {verb} {count} finding(s): {labels}{more}",
-            id.label()
-        ))
+    fn refuse<'f>(&self, read: &Read, verb: &str, findings: impl Iterator<Item = &'f Finding>) -> Exit {
+        let id = &read.stack.info.id;
+        let mut labels: Vec<String> = findings.map(|finding| finding.label(&id.name)).collect();
+        let count = labels.len();
+        labels.splice(count.min(5).., (count > 5).then(|| "…".to_owned()));
+        let labels = labels.join(", ");
+        self.console
+            .error(&format!("{}: nothing was written; pass --yes to {verb} {count} finding(s): {labels}", id.label()))
     }
 }
 
-impl Decide {
-    fn consent(&self) -> Consent {
-        if self.yes { Consent::All } else { Consent::None }
+/// `Queue.DelaySeconds: 0 → 5`, for a row of a list.
+fn row(read: &Read, finding: &Finding) -> String {
+    let shown = |value: &Option<serde_json::Value>| value.as_ref().map_or("(absent)".to_owned(), ToString::to_string);
+    let label = finding.label(&read.stack.info.id.name);
+    match &finding.desired {
+        Some(_) => format!("{label}: {} → {}", shown(&finding.desired), shown(&finding.actual)),
+        None => format!("{label} = {}", shown(&finding.actual)),
     }
 }

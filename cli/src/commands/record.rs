@@ -1,58 +1,90 @@
-use driftfold_drift::Baseline;
-use driftfold_drift::baseline::Recording;
+use driftfold_drift::baseline::{Novelty, Proposal, Recording};
+use driftfold_drift::{Baseline, Finding};
 use driftfold_report::json::Recorded;
 use driftfold_report::text::Inert;
 use driftfold_store::Document;
-use driftfold_workflow::Decision;
 
-use super::Run;
-use crate::args::Decide;
+use super::{Failures, Outcome, Run, row};
+use crate::args::{Decision, Record};
 use crate::console::Exit;
+use crate::prompt;
+use crate::stacks::{Read, Request};
 
-pub(super) async fn run(run: &Run<'_>, options: &Decide) -> Result<Exit, String> {
-    let failed = |stack, error| Recorded { stack, error: Some(error), ..Recorded::default() };
-    run.each_stack(&options.selection, failed, async |stack| {
-        let stack = stack.map_err(|id| run.deleted(id))?;
-        let id = &stack.info.id;
-        let (decision, recording) = run.checker.record(stack, options.consent()).await?;
-        if decision == Decision::Refused {
-            let element = Recorded { stack: id.label(), refused: true, ..Recorded::default() };
-            return Ok((element, run.refuse(stack, "record", &recording.accepted)));
-        }
-        let path = run.checker.store.locate(&Baseline::key(id));
-        describe(run, &recording, decision, &path);
-        let (recorded, wrote) = (recording.recorded, decision == Decision::Wrote);
-        Ok((
-            Recorded { stack: id.label(), recorded, wrote, baseline_path: Some(path), ..Recorded::default() },
-            Exit::Success,
-        ))
+pub(super) async fn run(run: &Run<'_>, options: &Record) -> Outcome<Exit> {
+    let Record { decision, drop, source } = options;
+    let will_ask = run.console.is_interactive && !decision.yes;
+    let element = |stack, error, _| Recorded { stack, error: Some(error), ..Recorded::default() };
+    let request = Request::new(&source.selection, source.snapshot.as_deref(), will_ask);
+    run.each_stack(request, Failures { element, unless_skipped: None }, async |subject| {
+        let read = run.existing(subject).await?;
+        let untouched = Recorded { stack: read.stack.info.id.label(), ..Recorded::default() };
+        let mut proposals = run.checker.proposals(&read.stack).await?;
+        let chosen = if will_ask && !proposals.is_empty() {
+            pick(read, proposals, *drop)?
+        } else {
+            proposals.retain(|proposal| *drop || proposal.kind != Novelty::Lapsed);
+            if !decision.yes && !proposals.is_empty() {
+                let exit = run.refuse(read, "record", proposals.iter().map(|proposal| &proposal.finding));
+                return Ok((Recorded { refused: true, ..untouched }, exit));
+            }
+            Some(proposals.into_iter().map(|proposal| proposal.finding).collect())
+        };
+        let Some(chosen) = chosen else {
+            run.say(read, "nothing was recorded");
+            return Ok((untouched, Exit::Success));
+        };
+        Ok((record(run, read, &chosen, decision).await?, Exit::Success))
     })
     .await
 }
 
-fn describe(run: &Run, recording: &Recording, decision: Decision, path: &str) {
-    let Recording { baseline, accepted, recorded, standing, unread } = recording;
-    let (label, name) = (baseline.stack.label(), &baseline.stack.name);
-    let headline = match decision {
-        Decision::Wrote => format!(
-            "{label}: recorded {} resource(s) with {recorded} undeclared value(s) in {path}",
-            baseline.resources.len()
-        ),
-        _ => format!("{label}: {path} is up to date"),
-    };
-    run.console.say(Inert(&headline));
-    for finding in accepted {
+/// Only a new value starts ticked, so that one Enter never blesses a change.
+pub(super) fn pick(read: &Read, proposals: Vec<Proposal>, drop: bool) -> Outcome<Option<Vec<Finding>>> {
+    let title = format!("{}: which values should the baseline accept?", read.stack.info.id.name);
+    let chosen = prompt::ticks(&title, proposals, |Proposal { finding, kind }| match kind {
+        Novelty::New => (row(read, finding), true),
+        Novelty::Changed => (format!("(changed) {}", row(read, finding)), false),
+        Novelty::Lapsed => (format!("(drop from baseline?) {}", row(read, finding)), drop),
+    })?;
+    Ok(chosen.map(|chosen| chosen.into_iter().map(|proposal| proposal.finding).collect()))
+}
+
+pub(super) async fn record(run: &Run<'_>, read: &Read, chosen: &[Finding], decision: &Decision) -> Outcome<Recorded> {
+    let signature = run.signature(read, decision).await?;
+    let (wrote, recording) = run.checker.record(&read.stack, read.at, chosen, &signature).await?;
+    let (id, recorded) = (&read.stack.info.id, recording.recorded);
+    let path = run.checker.store.locate(&Baseline::key(id));
+    let resources = recording.baseline.resources.len();
+    run.say(
+        read,
+        &match wrote {
+            true => format!("recorded {resources} resource(s) with {recorded} undeclared value(s) in {path}"),
+            false => format!("{path} is up to date"),
+        },
+    );
+    describe(run, read, &recording);
+    Ok(Recorded { stack: id.label(), recorded, wrote, baseline_path: Some(path), ..Recorded::default() })
+}
+
+fn describe(run: &Run, read: &Read, Recording { accepted, declined, standing, unread, .. }: &Recording) {
+    let id = &read.stack.info.id;
+    for Proposal { finding, kind } in accepted {
         let note = finding.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
-        run.console.say(Inert(&format!("  accepted {}{note}", finding.label(name))));
+        let verb = if *kind == Novelty::Lapsed { "dropped" } else { "accepted" };
+        run.console.say(Inert(&format!("  {verb} {}{note}", finding.label(&id.name))));
+    }
+    for Proposal { finding, kind } in declined {
+        let how = if *kind == Novelty::Lapsed { "; `record --drop` stops that" } else { "" };
+        run.console.note(&format!("{} was not accepted, and is still reported{how}", finding.label(&id.name)));
     }
     for finding in standing {
-        let why = finding.note.as_deref().unwrap_or("differs from the template");
-        run.console.note(&format!("{} still stands ({why}); a record does not settle it", finding.label(name)));
+        let (label, why) = (finding.label(&id.name), finding.note.as_deref().unwrap_or("differs from the template"));
+        run.console
+            .note(&format!("{label} still stands ({why}); a record does not settle it, but a revert or a deploy may"));
     }
     if !unread.is_empty() {
-        run.console.warn(&format!(
-            "{label}: {} resource(s) could not be read, and keep the baseline that they had",
-            unread.len()
-        ));
+        let (label, count) = (id.label(), unread.len());
+        run.console
+            .warn(&format!("{label}: {count} resource(s) could not be read, and keep the baseline that they had"));
     }
 }

@@ -1,27 +1,28 @@
-use std::pin::pin;
-
 use driftfold_report::text::Inert;
 use driftfold_workflow::select::is_glob;
 use futures::StreamExt;
 use serde_json::json;
 
-use super::Run;
+use super::{Outcome, Run};
 use crate::args::{Selection, TakeSnapshot};
 use crate::console::Exit;
-use crate::stacks::{self, Item, Nested, Unread};
+use crate::stacks::{Item, Request, Unread};
 
-pub(super) async fn run(run: &Run<'_>, options: &TakeSnapshot) -> Result<Exit, String> {
+pub(super) async fn run(run: &Run<'_>, options: &TakeSnapshot) -> Outcome<Exit> {
     if is_glob(&options.stack) {
-        return Err(format!("a snapshot holds one stack, and `{}` is a glob; give the stack's name", options.stack));
+        return Err(
+            format!("a snapshot holds one stack, and `{}` is a glob; give the stack's name", options.stack).into()
+        );
     }
     let selection =
-        Selection { stacks: vec![options.stack.clone()], snapshot: None, read_objects: options.read_objects };
-    let mut items = pin!(stacks::read(&selection, Nested::Leave, run.aws, run.checker, run.console).await?);
-    while let Some(Item { label, stack }) = items.next().await {
-        let snapshot = match stack {
-            Ok(stack) => stack.to_snapshot(),
-            Err(Unread::Deleted(id)) => return Err(format!("{label}: {}", run.deleted(&id))),
-            Err(Unread::Failed(error)) => return Err(format!("{label}: {error}")),
+        Selection { stacks: vec![options.stack.clone()], read_objects: options.read_objects, ..Selection::default() };
+    let reader = run.reader(Request { is_bare: true, ..Request::new(&selection, None, false) });
+    let mut items = reader.items(None).await?;
+    while let Some(Item { label, read }) = items.next().await {
+        let snapshot = match read.inspect(|read| run.warn_of(read)) {
+            Ok(read) => read.stack.to_snapshot(),
+            Err(Unread::Deleted(id)) => return Err(format!("{label}: {}", run.deleted(&id).await).into()),
+            Err(Unread::Failed(why) | Unread::Skipped(_, why)) => return Err(format!("{label}: {why}").into()),
         };
         let file = options.output.display().to_string();
         let text = serde_json::to_string_pretty(&snapshot).map_err(|error| error.to_string())? + "\n";

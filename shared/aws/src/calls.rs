@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::error::Error;
+use std::sync::Arc;
 use std::time::Duration;
 
 use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
@@ -16,13 +17,21 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 const MOST_PAGES: usize = 10_000;
 
 /// Lets a bounded number of calls to one service run at once.
+#[derive(Clone)]
 pub(crate) struct Lane {
-    slots: Semaphore,
+    slots: Arc<Semaphore>,
+    /// Off for a write with no idempotency token.
+    may_repeat: bool,
 }
 
 impl Lane {
     pub fn new(width: usize) -> Self {
-        Self { slots: Semaphore::new(width) }
+        Self { slots: Arc::new(Semaphore::new(width)), may_repeat: true }
+    }
+
+    /// The same lane, trying a call again only when AWS has clearly not acted on it.
+    pub fn without_repeats(&self) -> Self {
+        Self { may_repeat: false, ..self.clone() }
     }
 
     /// Makes a call through an SDK client.
@@ -43,6 +52,7 @@ impl Lane {
         let mut failures = 0;
         loop {
             match attempt().await {
+                Err(error) if !self.may_repeat && error.is_inconclusive() => return Err(error),
                 Err(error) if error.is_worth_retrying() && failures + 1 < most_tries(error.kind) => {
                     tracing::debug!(%error, failures, "retrying");
                     tokio::time::sleep(pause(failures)).await;
@@ -52,6 +62,12 @@ impl Lane {
             }
         }
     }
+}
+
+/// An idempotency token, in the one form that every service takes.
+pub(crate) fn new_token() -> String {
+    let hex = format!("{:032x}", fastrand::u128(..));
+    [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
 }
 
 /// Throttling passes with time. Other faults either pass at once or last.
@@ -103,6 +119,19 @@ mod tests {
         assert_eq!(tries_until(99, ErrorKind::Throttled).await, (7, false));
         assert_eq!(tries_until(99, ErrorKind::Transient).await, (4, false));
         assert_eq!(tries_until(2, ErrorKind::Denied).await, (1, false));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_write_is_repeated_only_when_it_was_clearly_refused() {
+        for (kind, expected) in [(ErrorKind::Transient, 1), (ErrorKind::Throttled, 7)] {
+            let tries = Cell::new(0);
+            let attempt = || async {
+                tries.set(tries.get() + 1);
+                Err::<(), _>(CallError::new("x:Y", kind, ""))
+            };
+            assert!(Lane::new(1).without_repeats().call(attempt).await.is_err());
+            assert_eq!(tries.get(), expected);
+        }
     }
 
     #[tokio::test]

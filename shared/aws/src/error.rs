@@ -108,6 +108,12 @@ impl CallError {
         matches!(self.kind, ErrorKind::Throttled | ErrorKind::Transient)
     }
 
+    /// Whether a write that ends so may have been carried out all the same.
+    pub(crate) fn is_inconclusive(&self) -> bool {
+        let is_refusal = ["Concurrent", "ResourceConflict"].iter().any(|stem| self.code.contains(stem));
+        self.kind == ErrorKind::Transient && !is_refusal
+    }
+
     pub(crate) fn gap(&self) -> Gap {
         let reason = match self.kind {
             ErrorKind::Denied | ErrorKind::Credentials => GapReason::Denied,
@@ -122,7 +128,7 @@ impl CallError {
         Gap { detail: format!("{}: {}", self.action, self.cause()), ..self.gap() }
     }
 
-    fn cause(&self) -> String {
+    pub(crate) fn cause(&self) -> String {
         let message = self.message.split_whitespace().collect::<Vec<_>>().join(" ");
         [self.code.as_str(), &message].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
     }

@@ -8,9 +8,11 @@ mod gather;
 mod messaging;
 mod session;
 mod stacks;
+mod write;
 
 pub use error::{CallError, ErrorKind};
 pub use gather::{GatherError, Progress, ReadOptions, gather};
 pub use messaging::{Queue, Topic};
-pub use session::{NoRegion, Region, Session};
+pub use session::{Identity, NoRegion, Region, Session};
 pub use stacks::DescribedStack;
+pub use write::{WriteError, Writing};

@@ -5,8 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use aws_config::SdkConfig;
+use aws_config::environment::EnvironmentVariableRegionProvider;
+use aws_config::meta::region::RegionProviderChain;
+use aws_config::profile::ProfileFileRegionProvider;
 use aws_config::retry::RetryConfig;
 use aws_config::timeout::TimeoutConfig;
+use tokio::sync::OnceCell;
 
 use crate::api::Apis;
 use crate::calls::Lane;
@@ -27,6 +31,13 @@ pub struct NoRegion;
 pub struct Session {
     config: SdkConfig,
     regions: Mutex<HashMap<String, Arc<Region>>>,
+    identity: OnceCell<Identity>,
+}
+
+/// Whose the credentials are.
+pub struct Identity {
+    pub account: String,
+    pub arn: String,
 }
 
 impl Session {
@@ -38,10 +49,16 @@ impl Session {
         if let Some(profile) = profile {
             loader = loader.profile_name(profile);
         }
-        if let Some(region) = region {
-            loader = loader.region(aws_config::Region::new(region.to_owned()));
-        }
-        Self { config: loader.load().await, regions: Mutex::default() }
+        // The SDK's own chain lacks the default profile's region, which the AWS CLI and CDK fall back to.
+        let in_profile = |name: Option<&str>| {
+            name.into_iter().fold(ProfileFileRegionProvider::builder(), |it, name| it.profile_name(name)).build()
+        };
+        let regions = RegionProviderChain::first_try(region.map(|name| aws_config::Region::new(name.to_owned())))
+            .or_else(EnvironmentVariableRegionProvider::new())
+            .or_else(in_profile(profile))
+            .or_else(in_profile(Some("default")))
+            .or_default_provider();
+        Self { config: loader.region(regions).load().await, regions: Mutex::default(), identity: OnceCell::new() }
     }
 
     /// With the SDK's own retries, for the store.
@@ -60,11 +77,14 @@ impl Session {
         Ok(self.region(name.ok_or(NoRegion)?))
     }
 
-    /// The account that the credentials are of.
-    pub async fn account(&self, region: &Region) -> Result<String, CallError> {
-        let sts = aws_sdk_sts::Client::new(&self.config_without_retries(Some(&region.name)));
-        let identity = Lane::new(1).sdk("sts:GetCallerIdentity", || sts.get_caller_identity().send()).await?;
-        Ok(identity.account.unwrap_or_default())
+    /// It is asked for once, in the first region that needs it.
+    pub async fn identity(&self, region: &str) -> Result<&Identity, CallError> {
+        let ask = async || {
+            let sts = aws_sdk_sts::Client::new(&self.config_without_retries(Some(region)));
+            let answer = Lane::new(1).sdk("sts:GetCallerIdentity", || sts.get_caller_identity().send()).await?;
+            Ok(Identity { account: answer.account.unwrap_or_default(), arn: answer.arn.unwrap_or_default() })
+        };
+        self.identity.get_or_try_init(ask).await
     }
 
     pub fn region(&self, name: &str) -> Arc<Region> {

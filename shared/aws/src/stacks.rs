@@ -35,6 +35,10 @@ impl DescribedStack {
         StatusGroup::of(self.status())
     }
 
+    pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
+        self.given_parameters.keys().map(String::as_str)
+    }
+
     pub fn is_deleted(&self) -> bool {
         self.status() == DELETED
     }

@@ -129,6 +129,9 @@ pub struct Finding {
     /// An added resource exists, but `actual` is only what its listing said.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub model_read_failed: bool,
+    /// Other logical ids that an ignore rule may know an added resource by.
+    #[serde(skip)]
+    pub aliases: Vec<String>,
 }
 
 impl Finding {
@@ -142,7 +145,14 @@ impl Finding {
 
     /// A gap that someone could close. A custom resource has nothing to read.
     pub fn is_coverage_gap(&self) -> bool {
-        self.tier == Tier::Skipped && !matches!(self.gap, Some(GapReason::CustomResource | GapReason::NothingToRead))
+        use GapReason::{CustomResource, New, NothingToRead};
+        self.tier == Tier::Skipped && !matches!(self.gap, Some(CustomResource | NothingToRead | New))
+    }
+
+    /// Whether the two say the same of the same place.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (&self.id, &self.physical_id, &self.desired, &self.actual)
+            == (&other.id, &other.physical_id, &other.desired, &other.actual)
     }
 
     /// Whether this is a gap that could hide the other finding.

@@ -24,6 +24,10 @@ pub enum GapReason {
     NotDeployed,
     /// It needs access to data, which was not asked for.
     OptIn,
+    /// A transform makes something else of it at deploy time.
+    Transformed,
+    /// Only the template on disk has it.
+    New,
     #[serde(other)]
     NotRead,
 }
@@ -46,6 +50,8 @@ impl GapReason {
             Self::UnsureIdentifier => "identifier unknown",
             Self::NotDeployed => "not fully deployed",
             Self::OptIn => "needs --read-objects",
+            Self::Transformed => "expanded at deploy time",
+            Self::New => "not deployed yet",
             Self::NotRead => "not read",
         }
     }

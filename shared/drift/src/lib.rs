@@ -2,17 +2,22 @@
 //!
 //! A [`Snapshot`] becomes a [`Stack`] (resolved, with secrets masked), which [`check`] turns into findings.
 
+pub mod adoption;
 pub mod baseline;
 pub mod catalog;
+pub mod cdkrd;
 mod compare;
 mod diff;
 pub mod finding;
 mod gap;
+pub mod history;
 pub mod ignore;
 mod masking;
 pub mod path;
+mod preview;
 pub mod reading;
 pub mod result;
+pub mod revert;
 pub mod snapshot;
 mod stack;
 mod stack_id;
@@ -27,7 +32,8 @@ pub use catalog::Catalog;
 pub use diff::{Comparison, check, could_be_another_stacks};
 pub use finding::{Finding, Severity, Tier};
 pub use ignore::IgnoreRules;
-pub use masking::mask;
+pub use masking::{Vault, mask};
+pub use preview::Local;
 pub use result::StackResult;
 pub use snapshot::{Snapshot, StackId};
 pub use stack::{Resource, Stack};

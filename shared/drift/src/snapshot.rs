@@ -127,11 +127,14 @@ pub struct Neighbours {
     pub resources: Vec<Neighbour>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gap: Option<Gap>,
+    /// Some could not be read, for a passing or a lasting reason. Only a revert needs to know.
+    #[serde(skip)]
+    pub is_partial: bool,
 }
 
 impl Neighbours {
     pub fn is_empty(&self) -> bool {
-        self.resources.is_empty() && self.gap.is_none()
+        self.resources.is_empty() && self.gap.is_none() && !self.is_partial
     }
 }
 

@@ -1,13 +1,13 @@
 //! A stack that is ready to compare: its template resolved, and its secrets masked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
 use crate::catalog::{Catalog, Knowledge};
 use crate::diff::siblings::effects;
-use crate::masking::{mask_echoes, mask_id, mask_ruled};
+use crate::masking::{Vault, mask_echoes, mask_id, mask_ruled};
 use crate::snapshot::{Gap, Lookups, Neighbour, Neighbours, ResourceRead, SNAPSHOT_VERSION, Snapshot, StackInfo};
 use crate::template::{Template, TemplateError, resolve};
 use crate::unknown::{mark_unknowns, spelled_out};
@@ -20,9 +20,16 @@ pub struct Stack {
     pub info: StackInfo,
     pub resources: Vec<Resource>,
     pub lookups: Lookups,
+    pub vault: Vault,
+    /// What a reader of the findings should know of how the template was taken.
+    pub caveats: Vec<String>,
+    /// The template on disk declares something else than the deployed one, which is the one compared.
+    pub is_behind_local: bool,
+    /// The declared texts whose `?` is known to be one.
+    pub(crate) literal_texts: BTreeSet<String>,
     pub(crate) neighbours: OtherStacks,
-    schemas: BTreeMap<String, crate::catalog::Schema>,
-    child_types: BTreeMap<String, Arc<Knowledge>>,
+    pub(crate) schemas: BTreeMap<String, crate::catalog::Schema>,
+    pub(crate) child_types: BTreeMap<String, Arc<Knowledge>>,
 }
 
 #[derive(Debug)]
@@ -39,6 +46,7 @@ pub struct Resource {
 pub(crate) struct OtherStacks {
     pub resources: Vec<Resource>,
     pub gap: Option<Gap>,
+    pub is_partial: bool,
 }
 
 impl Stack {
@@ -48,6 +56,7 @@ impl Stack {
 
     /// As [`Stack::new`], for a snapshot whose template is parsed already.
     pub fn of_template(template: &Template, mut snapshot: Snapshot, catalog: &Catalog) -> Result<Self, TemplateError> {
+        let mut plain_reads = snapshot.resources.clone();
         let mut stack = Self::resolved(template, &mut snapshot, catalog)?;
         for _ in 0..MOST_HOPS {
             if !(stack.mask_ids() | mask_echoes(&mut stack)) {
@@ -57,6 +66,7 @@ impl Stack {
             stack = Self::resolved(template, &mut snapshot, catalog)?;
         }
         for resource in &mut stack.resources {
+            let plain_declared = resource.declared.clone();
             mask_ruled(&resource.knowledge, &mut resource.declared, resource.read.live.as_mut());
             for (type_name, listing) in &mut resource.read.children {
                 let knowledge = stack.child_types.entry(type_name.clone()).or_insert_with(|| catalog.get(type_name));
@@ -67,6 +77,8 @@ impl Stack {
                     mask_ruled(knowledge, &mut Value::Null, Some(&mut child.live));
                 }
             }
+            stack.vault.learn_read(&plain_reads.remove(&resource.logical_id).unwrap_or_default(), &resource.read);
+            stack.vault.learn(&plain_declared, &resource.declared);
         }
         stack.meet(snapshot.other_stacks, catalog);
         Ok(stack)
@@ -87,6 +99,10 @@ impl Stack {
             resources: resources.collect(),
             info: StackInfo { parameters: BTreeMap::new(), ..snapshot.stack.clone() },
             lookups: Lookups { exports: None, ..snapshot.lookups.clone() },
+            vault: Vault::default(),
+            caveats: Vec::new(),
+            is_behind_local: false,
+            literal_texts: template.literal_texts.clone(),
             neighbours: OtherStacks::default(),
             schemas: snapshot.schemas.clone(),
             child_types: BTreeMap::new(),
@@ -114,7 +130,8 @@ impl Stack {
                 read: ResourceRead { physical_id: other.physical_id, ..ResourceRead::default() },
             }
         });
-        self.neighbours = OtherStacks { resources: resources.collect(), gap: others.gap };
+        self.neighbours =
+            OtherStacks { resources: resources.collect(), gap: others.gap, is_partial: others.is_partial };
         let causes: Vec<String> = effects(self).into_iter().flatten().map(|effect| effect.by).collect();
         self.neighbours.resources.retain(|other| causes.contains(&other.logical_id));
         mask_echoes(self);
@@ -143,10 +160,10 @@ impl Stack {
         added
     }
 
-    /// The ids of the stacks nested directly in this one.
-    pub fn nested_stacks(&self) -> impl Iterator<Item = &str> {
+    /// The logical and the stack id of each stack nested directly in this one.
+    pub fn nested_stacks(&self) -> impl Iterator<Item = (&str, &str)> {
         let nested = self.resources.iter().filter(|resource| resource.knowledge.stack && resource.read.live.is_some());
-        nested.filter_map(|resource| resource.read.physical_id.as_deref())
+        nested.filter_map(|resource| Some((resource.logical_id.as_str(), resource.read.physical_id.as_deref()?)))
     }
 
     /// A snapshot that gives the same findings and is safe to send.
@@ -186,6 +203,7 @@ impl Stack {
             other_stacks: Neighbours {
                 resources: self.neighbours.resources.iter().map(neighbour).collect(),
                 gap: self.neighbours.gap.clone(),
+                is_partial: false,
             },
             schemas: self.schemas.clone(),
         }

@@ -1,7 +1,11 @@
 //! The elements of `--json` output, one for each stack. Fields may be added, never removed.
 
+use driftfold_drift::revert::{Op, Plan};
 use driftfold_drift::{Finding, StackResult};
 use serde::Serialize;
+
+use crate::View;
+use crate::suggestion::Suggestion;
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -15,16 +19,19 @@ pub struct Checked {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stack_deleted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<Suggestion>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
 }
 
-impl From<StackResult> for Checked {
-    fn from(result: StackResult) -> Self {
+impl Checked {
+    pub fn new(result: StackResult, view: View) -> Self {
         let (stack, drifted) = (result.stack.label(), result.drifted());
         match result.stack_deleted {
             true => Self { stack, drifted, stack_deleted: true, ..Self::default() },
             false => {
-                Self { stack, drifted, baseline: Some(result.baseline), findings: result.findings, ..Self::default() }
+                let baseline = view.consults_baseline().then_some(result.baseline);
+                Self { stack, drifted, baseline, findings: result.findings, ..Self::default() }
             }
         }
     }
@@ -55,4 +62,37 @@ pub struct Ignored {
     pub refused: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reverted {
+    pub stack: String,
+    pub reverted: usize,
+    pub failed: usize,
+    pub aborted: bool,
+    pub exit: u8,
+    pub plan: Vec<Op>,
+    pub not_revertable: Vec<NotRevertable>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub refused: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct NotRevertable {
+    pub finding: Finding,
+    pub reason: String,
+}
+
+impl Reverted {
+    /// With nothing done yet.
+    pub fn new(stack: String, plan: &Plan) -> Self {
+        let refused = plan
+            .refused
+            .iter()
+            .map(|(finding, why)| NotRevertable { finding: finding.clone(), reason: why.to_string() });
+        Self { stack, plan: plan.ops().cloned().collect(), not_revertable: refused.collect(), ..Self::default() }
+    }
 }

@@ -5,10 +5,13 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::{AnsiColor, Style};
 use driftfold_drift::finding::ArrayDelta;
+use driftfold_drift::text::is_unprintable;
 use driftfold_drift::{Finding, Severity, StackResult, Tier};
 use serde_json::Value;
 
-const BOLD: Style = Style::new().bold();
+use crate::View;
+
+pub(crate) const BOLD: Style = Style::new().bold();
 const RED: Style = AnsiColor::Red.on_default().bold();
 const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 const GREEN: Style = AnsiColor::Green.on_default().bold();
@@ -36,6 +39,7 @@ const INFORMATIONAL: [(Tier, &str); 6] = [
 
 pub struct Report<'a> {
     pub result: &'a StackResult,
+    pub view: View,
     pub verbose: bool,
 }
 
@@ -44,18 +48,25 @@ pub struct Inert<'a>(pub &'a str);
 
 impl Display for Inert<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let steers = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        self.0
-            .chars()
-            .try_for_each(|c| if steers(c) { write!(out, "{}", c.escape_default()) } else { write!(out, "{c}") })
+        self.0.chars().try_for_each(|c| {
+            if is_unprintable(c) { write!(out, "{}", c.escape_default()) } else { write!(out, "{c}") }
+        })
     }
+}
+
+pub(crate) fn shortened(value: &Value, verbose: bool) -> String {
+    let mut text = value.to_string();
+    if let Some((end, _)) = text.char_indices().nth(LONGEST_VALUE).filter(|_| !verbose) {
+        text.replace_range(end.., "… (--verbose shows all)");
+    }
+    text
 }
 
 impl Display for Report<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let result = self.result;
         writeln!(out, "{BOLD}=== check: {} ==={BOLD:#}", Inert(&result.stack.label()))?;
-        if !result.baseline {
+        if !result.baseline && self.view.shows_undeclared() && self.view.consults_baseline() {
             writeln!(
                 out,
                 "No baseline yet, so undeclared values cannot be confirmed as drift. `driftfold record` makes one."
@@ -66,10 +77,8 @@ impl Display for Report<'_> {
         }
         let meaning = "not in your template or your baseline: record it if it is intended";
         self.section(out, YELLOW, "Potential Drift", meaning, Finding::is_potential)?;
-        if self.verbose {
-            for (tier, meaning) in INFORMATIONAL {
-                self.section(out, BOLD, tier.name(), meaning, |finding| finding.tier == tier)?;
-            }
+        for (tier, meaning) in INFORMATIONAL.into_iter().filter(|(tier, _)| self.lists(*tier)) {
+            self.section(out, BOLD, tier.name(), meaning, |finding| finding.tier == tier)?;
         }
         self.verdict(out)?;
         self.footer(out)
@@ -77,6 +86,10 @@ impl Display for Report<'_> {
 }
 
 impl Report<'_> {
+    fn lists(&self, tier: Tier) -> bool {
+        self.verbose || self.view.show_all && matches!(tier, Tier::AtDefault | Tier::Generated)
+    }
+
     fn section(
         &self,
         out: &mut Formatter,
@@ -127,11 +140,7 @@ impl Report<'_> {
     }
 
     fn value(&self, out: &mut Formatter, label: &str, value: &Value) -> fmt::Result {
-        let mut text = value.to_string();
-        if let Some((end, _)) = text.char_indices().nth(LONGEST_VALUE).filter(|_| !self.verbose) {
-            text.replace_range(end.., "… (--verbose shows all)");
-        }
-        writeln!(out, "      {}{}", Inert(label), Inert(&text))
+        writeln!(out, "      {}{}", Inert(label), Inert(&shortened(value, self.verbose)))
     }
 
     fn verdict(&self, out: &mut Formatter) -> fmt::Result {
@@ -165,9 +174,12 @@ impl Report<'_> {
     }
 
     fn footer(&self, out: &mut Formatter) -> fmt::Result {
-        let lines: Vec<String> =
-            INFORMATIONAL.iter().filter_map(|(tier, meaning)| self.summary(*tier, meaning)).collect();
-        if lines.is_empty() || self.verbose {
+        let lines: Vec<String> = INFORMATIONAL
+            .iter()
+            .filter(|(tier, _)| !self.lists(*tier))
+            .filter_map(|(tier, meaning)| self.summary(*tier, meaning))
+            .collect();
+        if lines.is_empty() {
             return Ok(());
         }
         writeln!(out, "info:")?;

@@ -2,7 +2,7 @@
 
 use driftfold_drift::catalog::RuleFile;
 use driftfold_drift::ignore::{IgnoreError, IgnoreRule};
-use driftfold_drift::{Baseline, IgnoreRules, StackId, StackResult, text};
+use driftfold_drift::{Baseline, IgnoreRules, StackId, StackResult, history, text};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,8 @@ use crate::{Store, StoreError};
 
 const IGNORE_KEY: &str = "ignore.yaml";
 const RULES_FOLDER: &str = "rules";
+const HISTORY_FOLDER: &str = "history";
+const HISTORY_VERSION: u64 = 1;
 /// A name from a snapshot could hold anything, such as `../`.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
@@ -20,12 +22,23 @@ pub trait Document: Serialize + DeserializeOwned {
     const FORMAT_VERSION: u64;
 
     fn key(stack: &StackId) -> String {
-        let [name, account, region] =
-            [&stack.name, &stack.account, &stack.region].map(|part| utf8_percent_encode(part, ESCAPED));
-        format!("{}/{name}.{account}.{region}.json", Self::FOLDER)
+        format!("{}/{}.json", Self::FOLDER, stem(stack))
+    }
+
+    /// The stack that a key is of.
+    fn stack_of(key: &str) -> Option<StackId> {
+        let stem = key.strip_prefix(Self::FOLDER)?.strip_prefix('/')?.strip_suffix(".json")?;
+        let [name, account, region] = *stem.split('.').collect::<Vec<_>>() else { return None };
+        StackId::named(name, account, region)
     }
 
     fn stack(&self) -> &StackId;
+}
+
+fn stem(stack: &StackId) -> String {
+    let [name, account, region] =
+        [&stack.name, &stack.account, &stack.region].map(|part| utf8_percent_encode(part, ESCAPED));
+    format!("{name}.{account}.{region}")
 }
 
 impl Document for Baseline {
@@ -67,12 +80,7 @@ impl Store {
 
     /// The stacks that have such a document, going by its key alone.
     pub async fn stacks_with<D: Document>(&self) -> Result<Vec<StackId>, StoreError> {
-        let stack_of = |key: &String| {
-            let stem = key.strip_prefix(D::FOLDER)?.strip_prefix('/')?.strip_suffix(".json")?;
-            let [name, account, region] = *stem.split('.').collect::<Vec<_>>() else { return None };
-            StackId::named(name, account, region)
-        };
-        Ok(self.list(D::FOLDER).await?.iter().filter_map(stack_of).collect())
+        Ok(self.list(D::FOLDER).await?.iter().filter_map(|key| D::stack_of(key)).collect())
     }
 
     /// As [`Store::modify`]. A document that is damaged or too new is an error, and `change` never sees it.
@@ -84,12 +92,31 @@ impl Store {
         let key = D::key(stack);
         self.modify(&key, |current| {
             let (next, outcome) = change(current.map(|bytes| self.decode(stack, bytes)).transpose()?);
-            let encode =
-                |content| serde_json::to_string_pretty(&Versioned { format_version: D::FORMAT_VERSION, content });
-            let text = next.map(encode).transpose().map_err(|error| self.corrupt(&key, error))?;
-            Ok((text.map(|text| (text + "\n").into_bytes()), outcome))
+            Ok((next.map(|content| self.encode(&key, D::FORMAT_VERSION, content)).transpose()?, outcome))
         })
         .await
+    }
+
+    /// Returns where the entry is. Keys sort by stack, and then by time.
+    pub async fn add_history(&self, entry: &history::Entry) -> Result<String, StoreError> {
+        let (time, tie_breaker) = (entry.signature.at.format("%Y%m%dT%H%M%S%3fZ"), fastrand::u32(..));
+        let key = format!("{HISTORY_FOLDER}/{}.{time}.{tie_breaker:08x}.json", stem(&entry.stack));
+        self.put(&key, self.encode(&key, HISTORY_VERSION, entry)?, None).await?;
+        Ok(self.locate(&key))
+    }
+
+    /// Every key that is the store's own. A folder or bucket may hold other things beside them.
+    pub(crate) async fn document_keys(&self) -> Result<Vec<String>, StoreError> {
+        let mut keys = vec![IGNORE_KEY.to_owned()];
+        for folder in [Baseline::FOLDER, StackResult::FOLDER, HISTORY_FOLDER, RULES_FOLDER] {
+            keys.extend(self.list(folder).await?);
+        }
+        Ok(keys)
+    }
+
+    fn encode(&self, key: &str, format_version: u64, content: impl Serialize) -> Result<Vec<u8>, StoreError> {
+        let text = serde_json::to_string_pretty(&Versioned { format_version, content });
+        text.map(|text| (text + "\n").into_bytes()).map_err(|error| self.corrupt(key, error))
     }
 
     fn decode<D: Document>(&self, stack: &StackId, bytes: &[u8]) -> Result<D, StoreError> {
@@ -109,20 +136,20 @@ impl Store {
         }
     }
 
-    fn corrupt(&self, key: &str, problem: impl ToString) -> StoreError {
+    pub(crate) fn corrupt(&self, key: &str, problem: impl ToString) -> StoreError {
         StoreError::Corrupt { place: self.locate(key), problem: problem.to_string() }
     }
 
     pub async fn ignore_rules(&self) -> Result<IgnoreRules, StoreError> {
         let Some(object) = self.get(IGNORE_KEY).await? else { return Ok(IgnoreRules::default()) };
-        IgnoreRules::parse(&object.bytes).map_err(|error| self.bad_ignore_file(error))
+        IgnoreRules::parse(&self.ignore_file(), &object.bytes).map_err(|error| self.bad_ignore_file(error))
     }
 
     /// Returns how many of the rules were not there yet.
     pub async fn add_ignore_rules(&self, rules: &[IgnoreRule]) -> Result<usize, StoreError> {
         self.modify(IGNORE_KEY, |current| {
             let current = current.unwrap_or_default();
-            let existing = IgnoreRules::parse(current).map_err(|error| self.bad_ignore_file(error))?;
+            let existing = IgnoreRules::parse("", current).map_err(|error| self.bad_ignore_file(error))?;
             let new: Vec<IgnoreRule> =
                 rules.iter().filter(|rule| !existing.rules().any(|known| known == *rule)).cloned().collect();
             let text = (!new.is_empty()).then(|| IgnoreRules::append(current, &new)).transpose();

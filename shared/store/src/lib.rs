@@ -1,5 +1,7 @@
 //! Plain, versioned documents in a folder or an S3 bucket. Every write is conditional.
 
+mod cdkrd;
+mod copy;
 mod documents;
 mod error;
 mod folder;
@@ -10,6 +12,8 @@ use std::str::FromStr;
 
 use aws_config::SdkConfig;
 
+pub use cdkrd::CdkrdFolder;
+pub use copy::Copied;
 pub use documents::Document;
 pub use error::StoreError;
 pub use folder::replace_file;

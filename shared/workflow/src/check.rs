@@ -1,11 +1,14 @@
 //! Checking one stack, live or from a snapshot.
 
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+
 use chrono::{DateTime, Utc};
 use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, gather};
 use driftfold_drift::result::Trigger;
 use driftfold_drift::status::StatusGroup;
-use driftfold_drift::{Baseline, Catalog, IgnoreRules, Snapshot, Stack, StackId, StackResult};
-use driftfold_store::{Document, Store};
+use driftfold_drift::template::Template;
+use driftfold_drift::{Baseline, Catalog, IgnoreRules, Local, Snapshot, Stack, StackId, StackResult};
+use driftfold_store::{CdkrdFolder, Document, Store};
 
 use crate::Error;
 
@@ -13,13 +16,28 @@ use crate::Error;
 pub struct Checker<'s> {
     pub store: &'s Store,
     pub catalog: Catalog,
-    pub(crate) ignore: IgnoreRules,
+    /// Its baselines stand in for those that the store lacks, and its ignore rules apply too.
+    pub(crate) cdkrd: Option<CdkrdFolder>,
+    ignore: RwLock<IgnoreRules>,
 }
 
 impl<'s> Checker<'s> {
-    pub async fn load(store: &'s Store) -> Result<Self, Error> {
+    pub async fn load(store: &'s Store, cdkrd: Option<CdkrdFolder>) -> Result<Self, Error> {
         let (rule_files, ignore) = tokio::try_join!(store.rule_files(), store.ignore_rules())?;
-        Ok(Self { store, catalog: Catalog::with_user_rules(rule_files), ignore })
+        let checker = Self { store, catalog: Catalog::with_user_rules(rule_files), cdkrd, ignore: RwLock::default() };
+        checker.also_ignore(ignore);
+        if let Some(cdkrd) = &checker.cdkrd {
+            checker.also_ignore(cdkrd.ignore_rules().await?);
+        }
+        Ok(checker)
+    }
+
+    pub fn ignore_rules(&self) -> RwLockReadGuard<'_, IgnoreRules> {
+        self.ignore.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn also_ignore(&self, rules: IgnoreRules) {
+        self.ignore.write().unwrap_or_else(PoisonError::into_inner).merge(rules, Utc::now());
     }
 
     pub async fn read_live(
@@ -27,29 +45,62 @@ impl<'s> Checker<'s> {
         session: &Session,
         stack: &DescribedStack,
         options: ReadOptions,
+        local: Option<&Local>,
         progress: &dyn Progress,
     ) -> Result<Stack, Error> {
         if stack.status_group() == StatusGroup::NothingDeployed {
             return Err(Error::NothingDeployed(stack.status().to_owned()));
         }
-        Ok(gather(session, stack, &self.catalog, options, progress).await?)
+        Ok(gather(session, stack, &self.catalog, options, local, progress).await?)
     }
 
-    pub fn read_snapshot(&self, snapshot: Snapshot) -> Result<Stack, Error> {
-        Ok(Stack::new(snapshot, &self.catalog)?)
+    pub fn read_snapshot(&self, mut snapshot: Snapshot, local: Option<&Local>) -> Result<Stack, Error> {
+        let mut template = Template::parse(snapshot.template.take())?;
+        local.into_iter().for_each(|local| template.complete_from(&local.template));
+        Ok(Stack::with_local(&template, local, snapshot, &self.catalog)?)
+    }
+
+    pub async fn baseline(&self, stack: &Stack) -> Result<Option<Baseline>, Error> {
+        match self.store.load(&stack.info.id).await? {
+            None => self.inherited_baseline(stack).await,
+            ours => Ok(ours),
+        }
+    }
+
+    pub(crate) async fn inherited_baseline(&self, stack: &Stack) -> Result<Option<Baseline>, Error> {
+        let Some(cdkrd) = &self.cdkrd else { return Ok(None) };
+        Ok(cdkrd.baseline(&stack.info.id).await?.map(|theirs| theirs.for_stack(stack)))
+    }
+
+    /// For a stack that CloudFormation does not have: which stack its baseline is of, and where that is.
+    pub async fn orphaned_baseline(&self, stack: &StackId) -> Result<Option<(StackId, String)>, Error> {
+        Ok(match (self.store.load::<Baseline>(stack).await?, &self.cdkrd) {
+            (Some(ours), _) => Some((ours.stack, self.store.locate(&Baseline::key(stack)))),
+            (None, Some(cdkrd)) => cdkrd.baseline(stack).await?.map(|_| (stack.clone(), cdkrd.locate(stack))),
+            (None, None) => None,
+        })
     }
 
     /// For a stack that CloudFormation does not have. `None` unless it has a baseline.
     pub async fn check_deleted(&self, stack: &StackId, trigger: Trigger) -> Result<Option<StackResult>, Error> {
-        let (baseline, place) = (self.store.load::<Baseline>(stack).await?, self.store.locate(&Baseline::key(stack)));
-        Ok(baseline.map(|baseline| StackResult::of_deleted(baseline.stack, &place, trigger, Utc::now())))
+        let orphan = self.orphaned_baseline(stack).await?;
+        Ok(orphan.map(|(stack, place)| StackResult::of_deleted(stack, &place, trigger, Utc::now())))
     }
 
     pub async fn check(&self, stack: &Stack, trigger: Trigger, read_at: DateTime<Utc>) -> Result<StackResult, Error> {
-        let baseline: Option<Baseline> = self.store.load(&stack.info.id).await?;
-        let mut findings = driftfold_drift::check(stack, baseline.as_ref()).findings;
-        self.ignore.apply(&stack.info.id, &mut findings);
-        Ok(StackResult {
+        Ok(self.check_against(stack, self.baseline(stack).await?.as_ref(), trigger, read_at))
+    }
+
+    pub fn check_against(
+        &self,
+        stack: &Stack,
+        baseline: Option<&Baseline>,
+        trigger: Trigger,
+        read_at: DateTime<Utc>,
+    ) -> StackResult {
+        let mut findings = driftfold_drift::check(stack, baseline).findings;
+        self.ignore_rules().apply(&stack.info.id, &mut findings);
+        StackResult {
             stack: stack.info.id.clone(),
             status: stack.info.status.clone(),
             checked_at: read_at,
@@ -58,6 +109,6 @@ impl<'s> Checker<'s> {
             baseline: baseline.is_some(),
             resources: stack.resources.len(),
             findings,
-        })
+        }
     }
 }

@@ -1,54 +1,65 @@
 //! Recording and ignoring.
 
-use chrono::Utc;
-use driftfold_drift::baseline::Recording;
-use driftfold_drift::ignore::{IgnoreRule, is_ignorable};
-use driftfold_drift::result::Trigger;
+use chrono::{DateTime, Utc};
+use driftfold_drift::baseline::{Novelty, Proposal, Recording, Signature};
+use driftfold_drift::ignore::{Expiry, IgnoreRule};
 use driftfold_drift::{Baseline, Finding, Stack};
 
 use crate::{Checker, Error};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Consent {
-    /// Accept everything that is reported.
-    All,
-    /// Write only if there is nothing to decide.
-    None,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decision {
-    Wrote,
-    Unchanged,
-    /// There were findings to decide on, and no consent.
-    Refused,
-}
-
 impl Checker<'_> {
-    /// The baseline is worked out again on each try, so a record that raced with another builds on it.
-    pub async fn record(&self, stack: &Stack, consent: Consent) -> Result<(Decision, Recording), Error> {
-        let update = self.store.update(&stack.info.id, |previous: Option<Baseline>| {
-            let recording = Baseline::record(stack, previous.as_ref(), &self.ignore, Utc::now());
-            let decision = match previous {
-                _ if consent == Consent::None && !recording.accepted.is_empty() => Decision::Refused,
-                Some(previous) if !recording.baseline.differs_from(&previous) => Decision::Unchanged,
-                _ => Decision::Wrote,
+    /// What differs from the baseline, for someone to choose from.
+    pub async fn proposals(&self, stack: &Stack) -> Result<Vec<Proposal>, Error> {
+        let baseline = self.baseline(stack).await?;
+        Ok(Baseline::proposals(stack, baseline.as_ref(), &self.ignore_rules()))
+    }
+
+    /// Returns whether anything was written. `read_at` is when the reads of the stack began.
+    ///
+    /// The baseline is worked out again on each try, so a record that raced with another builds on it. What the other
+    /// one has accepted since our read is newer than ours, and stays.
+    pub async fn record(
+        &self,
+        stack: &Stack,
+        read_at: DateTime<Utc>,
+        chosen: &[Finding],
+        signature: &Signature,
+    ) -> Result<(bool, Recording), Error> {
+        let inherited = match self.store.load::<Baseline>(&stack.info.id).await? {
+            None => self.inherited_baseline(stack).await?,
+            Some(_) => None,
+        };
+        let update = self.store.update(&stack.info.id, |ours: Option<Baseline>| {
+            let is_newer = |proposal: &Proposal| {
+                let accepted = ours.as_ref().and_then(|ours| ours.signature_of(&proposal.finding));
+                proposal.kind != Novelty::New && accepted.is_some_and(|other| other.at > read_at)
             };
-            ((decision == Decision::Wrote).then(|| recording.baseline.clone()), (decision, recording))
+            let accepts = |it: &Proposal| chosen.iter().any(|seen| seen.is_same_as(&it.finding)) && !is_newer(it);
+            let previous = ours.as_ref().or(inherited.as_ref());
+            let recording = Baseline::record(stack, previous, &self.ignore_rules(), &accepts, signature);
+            let is_news = ours.is_none_or(|ours| recording.baseline.differs_from(&ours));
+            (is_news.then(|| recording.baseline.clone()), (is_news, recording))
         });
         Ok(update.await?)
     }
 
-    /// Returns the findings that were there to ignore, and how many rules were added.
-    pub async fn ignore(&self, stack: &Stack, consent: Consent) -> Result<(Decision, Vec<Finding>, usize), Error> {
-        let mut findings = self.check(stack, Trigger::Manual, Utc::now()).await?.findings;
-        findings.retain(is_ignorable);
-        if consent == Consent::None && !findings.is_empty() {
-            return Ok((Decision::Refused, findings, 0));
+    /// Returns how many rules were added. They apply to this checker from here on.
+    pub async fn ignore(
+        &self,
+        stack: &Stack,
+        findings: &[Finding],
+        reason: Option<&str>,
+        until: Option<Expiry>,
+    ) -> Result<usize, Error> {
+        let rule = |finding| IgnoreRule {
+            reason: reason.map(str::to_owned),
+            until,
+            ..IgnoreRule::for_finding(&stack.info.id, finding)
+        };
+        let added = self.store.add_ignore_rules(&findings.iter().map(rule).collect::<Vec<_>>()).await?;
+        if !findings.is_empty() {
+            self.also_ignore(self.store.ignore_rules().await?);
         }
-        let rules: Vec<IgnoreRule> =
-            findings.iter().map(|finding| IgnoreRule::for_finding(&stack.info.id, finding)).collect();
-        let added = self.store.add_ignore_rules(&rules).await?;
-        Ok((if added > 0 { Decision::Wrote } else { Decision::Unchanged }, findings, added))
+        Ok(added)
     }
 }

@@ -15,10 +15,16 @@ pub enum Error {
     Template(#[from] TemplateError),
     #[error("no stack matches `{pattern}` in {region}; check the name, the region and the profile")]
     NoSuchStack { pattern: String, region: String },
+    #[error("no stack of the CDK app matches `{pattern}`; it defines {names}")]
+    NotInApp { pattern: String, names: String },
     #[error("the stack is gone; deploy it again, or delete its baseline {0}")]
     StackDeleted(String),
     #[error("the stack is {0}, so it has nothing to check; deploy it first")]
     NothingDeployed(String),
+    #[error("nothing was written, as {stack} is {status}; wait for it to settle, or pass --force if it never will")]
+    MidOperation { stack: String, status: String },
+    #[error("nothing was written, as the stack was deployed or deleted after the plan was made; run revert again")]
+    StackMoved,
     #[error("cannot sweep {region}: {cause}")]
     Sweep { region: String, cause: Box<Error> },
     #[error("the setting {name} {problem}")]

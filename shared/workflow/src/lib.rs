@@ -3,9 +3,10 @@
 mod check;
 mod decide;
 mod error;
+pub mod revert;
 pub mod select;
 pub mod service;
 
 pub use check::Checker;
-pub use decide::{Consent, Decision};
+
 pub use error::Error;

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use driftfold_aws::{DescribedStack, Region, Session};
 use driftfold_drift::status::StatusGroup;
 use driftfold_drift::{Baseline, StackId};
-use driftfold_store::Store;
+use driftfold_store::{CdkrdFolder, Store};
 use wildmatch::WildMatch;
 
-use crate::Error;
+use crate::{Checker, Error};
 
 pub enum Selected {
     Found(Box<DescribedStack>),
@@ -27,18 +27,26 @@ pub fn matches(pattern: &str, name: &str) -> bool {
 }
 
 /// The stacks of this account and region that have a baseline.
-pub(crate) async fn recorded_stacks(session: &Session, region: &Region, store: &Store) -> Result<Vec<StackId>, Error> {
+pub(crate) async fn recorded_stacks(
+    session: &Session,
+    region: &Region,
+    store: &Store,
+    cdkrd: Option<&CdkrdFolder>,
+) -> Result<Vec<StackId>, Error> {
     let mut stacks = store.stacks_with::<Baseline>().await?;
+    if let Some(cdkrd) = cdkrd {
+        stacks.extend(cdkrd.stacks().await?);
+    }
     stacks.retain(|stack| stack.region == region.name);
     if !stacks.is_empty() {
-        let account = session.account(region).await?;
-        stacks.retain(|stack| stack.account == account);
+        let account = &session.identity(&region.name).await?.account;
+        stacks.retain(|stack| stack.account == *account);
     }
     Ok(stacks)
 }
 
 /// Each stack once, in the order named. No pattern means every stack that has something deployed or a baseline.
-pub async fn select(session: &Session, store: &Store, patterns: &[String]) -> Result<Vec<Selected>, Error> {
+pub async fn select(session: &Session, checker: &Checker<'_>, patterns: &[String]) -> Result<Vec<Selected>, Error> {
     let region = session.home()?;
     let everything = ["*".to_owned()];
     let wanted = if patterns.is_empty() { &everything } else { patterns };
@@ -52,7 +60,7 @@ pub async fn select(session: &Session, store: &Store, patterns: &[String]) -> Re
             false => region.stack(pattern).await?.into_iter().filter(|stack| !stack.is_deleted()).collect(),
         };
         if recorded.is_none() && (found.is_empty() || is_glob(pattern)) {
-            recorded = Some(recorded_stacks(session, &region, store).await?);
+            recorded = Some(recorded_stacks(session, &region, checker.store, checker.cdkrd.as_ref()).await?);
         }
         let is_gone = |id: &&StackId| matches(pattern, &id.name) && !found.iter().any(|it| it.info.id.name == id.name);
         let mut gone: Vec<StackId> = recorded.iter().flatten().filter(is_gone).cloned().collect();

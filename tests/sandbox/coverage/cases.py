@@ -12,7 +12,7 @@ from sandbox.models import Json
 
 CASES = REPOSITORY / "tests/coverage"
 
-Covered = Annotated[str, StringConstraints(pattern=r"^((reader|supplement|identifier|lookup)|children \S+) \S+$")]
+Covered = Annotated[str, StringConstraints(pattern=r"^((reader|supplement|identifier|lookup|deleter)|(children|writer) \S+) \S+$")]
 
 
 class Part(BaseModel):
@@ -60,6 +60,7 @@ class Step(Changes):
     name: str = ""
     calls: list[RealCall] = []
     record: bool = False
+    revert: bool = False
     flags: list[str] = []
     expect: list[str] | None = None
 

@@ -16,6 +16,7 @@ from sandbox.errors import SandboxError
 from sandbox.models import Json
 
 CHECK_ONLY_FLAGS = ("--fail", "--strict", "--verbose", "-v")
+READING = ("BatchGet", "Describe", "Get", "List")
 
 
 class Run:
@@ -25,6 +26,7 @@ class Run:
         self._cli = cli
         self._scene = Scene(sandbox)
         self._made: list[Call] = []
+        self._written: list[Call] = []
         self._readers = [name.removeprefix("reader ") for name in case.covers if name.startswith("reader ")]
         self._read: set[str] = set()
 
@@ -49,6 +51,8 @@ class Run:
         flags = filled(step.flags, self._scene.variables)
         if step.record:
             self._driftfold("record", "--yes", *(flag for flag in flags if flag not in CHECK_ONLY_FLAGS))
+        if step.revert:
+            self._revert()
         if step.expect is not None:
             self._check(flags, filled(step.expect, self._scene.variables))
             if self._readers:
@@ -63,6 +67,16 @@ class Run:
         if wanted != found:
             missing, unexpected = list((wanted - found).elements()), list((found - wanted).elements())
             raise SandboxError(f"\nmissing: {missing}\nunexpected: {unexpected}\n{account_of(findings, calls)}")
+
+    def _revert(self) -> None:
+        """It has to write something, and only a check can say that it was the right thing."""
+        report, *_ = json.loads(self._driftfold("revert", "--yes", "--remove-unrecorded", "--json"))
+        calls = self._sandbox.calls.find()
+        self._made += calls
+        self._written += [call for call in calls if not call.operation.startswith(READING)]
+        if not report["reverted"]:
+            reasons = [refused["reason"] for refused in report["notRevertable"]]
+            raise SandboxError(f"nothing was reverted: {reasons}")
 
     def _check_shapes(self) -> None:
         self._driftfold("snapshot", "--output", "snapshot.json")
@@ -95,6 +109,9 @@ class Run:
             return [f"{covered}: no rule file has it"]
         if kind == "reader" and subject not in self._read:
             return [f"{covered}: no resource of the stack was read by it"]
+        names = [call.call.split(":") for call in calls]
+        if kind in ("writer", "deleter") and not any(made.matches(*name) for made in self._written for name in names):
+            return [f"{covered}: it wrote nothing"]
         unmade = [call.call for call in calls if not call.conditional and not self._was_made(call.call)]
         return [f"{covered}: {call} was never called" for call in unmade]
 

@@ -26,10 +26,19 @@ pub(crate) use self::sdk::GET_OBJECT;
 use self::sdk::SdkClients;
 use self::transport::Transport;
 use self::wire::Wire;
-use crate::calls::Lane;
+use crate::calls::{Lane, new_token};
 use crate::error::{CallError, ErrorKind};
 
 const CALLS_AT_ONCE: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// With `is_paged`, the pages of a listing are joined.
+    Read {
+        is_paged: bool,
+    },
+    Write,
+}
 
 /// Every service of one account in one region.
 pub(crate) struct Apis {
@@ -51,12 +60,12 @@ impl Apis {
         Self { config, region: region.to_owned(), sdk, connections: Mutex::default() }
     }
 
-    /// `action` is `SERVICE:Operation`. With `is_paged`, the pages of a listing are joined.
+    /// `action` is `SERVICE:Operation`.
     pub fn call<'a>(
         &'a self,
         action: &'a str,
         input: &'a Value,
-        is_paged: bool,
+        mode: Mode,
     ) -> BoxFuture<'a, Result<Value, CallError>> {
         async move {
             let (service_name, operation_name) = action.split_once(':').unwrap_or_default();
@@ -65,7 +74,8 @@ impl Apis {
                 let url = input["Url"].as_str().unwrap_or_default();
                 return connection.lane.call(|| web::digest(&self.config, &self.region, url)).await;
             }
-            if let Some(answer) = self.sdk.call(&connection.lane, action, input).await? {
+            let lane = &if mode == Mode::Write { connection.lane.without_repeats() } else { connection.lane.clone() };
+            if let Some(answer) = self.sdk.call(lane, action, input).await? {
                 return Ok(answer);
             }
             let failed = |problem: &str| CallError::new(action, ErrorKind::Other, problem);
@@ -74,11 +84,17 @@ impl Apis {
                 .and_then(|service| Some((service, service.operations.get(operation_name)?)))
                 .ok_or_else(|| failed("its API model is not bundled"))?;
             let transport = connection.transport.as_ref().ok_or_else(|| failed("AWS has no such endpoint here"))?;
-            let (wire, lane) = (&Wire::new(service, operation_name, operation), &connection.lane);
-            let send = |input: Value| async move { lane.call(|| attempt(action, wire, transport, &input)).await };
-            match operation.paging.as_ref().filter(|_| is_paged) {
-                Some(paging) => paging::joined(action, paging, input, send).await,
-                None => send(input.clone()).await,
+            let (wire, mut input) = (&Wire::new(service, operation_name, operation), input.clone());
+            let token =
+                service.shape(operation.input.as_ref()).members.iter().find(|(_, it)| it.traits.idempotency_token);
+            if let (Some((name, _)), Value::Object(members)) = (token, &mut input) {
+                members.entry(name).or_insert_with(|| new_token().into());
+            }
+            let lane = if token.is_some() { &connection.lane } else { lane };
+            let send = |input: Value| async move { lane.call(|| attempt(action, wire, transport, &input, mode)).await };
+            match operation.paging.as_ref().filter(|_| mode == Mode::Read { is_paged: true }) {
+                Some(paging) => paging::joined(action, paging, &input, send).await,
+                None => send(input).await,
             }
         }
         .boxed()
@@ -96,7 +112,13 @@ impl Apis {
     }
 }
 
-async fn attempt(action: &str, wire: &Wire, transport: &Transport, input: &Value) -> Result<Value, CallError> {
+async fn attempt(
+    action: &str,
+    wire: &Wire,
+    transport: &Transport,
+    input: &Value,
+    mode: Mode,
+) -> Result<Value, CallError> {
     let request = wire.request(input).map_err(|error| CallError::new(action, ErrorKind::Other, error.to_string()))?;
     let response = transport.send(action, request).await?;
     if !response.status().is_success() {
@@ -106,5 +128,7 @@ async fn attempt(action: &str, wire: &Wire, transport: &Transport, input: &Value
     // An empty answer would read as an empty listing, and so as a deletion. A parser's message may quote the body.
     let is_hollow = response.status().as_u16() == 200 && wire::body(&response).is_empty() && wire.expects_a_body();
     let output = wire.output(&response).ok().filter(|_| !is_hollow);
+    // A write that AWS accepted is done, whatever its answer holds.
+    let output = output.or((mode == Mode::Write).then(|| Value::Object(Default::default())));
     output.ok_or_else(|| CallError::new(action, ErrorKind::Transient, "the answer is malformed"))
 }

@@ -125,6 +125,7 @@ pub(super) struct Traits {
     pub flattened: bool,
     pub xml_attribute: bool,
     pub jsonvalue: bool,
+    pub idempotency_token: bool,
 }
 
 #[derive(Deserialize)]

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use aws_config::SdkConfig;
 use aws_sdk_sqs::types::QueueAttributeName;
-use driftfold_drift::value::{Hasher, items};
+use driftfold_drift::value::{Hasher, items, scalar_text};
 use serde_json::{Value, json};
 
 use crate::calls::{Lane, all_pages};
@@ -16,11 +16,15 @@ pub(crate) const GET_OBJECT: &str = "s3:GetObject";
 /// With the input members that each takes.
 #[cfg(test)]
 pub(super) const OPERATIONS: &[(&str, &[&str])] = &[
+    ("s3:DeleteBucketPolicy", &["Bucket"]),
     ("s3:GetBucketPolicy", &["Bucket"]),
     ("s3:GetObject", &["Bucket", "Key", "VersionId"]),
+    ("s3:PutBucketPolicy", &["Bucket", "Policy"]),
     ("sns:GetTopicAttributes", &["TopicArn"]),
     ("sns:ListSubscriptionsByTopic", &["TopicArn"]),
+    ("sns:SetTopicAttributes", &["TopicArn", "AttributeName", "AttributeValue"]),
     ("sqs:GetQueueAttributes", &["QueueUrl", "AttributeNames"]),
+    ("sqs:SetQueueAttributes", &["QueueUrl", "Attributes"]),
 ];
 
 pub(super) struct SdkClients {
@@ -37,7 +41,7 @@ impl SdkClients {
 
     /// `None` for any other operation.
     pub async fn call(&self, lane: &Lane, action: &str, input: &Value) -> Result<Option<Value>, CallError> {
-        let text = |member: &str| input[member].as_str().map(str::to_owned);
+        let text = |member: &str| as_text(&input[member]);
         let s3 = || self.s3.get_or_init(|| aws_sdk_s3::Client::new(&self.config));
         let sns = || self.sns.get_or_init(|| aws_sdk_sns::Client::new(&self.config));
         let sqs = || self.sqs.get_or_init(|| aws_sdk_sqs::Client::new(&self.config));
@@ -75,9 +79,38 @@ impl SdkClients {
                 let by_name: HashMap<&str, &String> = found.iter().map(|(name, text)| (name.as_str(), text)).collect();
                 json!({ "Attributes": by_name })
             }
+            "s3:DeleteBucketPolicy" => {
+                done(lane.sdk(action, || s3().delete_bucket_policy().set_bucket(text("Bucket")).send()).await?)
+            }
+            "s3:PutBucketPolicy" => {
+                let request = s3().put_bucket_policy().set_bucket(text("Bucket")).set_policy(text("Policy"));
+                done(lane.sdk(action, || request.clone().send()).await?)
+            }
+            "sns:SetTopicAttributes" => {
+                let request = sns().set_topic_attributes().set_topic_arn(text("TopicArn"));
+                let request =
+                    request.set_attribute_name(text("AttributeName")).set_attribute_value(text("AttributeValue"));
+                done(lane.sdk(action, || request.clone().send()).await?)
+            }
+            "sqs:SetQueueAttributes" => {
+                let given = input["Attributes"].as_object().into_iter().flatten();
+                let attributes = given.filter_map(|(name, value)| Some((name.as_str().into(), as_text(value)?)));
+                let request = sqs().set_queue_attributes().set_queue_url(text("QueueUrl"));
+                let request = request.set_attributes(Some(attributes.collect()));
+                done(lane.sdk(action, || request.clone().send()).await?)
+            }
             _ => return Ok(None),
         }))
     }
+}
+
+/// Where a template has a JSON object, these APIs take its text.
+fn as_text(value: &Value) -> Option<String> {
+    (!value.is_null()).then(|| scalar_text(value).map_or_else(|| value.to_string(), Into::into))
+}
+
+fn done<Output>(_: Output) -> Value {
+    json!({})
 }
 
 fn subscription(found: &aws_sdk_sns::types::Subscription) -> Value {

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
 use super::ReadOptions;
-use crate::api::GET_OBJECT;
+use crate::api::{GET_OBJECT, Mode};
 use crate::error::CallError;
 use crate::session::Session;
 
@@ -46,7 +46,9 @@ impl<'a> Answers<'a> {
             let Some(mut answers) = answers.into_iter().collect::<Option<Vec<_>>>() else { return Ok(None) };
             let value = match call.each {
                 None => answers.pop().unwrap_or_default(),
-                Some(_) => Arc::new(answers.into_iter().zip(requests).map(with_its_item).collect()),
+                Some(_) => {
+                    Arc::new(answers.into_iter().zip(requests).map(|(answer, it)| with_its_item(&answer, it)).collect())
+                }
             };
             if let Some(name) = &call.name {
                 scope = scope.with(name, value);
@@ -65,7 +67,12 @@ impl<'a> Answers<'a> {
         let key = format!("{} {region} {is_paged} {}", call.call, sorted(&request.input));
         let cell = Arc::clone(self.made.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
         let send = || async {
-            self.session.region(region).apis.call(&call.call, &request.input, is_paged).await.map(Arc::new)
+            self.session
+                .region(region)
+                .apis
+                .call(&call.call, &request.input, Mode::Read { is_paged })
+                .await
+                .map(Arc::new)
         };
         match cell.get_or_init(send).await {
             Ok(answer) => Ok(Some(Arc::clone(answer))),
@@ -76,7 +83,7 @@ impl<'a> Answers<'a> {
     }
 }
 
-fn with_its_item((answer, request): (Arc<Value>, Request)) -> Value {
+pub(crate) fn with_its_item(answer: &Value, request: Request) -> Value {
     let mut fields = answer.as_object().cloned().unwrap_or_default();
     fields.insert("each".to_owned(), request.each.unwrap_or_default());
     fields.into()

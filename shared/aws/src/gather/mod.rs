@@ -15,12 +15,13 @@ use driftfold_drift::catalog::Knowledge;
 use driftfold_drift::reading::Scope;
 use driftfold_drift::snapshot::{Gap, GapReason, Lookups, Neighbours, ResourceRead, SNAPSHOT_VERSION, StackInfo};
 use driftfold_drift::template::{Declaration, Template, TemplateError, resolve};
-use driftfold_drift::{Catalog, Snapshot, Stack};
+use driftfold_drift::{Catalog, Local, Snapshot, Stack};
 use futures::TryFutureExt;
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
 use self::answers::Answers;
+pub(crate) use self::answers::with_its_item;
 use self::nested::without_secrets;
 pub(crate) use self::other_stacks::StackIndex;
 use crate::error::CallError;
@@ -66,6 +67,7 @@ pub async fn gather(
     stack: &DescribedStack,
     catalog: &Catalog,
     options: ReadOptions,
+    local: Option<&Local>,
     progress: &dyn Progress,
 ) -> Result<Stack, GatherError> {
     let id = &stack.info.id;
@@ -79,11 +81,17 @@ pub async fn gather(
         exports: OnceCell::new(),
         neighbours: OnceCell::new(),
     };
-    let (template, mut snapshot) = gatherer.deployed(stack).await?;
+    let (mut template, mut snapshot) = gatherer.deployed(stack).await?;
+    if let Some(local) = local {
+        template.complete_from(&local.template);
+        if local.is_compared {
+            gatherer.add_exports(&local.template, &mut snapshot).await;
+        }
+    }
     gatherer.fetch_missing_schemas(&resolve(&template, &snapshot, catalog)?, &mut snapshot).await;
     let declarations = gatherer.read_all(&template, &mut snapshot, progress).await?;
     gatherer.list_children(&declarations, &mut snapshot).await;
-    let mut stack = Stack::of_template(&template, snapshot, catalog)?;
+    let mut stack = Stack::with_local(&template, local, snapshot, catalog)?;
     gatherer.settle(&mut stack).await;
     Ok(stack)
 }
@@ -109,13 +117,17 @@ impl Gatherer<'_> {
     ) -> Result<Snapshot, GatherError> {
         let mut snapshot = empty_snapshot(without_secrets(stack, &self.passed_to(stack).await?));
         snapshot.resources = resources.into_iter().map(unread).collect();
+        self.add_exports(template, &mut snapshot).await;
+        Ok(snapshot)
+    }
+
+    async fn add_exports(&self, template: &Template, snapshot: &mut Snapshot) {
         if template.imports_values() {
             // Without them the imported values are unresolved, which the findings say.
             let list =
                 || async { self.region.exports().await.inspect_err(|error| tracing::warn!(%error, "no exports")).ok() };
             snapshot.lookups.exports = self.exports.get_or_init(list).await.clone();
         }
-        Ok(snapshot)
     }
 
     /// One at a time, as DescribeType allows only two calls a second.

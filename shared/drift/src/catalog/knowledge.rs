@@ -8,7 +8,7 @@ use wildmatch::WildMatch;
 
 use super::rules::{Clause, Contribution, Inheritance, TypeRules};
 use super::schema::{Schema, Shape};
-use super::{Children, Reader, common};
+use super::{Children, Deleter, Reader, Writer, common};
 use crate::diff::reference;
 use crate::path::{Selector, selectors};
 use crate::snapshot::GapReason;
@@ -21,6 +21,8 @@ pub struct Knowledge {
     pub reader: Option<Reader>,
     pub supplement: Option<Reader>,
     pub children: Vec<Children>,
+    pub writers: Vec<Writer>,
+    pub deleter: Option<Deleter>,
     /// The physical id is that of a nested stack.
     pub stack: bool,
     nothing_to_read: bool,
@@ -135,6 +137,8 @@ impl Knowledge {
             reader: all.iter().find_map(|rules| rules.reader.clone()),
             supplement: all.iter().find_map(|rules| rules.supplement.clone()),
             children: all.iter().flat_map(|rules| rules.children.clone()).collect(),
+            writers: all.iter().flat_map(|rules| rules.writers.clone()).collect(),
+            deleter: all.iter().find_map(|rules| rules.deleter.clone()),
             stack: all.iter().any(|rules| rules.stack),
             nothing_to_read: all.iter().any(|rules| rules.nothing_to_read),
             secret_id: all.iter().any(|rules| rules.secret_id),
@@ -161,6 +165,22 @@ impl Knowledge {
     /// Whether rules call a service's own API for this type.
     pub fn has_calls(&self) -> bool {
         self.reader.is_some() || self.supplement.is_some() || !self.children.is_empty()
+    }
+
+    /// Cloud Control reads a resource before it does anything to it.
+    pub(crate) fn cloud_control_can(&self, verb: &str) -> bool {
+        !self.stack && self.schema.has_handler("read") && self.schema.has_handler(verb)
+    }
+
+    /// Whether a template could declare this top-level property. A digest of code is ours, and a status is AWS's.
+    pub(crate) fn can_set(&self, property: &str) -> bool {
+        self.property_names().any(|name| name == property) && !self.schema.read_only.iter().any(|path| path == property)
+    }
+
+    /// Whether an update through Cloud Control has to send this top-level property again.
+    pub(crate) fn is_resent(&self, property: &str) -> bool {
+        let rules = self.at(property);
+        rules.is_write_only() && !rules.is_create_only() && !rules.clauses().any(|clause| clause.resend == Some(false))
     }
 
     pub(crate) fn affects_others(&self) -> bool {

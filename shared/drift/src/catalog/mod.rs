@@ -12,6 +12,7 @@ mod rule_file;
 mod rules;
 mod schema;
 mod validate;
+mod writing;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
@@ -25,7 +26,8 @@ pub use knowledge::{Knowledge, is_custom_resource};
 pub use reading::{Call, Children, Reader, account_lookups};
 pub use rule_file::{RuleError, RuleFile};
 pub(crate) use rules::{Clause, Comparator, Contribution, Pattern, SeverityRule};
-pub use schema::Schema;
+pub use schema::{Scalar, Schema};
+pub use writing::{Deleter, Writer};
 
 use crate::path::top_property;
 

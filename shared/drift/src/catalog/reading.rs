@@ -52,6 +52,8 @@ pub struct Children {
     #[serde(default)]
     pub complete: bool,
     pub severity: Option<Severity>,
+    /// Gives the identifiers that cdk-real-drift's files have for the child `$id`, where they are not ours.
+    pub cdkrd_ids: Option<String>,
 }
 
 impl Call {
@@ -61,6 +63,12 @@ impl Call {
 
     pub fn means_empty(&self, code: &str, message: &str) -> bool {
         is_listed(&self.empty, code, message)
+    }
+
+    /// A writer may read first.
+    pub fn is_read(&self) -> bool {
+        let operation = self.call.split_once(':').unwrap_or_default().1;
+        ["BatchGet", "Describe", "Get", "List"].iter().any(|verb| operation.starts_with(verb))
     }
 
     pub fn expressions(&self) -> impl Iterator<Item = &String> {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use toml::Spanned;
 
-use super::{Children, Condition, Reader};
+use super::{Children, Condition, Deleter, Reader, Writer};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -30,6 +30,8 @@ pub(crate) struct TypeRules {
     pub reader: Option<Reader>,
     pub supplement: Option<Reader>,
     pub children: Vec<Children>,
+    pub writers: Vec<Writer>,
+    pub deleter: Option<Deleter>,
 }
 
 /// One statement about a property.
@@ -67,6 +69,14 @@ pub(crate) struct Clause {
     pub transform: Option<String>,
     pub key: OneOrMany<String>,
     pub value: Option<String>,
+
+    // How it is reverted.
+    /// What to write to take an undeclared value off, where that is not its default.
+    pub unset: Option<Value>,
+    /// `false` for a write-only value that an update must leave out.
+    pub resend: Option<bool>,
+    /// The update handler refuses it, although the read handler gave it.
+    pub rejected: bool,
 
     // How a finding is presented.
     pub severity: Option<SeverityRule>,

@@ -41,6 +41,9 @@ pub struct Shape {
     /// The shape of each value of a free-form map.
     #[serde(rename = "v")]
     pub values: Option<usize>,
+    /// Where the schema allows one kind of scalar and nothing else.
+    #[serde(rename = "t")]
+    pub scalar: Option<Scalar>,
     pub list: bool,
     /// `insertionOrder`, where the schema states it.
     pub ordered: Option<bool>,
@@ -51,6 +54,16 @@ pub struct Shape {
     pub default: Option<Value>,
     /// Defaults that the schema or the API model states in words.
     pub documented: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Scalar {
+    #[serde(rename = "b")]
+    Boolean,
+    #[serde(rename = "n", alias = "i")]
+    Number,
+    #[serde(rename = "s")]
+    Text,
 }
 
 impl Schema {

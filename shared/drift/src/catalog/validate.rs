@@ -25,7 +25,7 @@ pub(super) fn problems(type_name: &Spanned<String>, rules: &TypeRules, is_users:
     let verdicts = properties
         .chain(contributions)
         .chain(inheritances)
-        .chain([(type_name.span(), subject.reading(rules, is_users))]);
+        .chain([(type_name.span(), subject.reading(rules, is_users).and_then(|()| subject.writing(rules, is_users)))]);
     verdicts.filter_map(|(span, verdict)| Some((span.start, verdict.err()?))).collect()
 }
 
@@ -165,8 +165,25 @@ impl<'a> Subject<'a> {
         let claims: Vec<(&str, &str)> = rules.children.iter().flat_map(Children::claims).collect();
         claims.iter().try_for_each(|(claimant, keys)| Subject::named(claimant).and_then(|_| check_syntax(keys)))?;
         let calls = readers().flat_map(|reader| &reader.calls).chain(rules.children.iter().flat_map(|it| &it.calls));
-        let results = readers().map(|reader| &reader.model).chain(rules.children.iter().map(|it| &it.found));
+        let results = readers()
+            .map(|reader| &reader.model)
+            .chain(rules.children.iter().flat_map(|it| it.cdkrd_ids.iter().chain([&it.found])));
         results.chain(&rules.identifier).chain(calls.flat_map(Call::expressions)).try_for_each(|it| check_syntax(it))
+    }
+
+    /// Anyone who can write to the store could otherwise choose what an operator's revert sends.
+    fn writing(&self, rules: &TypeRules, is_users: bool) -> Verdict {
+        let mut clauses = rules.properties.values().flat_map(|clauses| &clauses.0);
+        let shapes_a_write = clauses.any(|clause| clause.unset.is_some() || clause.resend.is_some() || clause.rejected);
+        if is_users && (shapes_a_write || !rules.writers.is_empty() || rules.deleter.is_some()) {
+            return Err("writers, deleter, unset, resend and rejected can only be built in".to_owned());
+        }
+        let is_ruled = |path: &&String| rules.properties.contains_key(path.as_str());
+        let written = rules.writers.iter().flat_map(|writer| &writer.properties);
+        written.filter(|path| !is_ruled(path)).try_for_each(|path| self.path(path))?;
+        let calls = rules.writers.iter().flat_map(|it| &it.calls).chain(rules.deleter.iter().flat_map(|it| &it.calls));
+        let objections = rules.writers.iter().flat_map(|writer| &writer.refuse);
+        calls.flat_map(Call::expressions).chain(objections).try_for_each(|source| check_syntax(source))
     }
 
     fn contribution(&self, rule: &Contribution) -> Verdict {

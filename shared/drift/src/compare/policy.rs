@@ -28,6 +28,12 @@ pub(crate) fn compare(declared: &Value, live: &Value, stack: &StackId) -> Samene
     same(&declared, &live)
 }
 
+/// The statements of a live document that AWS appended.
+pub(crate) fn added_by_aws<'l>(live: &'l Value, stack: &StackId) -> Vec<&'l Value> {
+    let statements = live.get("Statement").into_iter().flat_map(items);
+    statements.filter(|statement| is_added_by_aws(&canonical_statement(statement, stack), stack)).collect()
+}
+
 fn is_added_by_aws(statement: &Value, stack: &StackId) -> bool {
     common().policy_additions.iter().any(|addition| {
         let addition = canonical_statement(&from_glob(addition), stack);

@@ -9,9 +9,11 @@ use super::normalise::{Normalised, normalise};
 use super::place::Subject;
 use super::recorded::Recorded;
 use crate::baseline::{RecordedChildren, ResourceBaseline};
+use crate::catalog::{Children, evaluate};
 use crate::finding::{CHILD_MARK, Finding, Severity, Tier};
 use crate::snapshot::{Child, Listing, ResourceRead};
 use crate::stack::{Resource, Stack};
+use crate::value::items;
 
 const UNRECORDED: &str = "created outside CloudFormation";
 
@@ -64,7 +66,7 @@ impl Family<'_> {
                     ..finding
                 });
             }
-            (Some(then), _) => self.has_changed(child, then).then_some((CHANGED, false))?,
+            (Some(then), _) => (!self.changes(child, then).is_empty()).then_some((CHANGED, false))?,
             (None, Some(recorded)) if !recorded.unrecorded.contains(&child.id) => (APPEARED, false),
             (None, _) => (UNRECORDED, true),
         };
@@ -83,14 +85,15 @@ impl Family<'_> {
     }
 
     /// By its type's own rules, as if it were in the template with nothing declared.
-    fn has_changed(&self, child: &Child, then: &Value) -> bool {
+    pub fn changes(&self, child: &Child, then: &Value) -> Vec<Finding> {
         let baseline = ResourceBaseline { declared: json!({}), live: then.clone(), ..ResourceBaseline::default() };
         self.as_resource(child, |subject, normalised| {
-            judge(subject, normalised, Some(Recorded::new(subject, &baseline, None))).iter().any(Finding::is_confirmed)
+            let findings = judge(subject, normalised, Some(Recorded::new(subject, &baseline, None)));
+            findings.into_iter().filter(Finding::is_confirmed).collect()
         })
     }
 
-    fn as_resource<T>(&self, child: &Child, then: impl FnOnce(&Subject, &Normalised) -> T) -> T {
+    pub fn as_resource<T>(&self, child: &Child, then: impl FnOnce(&Subject, &Normalised) -> T) -> T {
         let resource = Resource {
             logical_id: String::new(),
             construct_path: None,
@@ -104,9 +107,18 @@ impl Family<'_> {
         then(&Subject { live: &normalised.live, ..raw }, &normalised)
     }
 
+    pub fn rule(&self) -> Option<&Children> {
+        self.parent.knowledge.children.iter().find(|rule| rule.type_name == self.type_name)
+    }
+
+    pub fn cdkrd_ids(&self, id: &str) -> Vec<String> {
+        let source = self.rule().and_then(|rule| rule.cdkrd_ids.as_deref());
+        let ids = source.and_then(|source| evaluate(source, &json!({}), &[("id", &id.into())])).unwrap_or_default();
+        items(&ids).iter().filter_map(Value::as_str).map(str::to_owned).collect()
+    }
+
     fn finding(&self, id: &str, label: Option<&str>, note: &str) -> Finding {
-        let parent = self.parent;
-        let rule = parent.knowledge.children.iter().find(|rule| rule.type_name == self.type_name);
+        let (parent, rule) = (self.parent, self.rule());
         let parent_path = parent.construct_path.as_ref().unwrap_or(&parent.logical_id);
         Finding {
             tier: Tier::Added,
@@ -118,6 +130,7 @@ impl Family<'_> {
             parent_logical_id: Some(parent.logical_id.clone()),
             parent_resource_type: Some(parent.knowledge.type_name.clone()),
             note: Some(note.to_owned()),
+            aliases: self.cdkrd_ids(id).iter().map(|id| format!("{}/{id}", parent.logical_id)).collect(),
             ..Finding::default()
         }
     }

@@ -1,5 +1,6 @@
 //! Decides whether a value that the template does not declare is harmless.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -81,20 +82,42 @@ fn equals(place: &Place, expected: &Value) -> bool {
     agrees_fully(&place.against(expected, Basis::Rule))
 }
 
-fn by_clause(place: &Place, live: &Value, clause: &Clause) -> Folding {
-    let mut defaults = clause.default.iter().chain(&clause.one_of).filter_map(|value| place.fill(value, Prefer::Live));
-    let derived = |source: &str| {
+/// What AWS has here when nothing is declared, where that is known well enough to be written.
+pub(crate) fn default_of(place: &Place) -> Option<Value> {
+    let applies = |clause: &&Clause| clause.expects() && place.satisfies(clause.when.as_ref());
+    if let Some(clause) = place.rules.own_clauses().filter(|clause| !clause.origin.is_users).find(applies) {
+        return defaults(place, clause).next().map(Cow::into_owned);
+    }
+    // A default that was found in prose may be a stray word.
+    let documented = place.rules.shape().and_then(|shape| match shape.documented.as_slice() {
+        [only] if shape.is_enum || only.is_number() || only.is_boolean() => Some(only),
+        _ => None,
+    });
+    let by_name = || place.rules.common_clauses().filter(applies).find_map(|clause| clause.default.as_ref());
+    place.rules.schema_default().or(documented).or_else(by_name).cloned()
+}
+
+/// As [`default_of`], or else the defaults of an object's parts.
+pub(crate) fn expected_at(place: &Place) -> Option<Value> {
+    let names = place.rules.shape().into_iter().flat_map(|shape| shape.properties.keys());
+    let parts = || names.filter_map(|name| Some((name.clone(), default_of(&place.key(name))?))).collect();
+    default_of(place).or_else(|| Some(parts()).filter(|parts| !is_empty(parts)))
+}
+
+fn defaults<'c>(place: &Place, clause: &'c Clause) -> impl Iterator<Item = Cow<'c, Value>> {
+    let derived = |source: &String| {
         let subject = place.subject;
         let parent = place.parent().and_then(|parent| parent.live).unwrap_or(&Value::Null);
-        evaluate(
-            source,
-            subject.live,
-            &[("declared", subject.declared), ("parent", parent), ("stack", &subject.stack_variable())],
-        )
+        let variables = [("declared", subject.declared), ("parent", parent), ("stack", &subject.stack_variable())];
+        evaluate(source, subject.live, &variables).map(Cow::Owned)
     };
+    let stated = clause.default.iter().chain(&clause.one_of).filter_map(|value| place.fill(value, Prefer::Live));
+    stated.chain(clause.expr.iter().filter_map(derived))
+}
+
+fn by_clause(place: &Place, live: &Value, clause: &Clause) -> Folding {
     let is_only_generated = clause.generated == Some(true) && clause.pattern.is_none();
-    let is_default = defaults.any(|default| equals(place, &default))
-        || clause.expr.as_deref().and_then(derived).is_some_and(|value| equals(place, &value));
+    let is_default = defaults(place, clause).any(|default| equals(place, &default));
     let fits_pattern = || clause.pattern.as_ref().is_some_and(|pattern| fits(place, live, pattern));
     let managed =
         clause.managed_key.as_deref().map_or(Sameness::Different, |alias| compare::is_key_behind(place, alias, live));

@@ -214,6 +214,16 @@ fn declared(place: &Place) -> Finding {
     }
 }
 
+/// As [`Finding::full_path`] gives it for a declared finding here.
+pub(super) fn declared_path(place: &Place) -> String {
+    match (place.step, place.up) {
+        (Via::Item { identity: Some(key), is_entry: true, .. }, Some(list)) => {
+            format!("{}[{key}]", list.path().by_position())
+        }
+        _ => place.path().by_position(),
+    }
+}
+
 fn undeclared(place: &Place, path: String) -> Finding {
     let nested = place.is_nested();
     Finding { nested, free_form_key: nested && place.rules.is_free_form(), ..drift(place, Tier::Undeclared, path) }

@@ -25,19 +25,21 @@ pub(crate) fn is_judged_by_element(place: &Place) -> bool {
 
 pub(crate) fn walk(place: &Place, sink: &mut Sink) -> Flow {
     let mut pairing = Pairing::new(place);
-    if pairing.layout.is_ordered && !pairing.declared.iter().any(|element| Unknown::whole(element).is_some()) {
-        if pairing.declared.len() != pairing.live.len() || pairing.names_moved() {
-            return sink(place, Event::Differs);
-        }
-        (0..pairing.declared.len()).for_each(|index| pairing.pair(index, index));
-    } else {
-        pairing.pair_by_identity();
-        pairing.pair_equal();
-        pairing.pair_agreeing();
-        pairing.pair_unknown();
-        pairing.pair_alike();
+    if pairing.is_in_order() && !pairing.is_in_step() {
+        return sink(place, Event::Differs);
     }
+    pairing.pair_all();
     pairing.report(sink)
+}
+
+/// Visits each declared element with its live one, and then the live ones that are left. An entry is visited whole.
+pub(crate) fn each_element<T>(place: &Place, mut visit: impl FnMut(&Place) -> T) -> Vec<T> {
+    let mut pairing = Pairing::new(place);
+    pairing.pair_all();
+    pairing.layout.value = None;
+    let declared = pairing.partner.iter().enumerate().map(|(declared, live)| (Some(declared), *live));
+    let extra = Pairing::unpaired(&pairing.owner).into_iter().map(|live| (None, Some(live)));
+    declared.chain(extra).map(|(declared, live)| pairing.visit(declared, live, &mut visit)).collect()
 }
 
 struct Pairing<'a> {
@@ -62,6 +64,26 @@ impl<'a> Pairing<'a> {
         let (declared_names, live_names) = (layout.identities(declared), layout.identities(live));
         let (partner, owner) = (vec![None; declared.len()], vec![None; live.len()]);
         Self { place, layout, declared, live, declared_names, live_names, partner, owner }
+    }
+
+    /// An unknown element may stand for any number, so positions then mean nothing.
+    fn is_in_order(&self) -> bool {
+        self.layout.is_ordered && !self.declared.iter().any(|element| Unknown::whole(element).is_some())
+    }
+
+    fn is_in_step(&self) -> bool {
+        self.declared.len() == self.live.len() && !self.names_moved()
+    }
+
+    fn pair_all(&mut self) {
+        if self.is_in_order() && self.is_in_step() {
+            return (0..self.declared.len()).for_each(|index| self.pair(index, index));
+        }
+        self.pair_by_identity();
+        self.pair_equal();
+        self.pair_agreeing();
+        self.pair_unknown();
+        self.pair_alike();
     }
 
     fn pair(&mut self, declared: usize, live: usize) {

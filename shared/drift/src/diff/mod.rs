@@ -1,20 +1,21 @@
 //! The comparison of a stack with its template and its baseline.
 
-mod absence;
+pub(crate) mod absence;
 pub(crate) mod added;
-mod fold;
+pub(crate) mod fold;
 mod generated;
 mod judge;
 pub(crate) mod layout;
-mod lists;
+pub(crate) mod lists;
 pub(crate) mod normalise;
-mod ownership;
+pub(crate) mod ownership;
 pub(crate) mod place;
-mod recorded;
+pub(crate) mod recorded;
 pub(crate) mod reference;
 mod severity;
 pub(crate) mod siblings;
-mod walk;
+pub(crate) mod site;
+pub(crate) mod walk;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;

@@ -125,7 +125,7 @@ fn whole(place: &Place, walker: fn(&Place, &mut Sink) -> Flow) -> Sameness {
     if flow.is_break() { Sameness::Different } else { sameness }
 }
 
-fn is_starred_out(live: &Value) -> bool {
+pub(crate) fn is_starred_out(live: &Value) -> bool {
     live.as_str().is_some_and(|text| text.len() >= 4 && text.bytes().all(|byte| byte == b'*'))
 }
 
@@ -189,14 +189,8 @@ fn walk_fields(place: &Place, declared: &Map<String, Value>, live: &Map<String, 
         if live.get(name) == Some(value) {
             continue;
         }
-        let mut field = place.key(name);
-        if field.live.is_none()
-            && let Some((other, found)) =
-                under_another_name(&field, name, live).filter(|(other, _)| !declared.contains_key(*other))
-        {
-            renamed.push(other);
-            (field.live, field.live_key) = (Some(found), Some(other.as_str()));
-        }
+        let field = field(place, name);
+        renamed.extend(field.live_key);
         walk(&field, sink)?;
     }
     for (name, value) in live.iter().filter(|(_, value)| !value.is_null()) {
@@ -205,6 +199,26 @@ fn walk_fields(place: &Place, declared: &Map<String, Value>, live: &Map<String, 
         }
     }
     GO_ON
+}
+
+/// As [`Place::key`], and finds a declared field that the read has under another name.
+pub(crate) fn field<'a>(place: &'a Place<'a>, name: &'a str) -> Place<'a> {
+    let mut field = place.key(name);
+    if let (None, Some(_), Some(Value::Object(declared)), Some(Value::Object(live))) =
+        (field.live, field.declared, place.declared, place.live)
+        && let Some((other, found)) =
+            under_another_name(&field, name, live).filter(|(other, _)| !declared.contains_key(*other))
+    {
+        (field.live, field.live_key) = (Some(found), Some(other.as_str()));
+    }
+    field
+}
+
+/// Whether two objects here can differ in one field and agree in the rest.
+pub(crate) fn is_compared_by_field(place: &Place) -> bool {
+    let (Some(declared), Some(live)) = (place.declared, place.live) else { return false };
+    let is_choice = declared.as_object().zip(live.as_object()).is_none_or(|(ours, live)| switches_choice(ours, live));
+    !(is_choice || is_policy(place, declared, live) || place.compares_as(Comparator::Exact))
 }
 
 /// `{"Allow": {}}` against `{"Block": {}}`: an empty object is how many services spell a choice.

@@ -5,6 +5,7 @@ mod ids;
 mod leaves;
 mod ruled;
 mod urls;
+mod vault;
 
 use serde_json::Value;
 
@@ -12,15 +13,19 @@ pub(crate) use echoes::mask_echoes;
 pub(crate) use ids::mask_id;
 pub(crate) use ruled::mask_ruled;
 pub(crate) use urls::hides_password_of;
+pub use vault::Vault;
 
 use crate::value::{any_leaf, short_digest};
 
 const OPENING: &str = "<redacted:";
+/// Stands for a secret of which not even the length and digest are known.
+pub(crate) const UNKNOWN_SECRET: &str = "<redacted>";
 
 /// `<redacted:LENGTH chars:DIGEST>`. The same text always gives the same mask, so a change still shows.
 pub fn mask(text: &str) -> String {
     match first_mask(text) {
         Some(("", _, "")) => text.to_owned(),
+        _ if text == UNKNOWN_SECRET => text.to_owned(),
         _ => format!("{OPENING}{} chars:{}>", text.chars().count(), short_digest(text, 8)),
     }
 }

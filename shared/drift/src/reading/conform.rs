@@ -9,7 +9,7 @@ pub fn conform(knowledge: &Knowledge, model: Value) -> Value {
     fitted(&knowledge.root(), model)
 }
 
-fn fitted(rules: &Cursor, value: Value) -> Value {
+pub(crate) fn fitted(rules: &Cursor, value: Value) -> Value {
     let Some(shape) = rules.shape() else { return value };
     match value {
         Value::Object(tags) if shape.list && is_tag_map(rules, &tags) => {

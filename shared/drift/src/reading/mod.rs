@@ -8,6 +8,7 @@ mod scope;
 
 pub use children::{Claims, Found};
 pub use conform::conform;
+pub(crate) use conform::fitted;
 pub use identifier::Identifier;
 pub use needs::{awaits_attribute, unknown_in_use};
 pub use scope::{Request, Scope};

@@ -2,12 +2,16 @@
 
 mod for_each;
 mod functions;
+mod local;
 mod order;
 mod resolve;
 mod yaml;
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value};
 
+pub use local::NewDefault;
 pub use resolve::{Declaration, resolve, secret_outputs};
 
 use crate::value::{any_leaf, scalar_text};
@@ -39,6 +43,8 @@ pub enum TemplateError {
 #[derive(Clone, Debug)]
 pub struct Template {
     document: Value,
+    /// The texts whose `?` is known to be one.
+    pub(crate) literal_texts: BTreeSet<String>,
 }
 
 impl Template {
@@ -55,7 +61,7 @@ impl Template {
         if !document.get("Resources").is_some_and(Value::is_object) {
             return Err(TemplateError::Shape("it has no `Resources` mapping".to_owned()));
         }
-        Ok(Self { document })
+        Ok(Self { document, literal_texts: BTreeSet::new() })
     }
 
     pub fn imports_values(&self) -> bool {

@@ -29,7 +29,10 @@ pub struct Declaration {
 pub fn resolve(template: &Template, snapshot: &Snapshot, catalog: &Catalog) -> Result<Vec<Declaration>, TemplateError> {
     let resolver = Resolver::new(template, snapshot, catalog);
     let expanded = match for_each::has_loops(&template.document) {
-        true => Cow::Owned(Template { document: for_each::expand(&template.document, &resolver)? }),
+        true => Cow::Owned(Template {
+            document: for_each::expand(&template.document, &resolver)?,
+            literal_texts: BTreeSet::new(),
+        }),
         false => Cow::Borrowed(template),
     };
     let mut resolver = Resolver::new(&expanded, snapshot, catalog);
@@ -222,7 +225,7 @@ fn unless_masked(value: Value) -> Value {
     if masking::holds_mask(&value) { Unknown::Secret.value() } else { value }
 }
 
-fn parameter(definition: &Value, given: Option<&Value>) -> Value {
+pub(super) fn parameter(definition: &Value, given: Option<&Value>) -> Value {
     let kind = definition["Type"].as_str().unwrap_or("String");
     let is_starred =
         given.and_then(Value::as_str).is_some_and(|text| text.len() >= 4 && text.bytes().all(|b| b == b'*'));

@@ -14,7 +14,7 @@ fn finding(tier: Tier, construct: &str, path: &str) -> Finding {
 
 fn is_ignored(file: &str, finding: Finding) -> bool {
     let mut findings = [finding];
-    IgnoreRules::parse(file.as_bytes()).unwrap().apply(&prod(), &mut findings);
+    IgnoreRules::parse("ignore.yaml", file.as_bytes()).unwrap().apply(&prod(), &mut findings);
     findings[0].tier == Tier::Ignored
 }
 
@@ -60,14 +60,15 @@ fn a_deleted_resource_is_never_ignored() {
 #[test]
 fn a_file_with_no_rules_is_fine() {
     for file in ["", "\u{FEFF}", "# nothing yet\r\n", "ignore:\n", "ignore: []\n", "---\n"] {
-        assert_eq!(IgnoreRules::parse(file.as_bytes()).unwrap().rules().count(), 0, "{file:?}");
+        assert_eq!(IgnoreRules::parse("ignore.yaml", file.as_bytes()).unwrap().rules().count(), 0, "{file:?}");
     }
 }
 
 #[test]
 fn a_rule_that_would_not_do_what_it_seems_to_is_refused_with_its_line() {
     for rule in ["{path: A, stak: B}", "{path: '*.*'}", "{path: A, stack: ''}", "{path: A, region: }", "{stack: A}"] {
-        let error = IgnoreRules::parse(format!("ignore:\n  - path: Fine\n  - {rule}\n").as_bytes()).unwrap_err();
+        let error =
+            IgnoreRules::parse("ignore.yaml", format!("ignore:\n  - path: Fine\n  - {rule}\n").as_bytes()).unwrap_err();
         assert!(error.to_string().starts_with("line 3: "), "{rule}: {error}");
     }
 }

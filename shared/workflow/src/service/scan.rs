@@ -60,8 +60,8 @@ impl Scanner {
             Some(stack) => stack,
             None => return self.scan_deleted(request).await,
         };
-        let checker = Checker::load(&self.store).await?;
-        let stack = checker.read_live(&self.session, &described, self.options, &()).await?;
+        let checker = Checker::load(&self.store, None).await?;
+        let stack = checker.read_live(&self.session, &described, self.options, None, &()).await?;
         // The end of that deploy brings a check of its own.
         if !region.stack(&described.info.id.id).await?.is_some_and(|now| described.is_unchanged_in(&now)) {
             return Ok(Scanned::PassedOver("a deploy began while it was being read"));
@@ -70,12 +70,13 @@ impl Scanner {
     }
 
     async fn scan_deleted(&self, request: &CheckRequest) -> Result<Scanned, Error> {
-        let Some(result) = Checker::load(&self.store).await?.check_deleted(&request.stack, request.trigger).await?
+        let Some(result) =
+            Checker::load(&self.store, None).await?.check_deleted(&request.stack, request.trigger).await?
         else {
             return Ok(Scanned::PassedOver("it no longer exists"));
         };
         // Any stack of another account seems to be gone.
-        if self.session.account(&self.session.region(&request.stack.region)).await? != request.stack.account {
+        if self.session.identity(&request.stack.region).await?.account != request.stack.account {
             return Ok(Scanned::PassedOver("it is in another account"));
         }
         self.report(result).await

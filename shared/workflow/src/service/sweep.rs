@@ -51,7 +51,7 @@ impl Dispatcher {
         let stacks = region.stacks().await?;
         let due = stacks.iter().filter(|stack| stack.status_group().can_be_checked() && self.filter.admits(stack));
         let queued = self.enqueue(due.map(|stack| &stack.info.id)).await?;
-        let mut gone = recorded_stacks(&self.session, region, store).await?;
+        let mut gone = recorded_stacks(&self.session, region, store, None).await?;
         gone.retain(|id| {
             self.filter.admits_name(&id.name) && !stacks.iter().any(|stack| stack.info.id.name == id.name)
         });

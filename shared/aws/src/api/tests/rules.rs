@@ -11,6 +11,8 @@ fn calls() -> Vec<Call> {
     let mut calls: Vec<Call> = account_lookups().values().flat_map(|lookup| lookup.calls.clone()).collect();
     for knowledge in Catalog::ruled_type_names().map(|name| catalog.get(name)) {
         calls.extend(knowledge.reader.iter().chain(&knowledge.supplement).flat_map(|reader| reader.calls.clone()));
+        calls.extend(knowledge.writers.iter().flat_map(|writer| writer.calls.clone()));
+        calls.extend(knowledge.deleter.iter().flat_map(|deleter| deleter.calls.clone()));
         calls.extend(knowledge.children.iter().flat_map(|children| children.calls.clone()));
     }
     calls

@@ -1,63 +1,15 @@
-"""Reads a resource through its own service's API, into the model that Cloud Control gives on AWS.
-
-A reader adds the defaults that AWS returns and ministack does not keep, and leaves out what AWS leaves out. It covers
-the properties that tests declare or change, not the whole schema.
-"""
+"""Reads of the sample stack's types."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from botocore.exceptions import ClientError
 
 from sandbox.clients import Clients
-
-Model = dict[str, Any]
-Read = Callable[[Clients, str], Model | None]
-
-
-@dataclass(frozen=True)
-class Reader:
-    read: Read
-    """Takes the identifier. None means that the resource is gone."""
-    not_found: tuple[str, ...]
-    """Error codes that mean the same."""
-
-
-READERS: dict[str, Reader] = {}
+from sandbox.handlers.base import Model, pick, reads, tag_list, tag_map, unless_empty, user_tags
 
 ACCESS_BLOCKS = ("BlockPublicAcls", "BlockPublicPolicy", "IgnorePublicAcls", "RestrictPublicBuckets")
-
-
-def reads(type_name: str, *not_found: str) -> Callable[[Read], Read]:
-    def register(read: Read) -> Read:
-        READERS[type_name] = Reader(read, not_found)
-        return read
-
-    return register
-
-
-def pick(source: Mapping[str, Any], *keys: str) -> Model:
-    """Those of `keys` that are set. ministack often has an empty string where AWS has nothing."""
-    return {key: source[key] for key in keys if source.get(key) not in (None, "")}
-
-
-def unless_empty(**properties: object) -> Model:
-    return {key: value for key, value in properties.items() if value}
-
-
-def tag_list(tags: Mapping[str, str]) -> list[Model]:
-    return [{"Key": key, "Value": value} for key, value in tags.items()]
-
-
-def tag_map(tags: Iterable[Mapping[str, Any]]) -> dict[str, str]:
-    return {tag["Key"]: tag["Value"] for tag in tags}
-
-
-def user_tags(tags: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
-    """For the types that CloudFormation tags in ministack but not on AWS."""
-    return [tag for tag in tags if not tag["Key"].startswith("aws:")]
 
 
 def if_configured(get: Callable[..., Mapping[str, Any]], bucket: str) -> Mapping[str, Any]:

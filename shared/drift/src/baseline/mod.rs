@@ -1,16 +1,16 @@
 //! What a stack's resources looked like when someone accepted them.
 
+mod record;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::record::{Novelty, Proposal, Recording};
 use crate::diff::added::Family;
 use crate::diff::normalise::Normalised;
-use crate::diff::{check, for_each_resource};
-use crate::finding::{Finding, Tier};
-use crate::ignore::IgnoreRules;
 use crate::snapshot::{Listing, StackId};
 use crate::stack::{Resource, Stack};
 use crate::unknown::spelled_out;
@@ -21,6 +21,13 @@ use crate::value::sorted;
 pub struct Baseline {
     pub stack: StackId,
     pub recorded_at: DateTime<Utc>,
+    #[serde(default)]
+    pub recorded_by: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Who accepted each value, by `LOGICAL_ID.PATH`. A later record leaves an earlier signature alone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub accepted: BTreeMap<String, Signature>,
     pub resources: BTreeMap<String, ResourceBaseline>,
     /// For each type, the top-level properties that it had then. One that AWS adds later is not confirmed drift.
     pub known_properties: BTreeMap<String, Vec<String>>,
@@ -59,18 +66,13 @@ pub struct RecordedChildren {
     pub unrecorded: BTreeSet<String>,
 }
 
-/// A new baseline, and what making it did.
-#[derive(Debug)]
-pub struct Recording {
-    pub baseline: Baseline,
-    /// The undeclared values that were reported until now.
-    pub accepted: Vec<Finding>,
-    /// How many values the baseline holds that no rule would fold.
-    pub recorded: usize,
-    /// Drift that a record does not settle.
-    pub standing: Vec<Finding>,
-    /// The resources that could not be read. Each keeps its earlier baseline, if it had one.
-    pub unread: Vec<Finding>,
+/// Who did something, when and why.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    pub by: String,
+    pub at: DateTime<Utc>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 impl Baseline {
@@ -85,72 +87,7 @@ impl Baseline {
         self.known_properties.get(&resource.knowledge.type_name).map(Vec::as_slice).filter(|names| !names.is_empty())
     }
 
-    /// Accepts every undeclared value that is there and not ignored. A recorded value that is gone stays watched.
-    pub fn record(stack: &Stack, previous: Option<&Baseline>, ignore: &IgnoreRules, now: DateTime<Utc>) -> Recording {
-        let mut baseline = Self::of_reads(stack, previous, now);
-        let mut findings = check(stack, previous).findings;
-        ignore.apply(&stack.info.id, &mut findings);
-        let (mut accepted, mut standing, mut unread) = (Vec::new(), Vec::new(), Vec::new());
-        for finding in findings {
-            let is_gone = finding.is_confirmed()
-                && finding.actual.as_ref().is_none_or(crate::value::is_empty)
-                && finding.desired.is_some();
-            match finding.tier {
-                Tier::Undeclared | Tier::Added if !is_gone && !finding.model_read_failed => accepted.push(finding),
-                Tier::Undeclared | Tier::Added => {
-                    baseline.decline(&finding);
-                    standing.push(finding);
-                }
-                Tier::Ignored if finding.ignored_from != Some(Tier::Declared) => baseline.decline(&finding),
-                Tier::Declared | Tier::Deleted => standing.push(finding),
-                _ if finding.is_coverage_gap() => unread.push(finding),
-                _ => {}
-            }
-        }
-        let potential = |baseline| check(stack, baseline).findings.iter().filter(|it| it.is_potential()).count();
-        let recorded = potential(None).saturating_sub(potential(Some(&baseline)));
-        Recording { baseline, accepted, recorded, standing, unread }
-    }
-
-    fn of_reads(stack: &Stack, previous: Option<&Baseline>, now: DateTime<Utc>) -> Self {
-        let (mut resources, mut known_properties) = (BTreeMap::new(), BTreeMap::new());
-        for_each_resource(stack, |resource, read| {
-            let type_name = resource.knowledge.type_name.clone();
-            if let Some((_, normalised)) = read {
-                let earlier = previous.and_then(|previous| previous.of(resource));
-                resources
-                    .insert(resource.logical_id.clone(), ResourceBaseline::new(stack, resource, normalised, earlier));
-                known_properties
-                    .entry(type_name)
-                    .or_insert_with(|| resource.knowledge.property_names().cloned().collect());
-            } else if let Some(previous) = previous
-                && let Some(earlier) = previous.resources.get(&resource.logical_id)
-            {
-                resources.insert(resource.logical_id.clone(), earlier.clone());
-                known_properties.insert(type_name, previous.known_properties(resource).unwrap_or_default().to_vec());
-            }
-        });
-        Self { stack: stack.info.id.clone(), recorded_at: now, resources, known_properties }
-    }
-
-    /// Leaves an undeclared or added finding as it stands.
-    fn decline(&mut self, finding: &Finding) {
-        let owner = finding.parent_logical_id.as_ref().unwrap_or(&finding.logical_id);
-        let Some(resource) = self.resources.get_mut(owner) else { return };
-        let (name, kept, unrecorded) = match resource.children.get_mut(&finding.resource_type) {
-            Some(children) if finding.parent_logical_id.is_some() => {
-                (finding.physical_id.clone().unwrap_or_default(), &mut children.models, &mut children.unrecorded)
-            }
-            _ => (finding.path.clone(), &mut resource.kept, &mut resource.unrecorded),
-        };
-        kept.remove(&name);
-        match &finding.desired {
-            Some(recorded) => drop(kept.insert(name, recorded.clone())),
-            None => drop(unrecorded.insert(name)),
-        }
-    }
-
-    /// Whether the two differ in anything but their time.
+    /// Whether the two differ in anything but their signatures.
     pub fn differs_from(&self, other: &Self) -> bool {
         (&self.stack, &self.resources, &self.known_properties)
             != (&other.stack, &other.resources, &other.known_properties)

@@ -1,0 +1,176 @@
+//! What `check` offers on a terminal. Each choice runs the same code as the verb of that name.
+
+use driftfold_drift::baseline::Proposal;
+use driftfold_drift::ignore::is_ignorable;
+use driftfold_drift::result::Trigger;
+use driftfold_drift::revert::Plan;
+use driftfold_drift::{Finding, Tier};
+use driftfold_report::json::Reverted;
+
+use super::revert::Reverting;
+use super::{Outcome, Run, ignore, record, revert, row};
+use crate::args::{Check, Decision, Revert, Selection};
+use crate::console::Exit;
+use crate::prompt::{self, Row};
+use crate::stacks::Read;
+
+const SKIP: &str = "skip";
+const RECORD: &str = "record";
+const IGNORE: &str = "ignore";
+const REVERT: &str = "revert";
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Nothing,
+    Record,
+    Revert,
+    Ignore,
+    PerFinding,
+}
+
+/// Offers again after a record or an ignore, for as long as something is left.
+pub(super) async fn offer(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<Exit> {
+    let options = Revert {
+        decision: Decision { verbose: options.verbose, ..Decision::default() },
+        selection: Selection { read_objects: options.source.selection.read_objects, ..Selection::default() },
+        ..Revert::default()
+    };
+    loop {
+        let (open, mut folded): (Vec<_>, Vec<_>) = run
+            .checker
+            .check(&read.stack, Trigger::Manual, read.at)
+            .await?
+            .findings
+            .into_iter()
+            .partition(|it| it.tier.is_drift());
+        if open.is_empty() {
+            return Ok(Exit::Success);
+        }
+        folded.retain(|finding| matches!(finding.tier, Tier::AtDefault | Tier::Generated));
+        let proposals = run.checker.proposals(&read.stack).await?;
+        let plan = if read.described.is_some() { run.checker.plan(&read.stack, true).await? } else { Plan::default() };
+        let menu =
+            Menu { run, read, reverting: Reverting { run, read, options: &options }, open, folded, proposals, plan };
+        if let Some(exit) = menu.act().await? {
+            return Ok(exit);
+        }
+    }
+}
+
+struct Menu<'a> {
+    run: &'a Run<'a>,
+    read: &'a Read,
+    reverting: Reverting<'a>,
+    open: Vec<Finding>,
+    folded: Vec<Finding>,
+    proposals: Vec<Proposal>,
+    plan: Plan,
+}
+
+impl Menu<'_> {
+    /// `None` to be offered again.
+    async fn act(self) -> Outcome<Option<Exit>> {
+        let (run, read) = (self.run, self.read);
+        match self.choose()? {
+            Choice::Nothing => return Ok(Some(Exit::Success)),
+            Choice::Record => {
+                if let Some(chosen) = record::pick(read, self.proposals, false)? {
+                    record::record(run, read, &chosen, &Decision::default()).await?;
+                }
+            }
+            Choice::Ignore => {
+                if let Some(chosen) =
+                    self.candidates()?.map(|findings| ignore::pick(read, findings)).transpose()?.flatten()
+                {
+                    ignore::ignore(run, read, &chosen, None, None).await?;
+                }
+            }
+            Choice::Revert => {
+                self.reverting.show(&self.plan).await?;
+                self.reverting.ensure_writable().await?;
+                if let Some(chosen) = revert::pick(read, &self.plan)? {
+                    return self.revert(&chosen).await;
+                }
+            }
+            Choice::PerFinding => return self.decide_each().await,
+        }
+        Ok(None)
+    }
+
+    fn choose(&self) -> Outcome<Choice> {
+        let ignore = format!("Ignore — stop reporting it (writes {})", self.run.checker.store.ignore_file());
+        let decidable = self.open.iter().filter(|finding| is_ignorable(finding)).count();
+        let choices = [
+            (Choice::Nothing, true, "Nothing (decide later)"),
+            (
+                Choice::Record,
+                !self.proposals.is_empty(),
+                "Record undeclared (live-only) — accept it into the baseline (keeps watching)",
+            ),
+            (Choice::Revert, !self.plan.changes.is_empty(), "Revert — write the desired values back to AWS"),
+            (Choice::Ignore, decidable > 0, &ignore),
+            (Choice::PerFinding, decidable > 1, "Decide per finding — assign a different action to each"),
+        ];
+        let (choices, texts): (Vec<_>, Vec<_>) =
+            choices.iter().filter(|it| it.1).map(|(choice, _, text)| (*choice, *text)).unzip();
+        let title = format!("{}: drift found — what do you want to do?", self.read.stack.info.id.name);
+        let picked = if choices.len() > 1 { prompt::menu(&title, &texts)? } else { None };
+        Ok(picked.map_or(Choice::Nothing, |index| choices[index]))
+    }
+
+    /// A list never holds a value that the report did not show, unless that is asked for.
+    fn candidates(&self) -> Outcome<Option<Vec<Finding>>> {
+        let shown: Vec<Finding> = self.open.iter().filter(|finding| is_ignorable(finding)).cloned().collect();
+        let only = format!("Just the shown drift ({})", shown.len());
+        let all = format!("The folded values too ({} more)", self.folded.len());
+        let picked = match self.folded.is_empty() {
+            true => Some(0),
+            false if self.reverting.options.decision.verbose => Some(1),
+            false => prompt::menu("Which findings do you want to choose from?", &[&only, &all])?,
+        };
+        Ok(picked.map(|index| shown.into_iter().chain(self.folded.iter().filter(|_| index == 1).cloned()).collect()))
+    }
+
+    async fn decide_each(&self) -> Outcome<Option<Exit>> {
+        let Some(findings) = self.candidates()? else { return Ok(None) };
+        let row = |finding: &Finding| {
+            let can_record = self.proposals.iter().any(|proposal| proposal.finding.id == finding.id);
+            let can_revert = self.plan.ops().any(|op| op.finding.id == finding.id);
+            let choices = [(SKIP, true), (RECORD, can_record), (IGNORE, true), (REVERT, can_revert)];
+            Row {
+                text: row(self.read, finding),
+                choices: choices.iter().filter(|it| it.1).map(|it| it.0).collect(),
+                chosen: 0,
+            }
+        };
+        let title = format!("{}: what should be done with each?", self.read.stack.info.id.name);
+        let Some(choices) = prompt::actions(&title, findings.iter().map(row).collect())? else { return Ok(None) };
+        let [to_record, to_ignore, to_revert] = [RECORD, IGNORE, REVERT].map(|action| {
+            findings
+                .iter()
+                .zip(&choices)
+                .filter(|(_, choice)| **choice == action)
+                .map(|(it, _)| it.clone())
+                .collect::<Vec<_>>()
+        });
+        if !to_record.is_empty() {
+            record::record(self.run, self.read, &to_record, &Decision::default()).await?;
+        }
+        if !to_ignore.is_empty() {
+            ignore::ignore(self.run, self.read, &to_ignore, None, None).await?;
+        }
+        if to_revert.is_empty() {
+            return Ok(None);
+        }
+        let baseline = self.run.checker.baseline(&self.read.stack).await?;
+        let plan = driftfold_drift::revert::plan(&self.read.stack, baseline.as_ref(), &to_revert);
+        self.reverting.show(&plan).await?;
+        self.revert(&plan.ops().cloned().collect::<Vec<_>>()).await
+    }
+
+    /// `check` fails on an error, but not on drift.
+    async fn revert(&self, chosen: &[driftfold_drift::revert::Op]) -> Outcome<Option<Exit>> {
+        let exit = self.reverting.confirm_and_apply(chosen, &mut Reverted::default()).await?;
+        Ok(Some(if exit == Exit::Error { exit } else { Exit::Success }))
+    }
+}

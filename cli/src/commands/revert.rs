@@ -1,0 +1,192 @@
+use std::cell::RefCell;
+
+use driftfold_aws::{DescribedStack, Progress, ReadOptions};
+use driftfold_drift::revert::{Action, Op, Plan, Refusal};
+use driftfold_drift::{Finding, StackResult};
+use driftfold_report::json::Reverted;
+use driftfold_report::revert::{ChangeSet, Planned, outcome};
+use driftfold_report::text::Inert;
+use driftfold_workflow::revert::{Reverter, Witness};
+
+use super::{Failures, Outcome, Run};
+use crate::args::Revert;
+use crate::console::{Console, Exit};
+use crate::prompt;
+use crate::stacks::{Read, Request, Skip};
+
+pub(super) async fn run(run: &Run<'_>, options: &Revert) -> Outcome<Exit> {
+    let failures = Failures {
+        element: |stack, error, exit| Reverted { stack, exit: exit as u8, error: Some(error), ..Reverted::default() },
+        unless_skipped: Some((Skip::OtherAccount, Exit::Error)),
+    };
+    let will_ask = run.console.is_interactive && !options.decision.yes && !options.dry_run;
+    run.each_stack(Request::new(&options.selection, None, true), failures, async |subject| {
+        let read = run.existing(subject).await?;
+        let reverting = Reverting { run, read, options };
+        let plan = run.checker.plan(&read.stack, options.remove_unrecorded || will_ask).await?;
+        let mut element = Reverted::new(read.stack.info.id.label(), &plan);
+        reverting.show(&plan).await?;
+        let exit = if plan.changes.is_empty() {
+            run.say(read, "nothing to revert");
+            let drift_remains = plan
+                .refused
+                .iter()
+                .any(|(it, why)| it.is_confirmed() || *why != Refusal::Unrecorded && options.remove_unrecorded);
+            if drift_remains && !options.dry_run { Exit::Findings } else { Exit::Success }
+        } else if options.dry_run {
+            run.say(read, &format!("(--dry-run) {} op(s) planned, and nothing was written", element.plan.len()));
+            Exit::Success
+        } else if options.decision.yes {
+            reverting.apply(&element.plan.clone(), &mut element).await?
+        } else if will_ask {
+            reverting.ensure_writable().await?;
+            let chosen = pick(read, &plan)?.unwrap_or_default();
+            reverting.confirm_and_apply(&chosen, &mut element).await?
+        } else {
+            element.refused = true;
+            run.refuse(read, "revert", plan.ops().map(|op| &op.finding))
+        };
+        Ok((Reverted { exit: exit as u8, ..element }, exit))
+    })
+    .await
+}
+
+/// Nothing starts ticked, as this is the one list that writes to AWS.
+pub(super) fn pick(read: &Read, plan: &Plan) -> Outcome<Option<Vec<Op>>> {
+    let name = &read.stack.info.id.name;
+    Ok(prompt::ticks(
+        &format!("{name}: which of these should be written to AWS?"),
+        plan.ops().cloned().collect(),
+        |op| {
+            let warning = match op.action {
+                Action::Set(_) => "",
+                Action::Reset(_) | Action::Remove => "(REMOVE) ",
+                Action::Delete => "(DELETE) ",
+            };
+            (format!("{warning}{} {}", op.finding.label(name), outcome(op, false)), false)
+        },
+    )?)
+}
+
+pub(super) struct Reverting<'a> {
+    pub run: &'a Run<'a>,
+    pub read: &'a Read,
+    pub options: &'a Revert,
+}
+
+impl Reverting<'_> {
+    fn described(&self) -> Outcome<&DescribedStack> {
+        Ok(self.read.described.as_ref().ok_or("a snapshot cannot be reverted")?)
+    }
+
+    pub async fn show(&self, plan: &Plan) -> Outcome<()> {
+        let mut top = self.described()?.clone();
+        if let Some(root) = top.root.as_ref().filter(|_| !plan.refused.is_empty()) {
+            top = self.run.aws.session().await.region(&root.region).stack(&root.id).await?.unwrap_or(top);
+        }
+        let change_set =
+            &ChangeSet { parameters: top.parameter_names().map(str::to_owned).collect(), stack: top.info.id };
+        let (stack, verbose) = (&self.read.stack.info.id, self.options.decision.verbose);
+        self.run.console.say(Planned { plan, stack, change_set, verbose });
+        Ok(())
+    }
+
+    /// So that nobody makes a choice that is then refused.
+    pub async fn ensure_writable(&self) -> Outcome<()> {
+        Ok(self.reverter(&self.narrator()).await?.writable().await.map(drop)?)
+    }
+
+    pub async fn confirm_and_apply(&self, chosen: &[Op], element: &mut Reverted) -> Outcome<Exit> {
+        let question =
+            format!("Apply {} revert op(s) to {}? This WRITES to AWS.", chosen.len(), self.read.stack.info.id.name);
+        if chosen.is_empty() || !prompt::confirm(&question)? {
+            self.run.say(self.read, "nothing was written");
+            element.aborted = true;
+            return Ok(Exit::Success);
+        }
+        self.apply(chosen, element).await
+    }
+
+    async fn apply(&self, chosen: &[Op], element: &mut Reverted) -> Outcome<Exit> {
+        let (narrator, signature) = (self.narrator(), self.run.signature(self.read, &self.options.decision).await?);
+        let done = self.reverter(&narrator).await?.apply(chosen, signature).await?;
+        self.run.console.end_progress();
+        (element.reverted, element.failed) = (done.reverted, done.failed);
+        let mut errors = narrator.errors.take();
+        let exit = match &done.after {
+            Ok(result) => self.verdict(result, &done.unconverged),
+            Err(error) => {
+                errors.push(format!("the result could not be verified: {error}"));
+                self.run.console.error(&format!("{}: {}", element.stack, errors[errors.len() - 1]))
+            }
+        };
+        element.error = Some(errors.join("; ")).filter(|_| done.failed > 0 || exit == Exit::Error);
+        Ok(if done.failed > 0 { Exit::Error } else { exit })
+    }
+
+    fn verdict(&self, result: &StackResult, unconverged: &[Finding]) -> Exit {
+        let name = &result.stack.name;
+        let others = result.open().filter(|now| now.is_confirmed() && !unconverged.iter().any(|it| it.id == now.id));
+        let written = unconverged.iter().map(|finding| match result.findings.iter().any(|gap| gap.hides(finding)) {
+            true => format!("{} (written, but it could not be read again)", finding.label(name)),
+            false => format!("{} (AWS accepted the write, and the value has not come back)", finding.label(name)),
+        });
+        let remaining: Vec<String> = written.chain(others.map(|finding| finding.label(name))).collect();
+        if remaining.is_empty() {
+            self.run.console.say(Inert(&format!("{name}: CLEAN after revert.")));
+            return Exit::Success;
+        }
+        self.run.console.say(Inert(&format!("{name}: {} drift(s) remain after revert.", remaining.len())));
+        remaining.iter().for_each(|line| self.run.console.say(Inert(&format!("  {line}"))));
+        Exit::Findings
+    }
+
+    fn narrator(&self) -> Narrator<'_> {
+        Narrator { console: self.run.console, stack_name: &self.read.stack.info.id.name, errors: RefCell::default() }
+    }
+
+    async fn reverter<'r>(&'r self, narrator: &'r Narrator<'r>) -> Outcome<Reverter<'r>> {
+        Ok(Reverter {
+            checker: self.run.checker,
+            session: self.run.aws.session().await,
+            described: self.described()?,
+            options: ReadOptions { read_objects: self.options.selection.read_objects },
+            local: self.read.local.as_ref().map(|file| &file.local),
+            force: self.options.force,
+            wait: self.options.wait.unwrap_or_default(),
+            progress: self.run.console as &dyn Progress,
+            witness: narrator,
+        })
+    }
+}
+
+struct Narrator<'a> {
+    console: &'a Console,
+    stack_name: &'a str,
+    errors: RefCell<Vec<String>>,
+}
+
+impl Witness for Narrator<'_> {
+    fn saved(&self, place: &str) {
+        self.console.end_progress();
+        self.console.say(Inert(&format!("  saved what will be overwritten to {place}")));
+    }
+
+    fn waiting(&self, resource: &Finding, why: &str) {
+        self.console.note(&format!("{} is busy, so trying again ({why})", resource.resource_label(self.stack_name)));
+    }
+
+    fn written(&self, resource: &Finding) {
+        self.console.say(Inert(&format!("  reverted: {}", resource.resource_label(self.stack_name))));
+    }
+
+    fn failed(&self, resource: &Finding, why: &str) {
+        let message = format!("{}: {why}", resource.resource_label(self.stack_name));
+        self.console.error(&message);
+        self.errors.borrow_mut().push(message);
+    }
+
+    fn verifying(&self, resources: usize) {
+        self.console.say(format_args!("\nverifying convergence (re-reading {resources} resource(s))..."));
+    }
+}

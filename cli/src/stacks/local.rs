@@ -1,0 +1,43 @@
+//! A stack's template on disk.
+
+use std::path::{Path, PathBuf};
+
+use driftfold_drift::Local;
+use driftfold_drift::template::Template;
+
+use crate::app::AppStack;
+
+#[derive(Clone)]
+pub struct LocalFile {
+    pub local: Local,
+    pub path: PathBuf,
+}
+
+impl LocalFile {
+    pub fn read(path: &Path, is_compared: bool) -> Result<Self, String> {
+        let invalid = |problem: &dyn std::fmt::Display| {
+            format!("cannot use {}: {problem}; give a CloudFormation template", path.display())
+        };
+        let bytes = std::fs::read(path).map_err(|error| invalid(&error))?;
+        let text = driftfold_drift::text::decode(&bytes).map_err(|error| invalid(&error))?;
+        let template = Template::parse(text.as_ref().into()).map_err(|error| invalid(&error))?;
+        Ok(Self { local: Local { template, is_compared }, path: path.to_owned() })
+    }
+
+    /// One that cannot be read is an error only if it is to be compared.
+    pub fn of(stack: &AppStack, is_compared: bool) -> Result<Option<Self>, String> {
+        let path =
+            stack.template.as_deref().ok_or_else(|| format!("the assembly names no template for {}", stack.name));
+        let mut file = match path.and_then(|path| Self::read(path, is_compared)) {
+            Err(_) if !is_compared => return Ok(None),
+            file => file?,
+        };
+        file.local.template.label(stack.construct_paths.iter().map(|(id, path)| (id.as_str(), path.as_str())));
+        Ok(Some(file))
+    }
+
+    pub fn nested(&self, logical_id: &str) -> Option<Self> {
+        let file = self.path.parent()?.join(self.local.template.nested_file(logical_id)?);
+        Self::read(&file, self.local.is_compared).ok()
+    }
+}

@@ -1,0 +1,109 @@
+//! The stacks that a command works on, read from AWS or from snapshots.
+
+mod aws;
+mod live;
+mod local;
+mod snapshots;
+
+use std::path::Path;
+
+use chrono::{DateTime, Utc};
+use driftfold_aws::DescribedStack;
+use driftfold_drift::{Stack, StackId};
+use driftfold_workflow::Checker;
+use driftfold_workflow::select::is_glob;
+use futures::stream::LocalBoxStream;
+
+pub use self::aws::Aws;
+pub use self::local::LocalFile;
+use crate::app::App;
+use crate::args::Selection;
+use crate::console::Console;
+
+/// One element of the output.
+pub struct Item {
+    pub label: String,
+    pub read: Result<Read, Unread>,
+}
+
+pub struct Read {
+    pub stack: Stack,
+    /// When the reads began.
+    pub at: DateTime<Utc>,
+    /// `None` for a snapshot.
+    pub described: Option<DescribedStack>,
+    pub local: Option<LocalFile>,
+}
+
+pub enum Unread {
+    Deleted(StackId),
+    Skipped(Skip, String),
+    Failed(String),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Skip {
+    OtherAccount,
+    NotDeployed,
+    /// A nested stack whose template on disk was not found.
+    NoLocalTemplate,
+}
+
+/// What to read, and how.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub selection: &'a Selection,
+    pub snapshot: Option<&'a Path>,
+    /// The template on disk takes the deployed one's place.
+    pub pre_deploy: bool,
+    /// Each stack is read only when its turn has come, as a prompt or a write before it takes time.
+    pub is_in_turn: bool,
+    /// With no CDK app and no nested stack.
+    pub is_bare: bool,
+}
+
+pub struct Reader<'a> {
+    pub request: Request<'a>,
+    pub aws: &'a Aws<'a>,
+    pub checker: &'a Checker<'a>,
+    pub console: &'a Console,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(selection: &'a Selection, snapshot: Option<&'a Path>, is_in_turn: bool) -> Self {
+        Self { selection, snapshot, pre_deploy: false, is_in_turn, is_bare: false }
+    }
+}
+
+impl Reader<'_> {
+    /// A snapshot needs no app, so none is run for it unasked.
+    pub async fn app(&self) -> Result<Option<App>, String> {
+        let Request { selection, snapshot, pre_deploy, is_bare, .. } = self.request;
+        if selection.template.is_some() {
+            let is_one = matches!(selection.stacks.as_slice(), [name] if !is_glob(name));
+            return match is_one || snapshot.is_some_and(Path::is_file) {
+                true => Ok(None),
+                false => Err("--template is the template of one stack; give that stack's name".to_owned()),
+            };
+        }
+        if is_bare || snapshot.is_some() && !pre_deploy && selection.app.is_none() {
+            return Ok(None);
+        }
+        match App::find(selection, pre_deploy, self.aws, self.console).await? {
+            None if pre_deploy => {
+                Err("--pre-deploy needs the template on disk; pass --template FILE or --app".to_owned())
+            }
+            app => Ok(app),
+        }
+    }
+
+    /// In the order of the output. The error is one that stops the whole run.
+    pub async fn items<'r>(&'r self, app: Option<&'r App>) -> Result<LocalBoxStream<'r, Item>, String> {
+        let template = self.request.selection.template.as_deref();
+        let template = template.map(|file| LocalFile::read(file, self.request.pre_deploy)).transpose()?;
+        match self.request.snapshot {
+            Some(path) => snapshots::items(self, path, app, template),
+            None => live::items(self, app, template).await,
+        }
+    }
+}

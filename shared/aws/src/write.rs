@@ -1,0 +1,193 @@
+//! The only writes to a workload account. A write whose outcome is not known is never sent again.
+
+use std::time::Duration;
+
+use aws_sdk_cloudcontrol::types::{OperationStatus, ProgressEvent};
+use driftfold_drift::catalog::Call;
+use driftfold_drift::reading::{Request, Scope};
+use driftfold_drift::revert::{Write, placeholder_in};
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use crate::api::Mode;
+use crate::calls::new_token;
+use crate::error::{CallError, ErrorKind};
+use crate::gather::with_its_item;
+use crate::session::Session;
+
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_POLL_PAUSE: Duration = Duration::from_secs(5);
+const LONGEST_BUSY_PAUSE: Duration = Duration::from_secs(15);
+/// A database or a distribution can take this long.
+const LONGEST_REQUEST: Duration = Duration::from_secs(45 * 60);
+/// Each has had its own retries.
+const MOST_FAILED_POLLS: u32 = 3;
+
+/// In lower case, in an error's code or text. Cloud Control passes most of them on as text alone.
+const BUSY_SIGNS: &[&str] = &[
+    "concurrent",
+    "currently being",
+    "currently updating",
+    "in progress",
+    "incorrectstate",
+    "invaliddbclusterstate",
+    "invaliddbinstancestate",
+    "is being modified",
+    "not in available state",
+    "operationaborted",
+    "resourceconflict",
+    "resourceinuse",
+    "rslvr-00705",
+    "throttl",
+    "try again",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WriteError {
+    /// AWS said no, or the write was not sent.
+    Failed(String),
+    /// The resource is in the middle of something else, so the same write may work later.
+    Busy(String),
+    /// It was sent, and only a read can tell what came of it.
+    Unknown(String),
+}
+
+impl WriteError {
+    fn refused(message: String) -> Self {
+        let lower = message.to_lowercase();
+        if BUSY_SIGNS.iter().any(|sign| lower.contains(sign)) { Self::Busy(message) } else { Self::Failed(message) }
+    }
+}
+
+impl From<CallError> for WriteError {
+    fn from(error: CallError) -> Self {
+        match error.is_inconclusive() {
+            true => Self::Unknown(format!("{} got no clear answer ({})", error.action, error.cause())),
+            false if error.is_worth_retrying() => Self::Busy(format!("{} failed ({})", error.action, error.cause())),
+            false => Self::refused(error.to_string()),
+        }
+    }
+}
+
+/// Writes to one stack's resources.
+pub struct Writing<'a, Again> {
+    pub session: &'a Session,
+    pub region: &'a str,
+    /// How long a busy resource is waited for.
+    pub wait: Duration,
+    /// Is told why, before a refused write is tried again. Its error stops that.
+    pub before_retry: Again,
+}
+
+impl<Again: AsyncFn(&str) -> Result<(), String>> Writing<'_, Again> {
+    pub async fn perform(&self, type_name: &str, write: &Write) -> Result<(), WriteError> {
+        let region = self.session.region(self.region);
+        let (client, lane) = (&region.cloud_control, &region.cloud_control_lane);
+        // The lane sends the same token again, so AWS acts once. A try after a refusal is a new request.
+        match write {
+            Write::Patch { identifier, patch } => {
+                self.patiently(async || {
+                    let request = client.update_resource().type_name(type_name).identifier(identifier);
+                    let request = request.patch_document(patch.to_string()).client_token(new_token());
+                    let answer = lane.sdk("cloudformation:UpdateResource", || request.clone().send()).await?;
+                    self.follow(answer.progress_event, false).await
+                })
+                .await
+            }
+            Write::Delete { identifier } => {
+                self.patiently(async || {
+                    let request = client.delete_resource().type_name(type_name).identifier(identifier);
+                    let request = request.client_token(new_token());
+                    match lane.sdk("cloudformation:DeleteResource", || request.clone().send()).await {
+                        Err(error) if error.code == "ResourceNotFoundException" => Ok(()),
+                        answer => self.follow(answer?.progress_event, true).await,
+                    }
+                })
+                .await
+            }
+            Write::Calls { calls, scope } => self.make(calls, scope.clone()).await,
+        }
+    }
+
+    async fn patiently<T>(&self, attempt: impl AsyncFn() -> Result<T, WriteError>) -> Result<T, WriteError> {
+        let (started, mut pause) = (Instant::now(), FIRST_PAUSE);
+        loop {
+            match (attempt().await, self.wait.saturating_sub(started.elapsed())) {
+                (Err(WriteError::Busy(why)), left) if !left.is_zero() => {
+                    sleep(pause.min(left)).await;
+                    pause = (pause * 2).min(LONGEST_BUSY_PAUSE);
+                    (self.before_retry)(&why).await.map_err(WriteError::Failed)?;
+                }
+                (outcome, _) => return outcome,
+            }
+        }
+    }
+
+    /// Polls a Cloud Control request to its end.
+    async fn follow(&self, event: Option<ProgressEvent>, is_deletion: bool) -> Result<(), WriteError> {
+        let region = self.session.region(self.region);
+        let mut event = event.ok_or_else(|| WriteError::Unknown("Cloud Control named no request".to_owned()))?;
+        let token = event.request_token.clone().unwrap_or_default();
+        let (started, mut pause, mut failed_polls) = (Instant::now(), FIRST_PAUSE, 0);
+        loop {
+            let code = event.error_code().map_or("cancelled", |code| code.as_str());
+            match event.operation_status() {
+                Some(OperationStatus::Success) => return Ok(()),
+                Some(OperationStatus::Failed) if is_deletion && code == "NotFound" => return Ok(()),
+                Some(OperationStatus::Failed | OperationStatus::CancelComplete) => {
+                    let message = format!("{code}: {}", event.status_message().unwrap_or_default());
+                    // The handler had begun, so what it did is not known.
+                    let is_open = matches!(code, "NotStabilized" | "ServiceTimeout" | "NetworkFailure");
+                    return Err(if is_open { WriteError::Unknown(message) } else { WriteError::refused(message) });
+                }
+                _ if started.elapsed() > LONGEST_REQUEST => {
+                    return Err(WriteError::Unknown(format!("Cloud Control request {token} is still running")));
+                }
+                _ => sleep(pause).await,
+            }
+            pause = (pause * 2).min(LONGEST_POLL_PAUSE);
+            let send = || region.cloud_control.get_resource_request_status().request_token(&token).send();
+            match region.cloud_control_lane.sdk("cloudformation:GetResourceRequestStatus", send).await {
+                Ok(answer) => (event, failed_polls) = (answer.progress_event.unwrap_or(event), 0),
+                Err(_) if failed_polls + 1 < MOST_FAILED_POLLS => failed_polls += 1,
+                Err(error) => {
+                    return Err(WriteError::Unknown(format!("cannot follow Cloud Control request {token}: {error}")));
+                }
+            }
+        }
+    }
+
+    /// One call at a time, each seeing the answers before it.
+    async fn make(&self, calls: &[Call], mut scope: Scope) -> Result<(), WriteError> {
+        let unmade = |gap: driftfold_drift::snapshot::Gap| WriteError::Failed(gap.detail);
+        for call in calls {
+            if !scope.holds(call.when.as_deref()).map_err(unmade)? {
+                continue;
+            }
+            let requests = scope.requests(call).map_err(unmade)?;
+            if let Some(refusal) = requests.iter().find_map(|request| placeholder_in(&request.input)) {
+                return Err(WriteError::Failed(format!("{} was not sent: {refusal}", call.call)));
+            }
+            let mut answers = Vec::new();
+            for request in requests {
+                let answer = self.patiently(async || self.send(call, &request).await).await?;
+                answers.push(if call.each.is_some() { with_its_item(&answer, request) } else { answer });
+            }
+            let value = if call.each.is_some() { answers.into() } else { answers.pop().unwrap_or_default() };
+            scope = call.name.iter().fold(scope, |scope, name| scope.with(name, value.clone()));
+        }
+        Ok(())
+    }
+
+    async fn send(&self, call: &Call, request: &Request) -> Result<Value, WriteError> {
+        let region = self.session.region(request.region.as_deref().unwrap_or(self.region));
+        let mode = if call.is_read() { Mode::Read { is_paged: call.paged != Some(false) } } else { Mode::Write };
+        match region.apis.call(&call.call, &request.input, mode).await {
+            Err(error) if call.means_empty(&error.code, &error.message) => Ok(json!({})),
+            Err(error) if call.is_read() || error.kind == ErrorKind::Credentials => {
+                Err(WriteError::Failed(error.to_string()))
+            }
+            answer => Ok(answer?),
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Makes a new baseline from the old one, the current read, and someone's choice of what to accept.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Baseline, ResourceBaseline, Signature};
+use crate::diff::{check, for_each_resource};
+use crate::finding::{Finding, Tier, joined};
+use crate::ignore::IgnoreRules;
+use crate::stack::Stack;
+use crate::value::is_empty;
+
+/// One difference from the baseline, for someone to accept or leave.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proposal {
+    pub finding: Finding,
+    pub kind: Novelty,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Novelty {
+    New,
+    Changed,
+    /// The recorded value is gone, or back at its default. To accept that is to stop watching for it.
+    Lapsed,
+}
+
+/// A new baseline, and what making it did.
+#[derive(Debug)]
+pub struct Recording {
+    pub baseline: Baseline,
+    pub accepted: Vec<Proposal>,
+    pub declined: Vec<Proposal>,
+    /// How many values the baseline holds that no rule would fold.
+    pub recorded: usize,
+    /// Drift that no record settles.
+    pub standing: Vec<Finding>,
+    /// The resources that could not be read. Each keeps its earlier baseline, if it had one.
+    pub unread: Vec<Finding>,
+}
+
+impl Baseline {
+    /// The delta that a record would offer.
+    pub fn proposals(stack: &Stack, previous: Option<&Baseline>, ignore: &IgnoreRules) -> Vec<Proposal> {
+        let (unaided, findings) = findings(stack, previous, ignore);
+        let at_default = at_default(&unaided);
+        let open = findings
+            .into_iter()
+            .filter(|it| matches!(it.tier, Tier::Undeclared | Tier::Added) && !it.model_read_failed);
+        open.map(|finding| Proposal { kind: novelty(&finding, &at_default), finding }).collect()
+    }
+
+    /// Who accepted the value that a finding is about.
+    pub fn signature_of(&self, finding: &Finding) -> Option<&Signature> {
+        self.accepted.get(&place_of(finding))
+    }
+
+    /// What is declined or ignored stays reported as it was.
+    pub fn record(
+        stack: &Stack,
+        previous: Option<&Baseline>,
+        ignore: &IgnoreRules,
+        accepts: &dyn Fn(&Proposal) -> bool,
+        signature: &Signature,
+    ) -> Recording {
+        let (unaided, findings) = findings(stack, previous, ignore);
+        let mut baseline = Self::of_reads(stack, previous, signature);
+        let still_there: HashSet<String> = unaided.iter().chain(&findings).map(place_of).collect();
+        baseline.accepted.retain(|place, _| still_there.contains(place));
+
+        let at_default = at_default(&unaided);
+        let (mut accepted, mut declined, mut standing, mut unread) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for finding in findings {
+            match finding.tier {
+                Tier::Undeclared | Tier::Added if finding.model_read_failed => {
+                    baseline.decline(&finding);
+                    standing.push(finding);
+                }
+                Tier::Undeclared | Tier::Added => {
+                    let proposal = Proposal { kind: novelty(&finding, &at_default), finding };
+                    if accepts(&proposal) {
+                        baseline.accepted.insert(place_of(&proposal.finding), signature.clone());
+                        accepted.push(proposal);
+                    } else {
+                        baseline.decline(&proposal.finding);
+                        declined.push(proposal);
+                    }
+                }
+                Tier::Ignored if finding.ignored_from != Some(Tier::Declared) => baseline.decline(&finding),
+                Tier::Declared | Tier::Deleted => standing.push(finding),
+                _ if finding.is_coverage_gap() => unread.push(finding),
+                _ => {}
+            }
+        }
+        let potential = |findings: &[Finding]| findings.iter().filter(|finding| finding.is_potential()).count();
+        let recorded = potential(&unaided).saturating_sub(potential(&check(stack, Some(&baseline)).findings));
+        Recording { baseline, accepted, declined, recorded, standing, unread }
+    }
+
+    pub(crate) fn of_reads(stack: &Stack, previous: Option<&Baseline>, signature: &Signature) -> Self {
+        let (mut resources, mut known_properties) = (BTreeMap::new(), BTreeMap::new());
+        for_each_resource(stack, |resource, read| {
+            let type_name = resource.knowledge.type_name.clone();
+            if let Some((_, normalised)) = read {
+                let earlier = previous.and_then(|previous| previous.of(resource));
+                resources
+                    .insert(resource.logical_id.clone(), ResourceBaseline::new(stack, resource, normalised, earlier));
+                known_properties
+                    .entry(type_name)
+                    .or_insert_with(|| resource.knowledge.property_names().cloned().collect());
+            } else if let Some(previous) = previous
+                && let Some(earlier) = previous.resources.get(&resource.logical_id)
+            {
+                resources.insert(resource.logical_id.clone(), earlier.clone());
+                known_properties.insert(type_name, previous.known_properties(resource).unwrap_or_default().to_vec());
+            }
+        });
+        Self {
+            stack: stack.info.id.clone(),
+            recorded_at: signature.at,
+            recorded_by: signature.by.clone(),
+            reason: signature.reason.clone(),
+            accepted: previous.map(|previous| previous.accepted.clone()).unwrap_or_default(),
+            resources,
+            known_properties,
+        }
+    }
+
+    /// Leaves an undeclared or added finding as it stands.
+    pub(crate) fn decline(&mut self, finding: &Finding) {
+        let owner = finding.parent_logical_id.as_ref().unwrap_or(&finding.logical_id);
+        let Some(resource) = self.resources.get_mut(owner) else { return };
+        let (name, kept, unrecorded) = match resource.children.get_mut(&finding.resource_type) {
+            Some(children) if finding.parent_logical_id.is_some() => {
+                (finding.physical_id.clone().unwrap_or_default(), &mut children.models, &mut children.unrecorded)
+            }
+            _ => (finding.path.clone(), &mut resource.kept, &mut resource.unrecorded),
+        };
+        kept.remove(&name);
+        match &finding.desired {
+            Some(recorded) => drop(kept.insert(name, recorded.clone())),
+            None => drop(unrecorded.insert(name)),
+        }
+    }
+}
+
+/// Those with no baseline and no ignore rules, and those with both.
+fn findings(stack: &Stack, previous: Option<&Baseline>, ignore: &IgnoreRules) -> (Vec<Finding>, Vec<Finding>) {
+    let unaided = check(stack, None).findings;
+    let mut findings = previous.map_or_else(|| unaided.clone(), |previous| check(stack, Some(previous)).findings);
+    ignore.apply(&stack.info.id, &mut findings);
+    (unaided, findings)
+}
+
+fn at_default(findings: &[Finding]) -> HashSet<&str> {
+    findings.iter().filter(|finding| finding.tier == Tier::AtDefault).map(|finding| finding.id.as_str()).collect()
+}
+
+/// Potential drift with a recorded value is something that a deploy or AWS has probably changed.
+fn novelty(finding: &Finding, at_default: &HashSet<&str>) -> Novelty {
+    let has_lapsed = finding.actual.as_ref().is_none_or(is_empty) || at_default.contains(finding.id.as_str());
+    match finding.desired {
+        None => Novelty::New,
+        Some(_) if has_lapsed && finding.is_confirmed() => Novelty::Lapsed,
+        Some(_) => Novelty::Changed,
+    }
+}
+
+fn place_of(finding: &Finding) -> String {
+    joined(&finding.logical_id, &finding.path)
+}

@@ -1,0 +1,77 @@
+//! A stack as the next deploy would have it: the deployed resources, with the template on disk.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::catalog::{Catalog, common};
+use crate::masking::mask;
+use crate::snapshot::{Gap, GapReason, ResourceRead, Snapshot};
+use crate::stack::Stack;
+use crate::template::{NewDefault, Template, TemplateError};
+
+/// The template on disk.
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub template: Template,
+    /// It takes the deployed template's place. Otherwise it only fills in what GetTemplate leaves out.
+    pub is_compared: bool,
+}
+
+impl Stack {
+    /// `deployed` has been completed from the local template already, since reading needs that.
+    pub fn with_local(
+        deployed: &Template,
+        local: Option<&Local>,
+        snapshot: Snapshot,
+        catalog: &Catalog,
+    ) -> Result<Self, TemplateError> {
+        match local {
+            Some(Local { template, is_compared: true }) => Self::previewed(deployed, template, snapshot, catalog),
+            _ => Self::of_template(deployed, snapshot, catalog).map(|stack| Self {
+                is_behind_local: local.is_some_and(|local| !deployed.declares_the_same_as(&local.template)),
+                ..stack
+            }),
+        }
+    }
+
+    fn previewed(
+        deployed: &Template,
+        local: &Template,
+        snapshot: Snapshot,
+        catalog: &Catalog,
+    ) -> Result<Self, TemplateError> {
+        let mut next = Snapshot { resources: BTreeMap::new(), ..snapshot.clone() };
+        let defaults = local.new_defaults(deployed, &next.stack.parameters);
+        next.stack.parameters.extend(defaults.iter().map(|it| (it.parameter.clone(), it.default.as_str().into())));
+        // The deployed template is what says which live values are secrets, so it masks them first.
+        let mut types = HashMap::new();
+        for resource in Self::of_template(deployed, snapshot, catalog)?.resources {
+            types.insert(resource.logical_id.clone(), resource.knowledge.type_name.clone());
+            next.resources.insert(resource.logical_id, resource.read);
+        }
+        let mut stack = Self::of_template(local, next, catalog)?;
+        for resource in &mut stack.resources {
+            let type_name = &resource.knowledge.type_name;
+            let reason = match types.get(&resource.logical_id) {
+                Some(deployed) if deployed == type_name => continue,
+                _ if type_name.starts_with("AWS::Serverless::") => GapReason::Transformed,
+                _ => GapReason::New,
+            };
+            resource.read = ResourceRead { gap: Some(Gap::new(reason, "")), ..ResourceRead::default() };
+        }
+        stack.caveats = defaults.iter().map(caveat).collect();
+        stack.caveats.extend(local.is_transformed().then(|| TRANSFORMED.to_owned()));
+        Ok(stack)
+    }
+}
+
+const TRANSFORMED: &str = "the template has a transform, which CloudFormation expands only when it deploys: \
+    AWS::Serverless resources are skipped, and what a transform generates is not seen; a check without --pre-deploy sees both";
+
+fn caveat(NewDefault { parameter, deployed, default }: &NewDefault) -> String {
+    let [deployed, default] =
+        [deployed, default].map(|value| if common().names_a_secret(parameter) { mask(value) } else { value.clone() });
+    format!(
+        "parameter {parameter} is compared with its new default {default:?}, but a plain deploy keeps the deployed \
+         value {deployed:?} (UsePreviousValue); to apply it, pass --parameters {parameter}=... or --no-previous-parameters"
+    )
+}

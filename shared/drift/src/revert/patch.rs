@@ -1,0 +1,97 @@
+//! The patch for Cloud Control, which applies it to a fresh read of its own and hands the result to the type's handler.
+
+use serde_json::{Map, Value, json};
+
+use super::resource::Reverter;
+use super::{Refusal, placeholder_in};
+use crate::diff::absence::{Excuse, excuse};
+use crate::diff::lists::each_element;
+use crate::diff::place::{Place, Subject};
+use crate::diff::site::{Edit, Site, edited};
+use crate::diff::walk::field;
+
+impl Reverter<'_> {
+    pub(super) fn patch(&self, wanted: &Value) -> Result<Value, Refusal> {
+        let mut edits = Vec::new();
+        self.resend(&Subject { live: wanted, ..*self.subject }.root(), wanted, &mut edits)?;
+        let whole = edited(wanted, &edits);
+        edits.clear();
+        rejected(&Subject { declared: &json!({}), live: &whole, ..*self.subject }.root(), &whole, &mut edits);
+
+        let (resource, vault) = (self.subject.resource, &self.subject.stack.vault);
+        let [mut before, mut after] = [self.raw, &edited(&whole, &edits)].map(|model| vault.reveal(model));
+        // What a supplement read is not in Cloud Control's own read. A write-only part of it would be lost.
+        for property in &resource.read.supplied {
+            let is_changed = self.raw.get(property) != wanted.get(property);
+            let is_sent = resource.knowledge.is_resent(property);
+            before.as_object_mut().and_then(|model| model.shift_remove(property));
+            after.as_object_mut().filter(|_| !is_changed && !is_sent).and_then(|model| model.shift_remove(property));
+        }
+        if let Some(property) = resource.read.unread.keys().find(|it| resource.knowledge.is_resent(it)) {
+            return Err(Refusal::WriteOnly(property.clone()));
+        }
+        let mut operations = Vec::new();
+        differences("", &before, &after, &mut operations);
+        let mut sent = operations.iter().filter(|operation| operation["op"] != "test");
+        match sent.find_map(|operation| placeholder_in(&operation["value"])) {
+            Some(refusal) => Err(refusal),
+            None if operations.is_empty() => Err(Refusal::Unsupported),
+            None => Ok(operations.into()),
+        }
+    }
+
+    /// The fresh read lacks the write-only values, so a handler would take them for removed.
+    fn resend(&self, place: &Place, wanted: &Value, edits: &mut Vec<Edit>) -> Result<(), Refusal> {
+        let is_left_out = place.rules.is_create_only() || place.clauses(|it| it.resend == Some(false)).next().is_some();
+        let Some(declared) = place.declared.filter(|_| !is_left_out) else { return Ok(()) };
+        if place.live.is_none() && excuse(place) == Some(Excuse::WriteOnly) {
+            let lost = || Refusal::WriteOnly(place.path().by_position());
+            let value = self.literal(place, declared, None).map_err(|_| lost())?;
+            edits.extend(Site::of(place, wanted).map(|site| site.edit(Some(value))));
+            return Ok(());
+        }
+        match (declared, place.live) {
+            (Value::Object(fields), Some(Value::Object(_))) => {
+                fields.keys().try_for_each(|name| self.resend(&field(place, name), wanted, edits))
+            }
+            (Value::Array(_), Some(Value::Array(_))) => {
+                each_element(place, |element| self.resend(element, wanted, edits)).into_iter().collect()
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What a handler reads out and will not take back, a null in a list of structures included.
+fn rejected(place: &Place, model: &Value, edits: &mut Vec<Edit>) {
+    let is_structure = place.rules.shape().is_some_and(|shape| !shape.properties.is_empty());
+    match place.live {
+        Some(live) if live.is_null() && is_structure || place.clauses(|clause| clause.rejected).next().is_some() => {
+            edits.extend(Site::of(place, model).map(|site| site.edit(None)));
+        }
+        Some(Value::Object(fields)) => fields.keys().for_each(|name| rejected(&place.key(name), model, edits)),
+        Some(Value::Array(_)) => drop(each_element(place, |element| rejected(element, model, edits))),
+        _ => {}
+    }
+}
+
+/// A list is replaced whole, as its order may change. Each value that is overwritten is tested first.
+fn differences(pointer: &str, before: &Value, after: &Value, operations: &mut Vec<Value>) {
+    let (Value::Object(before), Value::Object(after)) = (before, after) else {
+        operations.push(json!({ "op": "test", "path": pointer, "value": before }));
+        return operations.push(json!({ "op": "replace", "path": pointer, "value": after }));
+    };
+    let new: Map<String, Value> = after.clone().into_iter().filter(|(name, _)| !before.contains_key(name)).collect();
+    for name in before.keys().chain(new.keys()) {
+        let path = format!("{pointer}/{}", name.replace('~', "~0").replace('/', "~1"));
+        match (before.get(name), after.get(name)) {
+            (Some(before), Some(after)) if before != after => differences(&path, before, after, operations),
+            (Some(before), None) => {
+                operations.push(json!({ "op": "test", "path": path, "value": before }));
+                operations.push(json!({ "op": "remove", "path": path }));
+            }
+            (None, Some(after)) => operations.push(json!({ "op": "add", "path": path, "value": after })),
+            _ => {}
+        }
+    }
+}

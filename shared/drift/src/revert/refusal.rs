@@ -1,0 +1,47 @@
+//! Why a finding is not reverted.
+
+use crate::finding::{Finding, Tier};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("it is unrecorded, so it may be intended; record it, or pass --remove-unrecorded")]
+    Unrecorded,
+    #[error("the resource is deleted, and only CloudFormation can make it again")]
+    Deleted,
+    #[error("the recorded resource is gone; make it again, or drop it with `record --drop`")]
+    Gone,
+    #[error("it could not be read, so what would be deleted could not be saved first")]
+    Unread,
+    #[error("an autoscaler or another controller owns the value, and would move it again")]
+    Governed,
+    #[error("it is create-only, so a change would replace the resource")]
+    CreateOnly,
+    #[error("it is not a property that can be written; deploy the stack again")]
+    NotAProperty,
+    #[error("Cloud Control cannot make this change to the type, and driftfold has no writer for it")]
+    Unsupported,
+    #[error("the value to write is unresolved ({0})")]
+    Unresolved(&'static str),
+    #[error("the value to write is masked, so the real one is not known; set it by hand")]
+    Masked,
+    #[error(
+        "the declared text has a `?`, which CloudFormation also writes for non-ASCII text; pass --template or --app"
+    )]
+    QuestionMark,
+    #[error("the update would lose the write-only {0}, which cannot be sent again")]
+    WriteOnly(String),
+    #[error("what it would remove may belong to {0}")]
+    Shared(String),
+    #[error("the place of the value in the resource is not certain")]
+    Unplaced,
+    /// In a writer's own words.
+    #[error("{0}")]
+    ByRule(String),
+}
+
+impl Refusal {
+    /// Whether a `REVERT_DRIFT` change set could undo the finding instead. It knows only what the template declares.
+    pub fn suits_a_change_set(&self, finding: &Finding) -> bool {
+        matches!(finding.tier, Tier::Declared | Tier::Deleted) && !matches!(self, Self::Governed | Self::Shared(_))
+    }
+}

@@ -1,0 +1,121 @@
+//! Turns one resource's findings into writes, each by Cloud Control or by a writer.
+
+use serde_json::Value;
+
+use super::{Action, Change, Op, Plan, Refusal, Write};
+use crate::baseline::ResourceBaseline;
+use crate::diff::ownership;
+use crate::diff::place::{Basis, Place, Subject};
+use crate::diff::site::{Edit, Site, at_finding, edited};
+use crate::finding::{Finding, Tier};
+use crate::path::select;
+use crate::reading::Scope;
+
+pub(super) struct Reverter<'a> {
+    pub subject: &'a Subject<'a>,
+    /// The read before it was normalised.
+    pub raw: &'a Value,
+    pub recorded: Option<&'a ResourceBaseline>,
+    pub identifier: Option<String>,
+    /// With its `$id` and `$declared`.
+    pub scope: Scope,
+}
+
+struct Step {
+    op: Op,
+    edit: Edit,
+    /// Its position among the type's writers. `None` is Cloud Control.
+    writer: Option<usize>,
+}
+
+impl Reverter<'_> {
+    /// The plan has one change at most.
+    pub fn undo(&self, findings: &[&Finding]) -> Plan {
+        let (mut plan, mut steps) = (Plan::default(), Vec::new());
+        for finding in findings {
+            match at_finding(self.subject, finding, &|place| self.step(place, finding)) {
+                Ok(step) => steps.push(step),
+                Err(refusal) => plan.refused.push(((*finding).clone(), refusal)),
+            }
+        }
+        // Cloud Control goes first, since its patch is tested against the read as it is now.
+        steps.sort_by_key(|step| step.writer);
+        let (mut change, mut live) = (Change { ops: Vec::new(), writes: Vec::new() }, self.raw.clone());
+        for steps in steps.chunk_by(|a, b| a.writer == b.writer) {
+            let wanted = edited(&live, steps.iter().map(|step| &step.edit));
+            match self.write(steps[0].writer, &live, &wanted) {
+                Ok(write) => {
+                    change.writes.push(write);
+                    change.ops.extend(steps.iter().map(|step| step.op.clone()));
+                    live = wanted;
+                }
+                Err(why) => plan.refused.extend(steps.iter().map(|step| (step.op.finding.clone(), why.clone()))),
+            }
+        }
+        plan.changes.extend((!change.ops.is_empty()).then_some(change));
+        plan
+    }
+
+    fn step(&self, place: &Place, finding: &Finding) -> Result<Step, Refusal> {
+        if place.ancestry().any(|above| ownership::of(above).is_some()) {
+            return Err(Refusal::Governed);
+        }
+        let writer = self.writer_of(place)?;
+        let site = Site::of(place, self.raw).ok_or(Refusal::Unplaced)?;
+        let (action, value) = match &finding.desired {
+            Some(declared) if finding.tier == Tier::Declared => {
+                (Action::Set(declared.clone()), self.restored_at(place, &site)?)
+            }
+            Some(recorded) => {
+                (Action::Set(recorded.clone()), self.restored_at(&place.against(recorded, Basis::Record), &site)?)
+            }
+            None => {
+                let value = self.cleared(place, site.raw)?;
+                let action = value.clone().filter(|it| !it.is_array()).map_or(Action::Remove, Action::Reset);
+                (action, value)
+            }
+        };
+        let edit = site.edit(value);
+        if writer.is_none() && self.changes_create_only(&edit) {
+            return Err(Refusal::CreateOnly);
+        }
+        Ok(Step { op: Op { finding: finding.clone(), action }, edit, writer })
+    }
+
+    fn writer_of(&self, place: &Place) -> Result<Option<usize>, Refusal> {
+        let knowledge = &self.subject.resource.knowledge;
+        let is_inside = |path: &String| place.ancestry().any(|above| above.is_at(path));
+        match knowledge.writers.iter().position(|writer| writer.properties.iter().any(is_inside)) {
+            Some(writer) => Ok(Some(writer)),
+            None if !knowledge.can_set(place.path().property()) => Err(Refusal::NotAProperty),
+            None if place.rules.is_create_only() => Err(Refusal::CreateOnly),
+            None if knowledge.cloud_control_can("update") => Ok(None),
+            None => Err(Refusal::Unsupported),
+        }
+    }
+
+    fn changes_create_only(&self, edit: &Edit) -> bool {
+        let wanted = edited(self.raw, [edit]);
+        self.subject
+            .resource
+            .knowledge
+            .schema
+            .create_only
+            .iter()
+            .any(|path| select(self.raw, path) != select(&wanted, path))
+    }
+
+    fn write(&self, writer: Option<usize>, live: &Value, wanted: &Value) -> Result<Write, Refusal> {
+        let Some(writer) = writer.map(|index| &self.subject.resource.knowledge.writers[index]) else {
+            let identifier = self.identifier.clone().ok_or(Refusal::Unsupported)?;
+            return Ok(Write::Patch { identifier, patch: self.patch(wanted)? });
+        };
+        let vault = &self.subject.stack.vault;
+        let scope = self.scope.clone().with("live", vault.reveal(live)).with("wanted", vault.reveal(wanted));
+        let objection = writer.refuse.as_deref().map(|source| scope.evaluate(source)).transpose();
+        match objection.map_err(|gap| Refusal::ByRule(gap.detail))?.flatten() {
+            Some(Value::String(reason)) => Err(Refusal::ByRule(vault.scrub(&reason))),
+            _ => Ok(Write::Calls { calls: writer.calls.clone(), scope }),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The value to write at a place. As much of the live value is kept as can be, and all that belongs to others.
+
+use serde_json::{Map, Value};
+
+use super::Refusal;
+use super::resource::Reverter;
+use crate::catalog::Catalog;
+use crate::compare::policy;
+use crate::diff::fold::{self, Folding, fold};
+use crate::diff::layout::Layout;
+use crate::diff::lists::each_element;
+use crate::diff::place::{Basis, Place, Via};
+use crate::diff::recorded::{Change, change};
+use crate::diff::siblings::EffectKind;
+use crate::diff::site::{Site, positions};
+use crate::diff::walk::{agrees, field, is_compared_by_field};
+use crate::path::select;
+use crate::unknown::{Unknown, spans};
+use crate::value::{as_switch, embedded_json, is_empty, items, scalar_text};
+
+/// `None` for no value at all.
+type Wanted = Result<Option<Value>, Refusal>;
+
+impl Reverter<'_> {
+    pub(super) fn restored_at(&self, place: &Place, site: &Site) -> Wanted {
+        let text = place.declared.filter(|_| site.is_entry() || place.is_tag()).and_then(scalar_text);
+        match text {
+            Some(text) => self.plain(&text.as_ref().into(), place.basis).map(Some),
+            None => self.restored(place, site.raw),
+        }
+    }
+
+    /// What makes the place agree with its `declared` side, which may be a recorded value.
+    fn restored(&self, place: &Place, raw: Option<&Value>) -> Wanted {
+        let Some(expected) = place.declared else { return Ok(raw.cloned()) };
+        let is_settled = match place.basis {
+            Basis::Record => change(place, expected) == Change::None,
+            _ => agrees(place),
+        };
+        match (expected, raw) {
+            _ if is_settled => Ok(raw.cloned()),
+            (Value::Object(_), Some(Value::Object(raw))) if is_compared_by_field(place) => self.fields(place, raw),
+            (Value::Array(_), Some(Value::Array(raw))) => self.elements(place, raw),
+            _ => self.literal(place, expected, raw).map(|value| Some(self.with_aws_statements(value, raw))),
+        }
+    }
+
+    fn fields(&self, place: &Place, raw: &Map<String, Value>) -> Wanted {
+        let mut wanted = raw.clone();
+        let names = [place.declared, place.live].into_iter().flatten().filter_map(Value::as_object).flat_map(Map::keys);
+        for name in names.collect::<std::collections::BTreeSet<_>>() {
+            let field = field(place, name);
+            let name = field.live_key.unwrap_or(name);
+            let value = match field.declared {
+                Some(_) => self.restored(&field, raw.get(name))?,
+                // Beside a declared value, an undeclared one is a finding of its own.
+                None if place.basis == Basis::Record && is_loud(&field) => self.cleared(&field, raw.get(name))?,
+                None => continue,
+            };
+            set(&mut wanted, name, value);
+        }
+        Ok(Some(wanted.into()))
+    }
+
+    fn elements(&self, place: &Place, raw: &[Value]) -> Wanted {
+        let at = positions(place.live.map_or(&[], items), raw).ok_or(Refusal::Unplaced)?;
+        let raw_of = |element: &Place| match element.step {
+            Via::Item { live, .. } => live.and_then(|index| at.get(index).copied()),
+            _ => None,
+        };
+        let layout = Layout::of(place);
+        if layout.is_subset && place.basis == Basis::Template {
+            // Its elements are findings of their own, so each stays where it is.
+            let mut wanted = raw.to_vec();
+            for outcome in
+                each_element(place, |it| Ok((raw_of(it), self.member(it, raw_of(it).map(|at| &raw[at]), &layout)?)))
+            {
+                match outcome? {
+                    (Some(index), Some(element)) => wanted[index] = element,
+                    (_, element) => wanted.extend(element),
+                }
+            }
+            return Ok(Some(wanted.into()));
+        }
+        let own = each_element(place, |element| match element.declared {
+            Some(_) => self.restored(element, raw_of(element).map(|index| &raw[index])),
+            None => self.may_drop(element).map(|()| None),
+        });
+        let own = own.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten();
+        Ok(Some(own.chain(others(raw, &at)).collect()))
+    }
+
+    /// An element of a list that may hold more than is declared. An entry keeps its value.
+    fn member(&self, element: &Place, raw: Option<&Value>, layout: &Layout) -> Wanted {
+        match (raw, layout.value) {
+            (None, _) => self.restored(element, None),
+            (Some(raw), Some(name)) => Ok(self.restored(element, Some(raw))?.map(|mut entry| {
+                entry.as_object_mut().into_iter().for_each(|entry| set(entry, name, raw.get(name).cloned()));
+                entry
+            })),
+            (Some(raw), None) => Ok(Some(raw.clone())),
+        }
+    }
+
+    /// What takes an undeclared value off. Handlers often take a removal for "no change", so a default is spelled out.
+    pub(super) fn cleared(&self, place: &Place, raw: Option<&Value>) -> Wanted {
+        let (Some(live), Some(raw)) = (place.live, raw) else { return Ok(None) };
+        if place.is_tag() || place.rules.is_free_form() {
+            return Ok(None);
+        }
+        if matches!(place.step, Via::Item { is_entry: false, .. }) {
+            return self.may_drop(place).map(|()| None);
+        }
+        let default =
+            self.unset(place).map(|default| self.literal(&place.against(&default, Basis::Rule), &default, Some(raw)));
+        match (raw, default.transpose()?) {
+            (Value::Array(raw), default) if live.is_array() => {
+                each_element(place, |element| self.may_drop(element)).into_iter().collect::<Result<(), _>>()?;
+                let at = positions(items(live), raw).ok_or(Refusal::Unplaced)?;
+                let kept: Vec<Value> = default.iter().flat_map(items).cloned().chain(others(raw, &at)).collect();
+                Ok((default.is_some() || !kept.is_empty()).then(|| kept.into()))
+            }
+            (_, Some(default)) if live == raw => Ok(Some(default)),
+            (Value::Object(fields), _) => self.cleared_fields(place, fields, live != raw),
+            (Value::String(_), _) if as_switch(raw) == Some(true) => Ok(Some("false".into())),
+            (Value::Bool(true), _) => Ok(Some(false.into())),
+            _ => Ok(None),
+        }
+    }
+
+    /// Half an object is rarely valid, so it goes whole unless each part has a default, or a part is not ours.
+    fn cleared_fields(&self, place: &Place, raw: &Map<String, Value>, is_shared: bool) -> Wanted {
+        let mut wanted = raw.clone();
+        for name in raw.keys() {
+            let field = place.key(name);
+            if is_loud(&field) {
+                let value = self.cleared(&field, raw.get(name))?;
+                if value.is_none() && !is_shared && !field.rules.is_free_form() {
+                    return Ok(None);
+                }
+                set(&mut wanted, name, value);
+            }
+        }
+        Ok(Some(wanted).filter(|wanted| wanted != raw).map(Value::from))
+    }
+
+    fn unset(&self, place: &Place) -> Option<Value> {
+        let ruled = place.clauses(|clause| clause.unset.is_some()).find_map(|clause| clause.unset.clone());
+        let was_blank = || {
+            let then = select(&self.recorded?.live, &place.path().by_identity()).pop();
+            then.filter(|then| then.as_str() == Some("")).cloned()
+        };
+        ruled.or_else(|| fold::default_of(place)).or_else(was_blank)
+    }
+
+    /// An element may be dropped only if nothing that we cannot see through could account for it.
+    fn may_drop(&self, element: &Place) -> Result<(), Refusal> {
+        let (Some(list), Some(live)) = (element.up, element.live) else { return Ok(()) };
+        let unknowns = list.declared.into_iter().flat_map(items).filter_map(|it| Some((it, Unknown::within(it)?)));
+        for (declared, unknown) in unknowns {
+            if agrees(&element.against(declared, Basis::Template)) {
+                return Err(Refusal::Unresolved(unknown.label()));
+            }
+        }
+        let layout = Layout::of(list);
+        for effect in self.subject.effects.iter().filter(|effect| list.is_at(&effect.property)) {
+            if let EffectKind::Element(theirs) = &effect.kind
+                && layout.identity(theirs).zip(layout.identity(live)).is_some_and(|(a, b)| spans(&a, &b).is_some())
+            {
+                return Err(Refusal::Shared(effect.by.clone()));
+            }
+        }
+        let type_name = &self.subject.resource.knowledge.type_name;
+        match self.subject.stack.neighbours.is_partial && Catalog::is_contributed_to(type_name, list.path().property())
+        {
+            true => Err(Refusal::Shared("another stack, as not all of them could be read".to_owned())),
+            false => Ok(()),
+        }
+    }
+
+    /// A policy keeps the statements that AWS appended to it, or log delivery would stop.
+    fn with_aws_statements(&self, value: Value, raw: Option<&Value>) -> Value {
+        let parsed = |value: &Value| value.as_str().and_then(embedded_json).unwrap_or_else(|| value.clone());
+        let (mut document, live) = (parsed(&value), raw.map(parsed).unwrap_or_default());
+        let mut added = policy::added_by_aws(&live, &self.subject.stack.info.id);
+        added.retain(|theirs| !items(&document["Statement"]).iter().any(|ours| ours["Sid"] == theirs["Sid"]));
+        if added.is_empty() || !policy::is_document(&document) {
+            return value;
+        }
+        document["Statement"] = items(&document["Statement"]).iter().chain(added).cloned().collect();
+        if value.is_string() { document.to_string().into() } else { document }
+    }
+}
+
+fn is_loud(place: &Place) -> bool {
+    matches!(fold(place), Folding::Loud)
+}
+
+/// The elements that normalising took out: those of other resources and of AWS.
+fn others(raw: &[Value], own: &[usize]) -> impl Iterator<Item = Value> {
+    raw.iter().enumerate().filter(|(index, it)| !own.contains(index) && !is_empty(it)).map(|(_, it)| it.clone())
+}
+
+fn set(fields: &mut Map<String, Value>, name: &str, value: Option<Value>) {
+    match value {
+        Some(value) => drop(fields.insert(name.to_owned(), value)),
+        None => drop(fields.shift_remove(name)),
+    }
+}

@@ -1,0 +1,133 @@
+//! The code that would declare the live values. Each text is a JSON literal, which YAML and JavaScript read alike.
+
+use driftfold_drift::adoption::{Adoption, Amendment};
+use driftfold_drift::text::json_literal;
+use driftfold_drift::value::short_digest;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::text::Inert;
+
+/// YAML 1.1 takes these for something other than text.
+const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+
+#[derive(Debug, Serialize)]
+pub struct Suggestion {
+    /// To be merged into the template.
+    pub yaml: String,
+    /// TypeScript, for a stack that has construct paths.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cdk: Option<String>,
+}
+
+impl Suggestion {
+    /// `None` when there is nothing to declare.
+    pub fn new(adoptions: &[Adoption], is_cdk: bool) -> Option<Self> {
+        let cdk = || adoptions.iter().map(cdk).collect();
+        (!adoptions.is_empty()).then(|| Self { yaml: yaml(adoptions), cdk: is_cdk.then(cdk) })
+    }
+}
+
+fn yaml(adoptions: &[Adoption]) -> String {
+    let (mut text, mut resources) = (String::new(), json!({}));
+    for adoption in adoptions {
+        text.extend(remark(adoption).map(|remark| format!("# {}: {remark}\n", Inert(&place(adoption)))));
+        match &adoption.amendment {
+            Amendment::Declare(value) => {
+                let keys =
+                    [&adoption.logical_id, "Properties"].into_iter().chain(adoption.path.iter().map(String::as_str));
+                *keys.fold(&mut resources, |inner, key| {
+                    if !inner.is_object() {
+                        *inner = json!({});
+                    }
+                    &mut inner[key]
+                }) = value.clone();
+            }
+            Amendment::Import(properties) => {
+                resources[new_id(adoption)] =
+                    json!({ "Type": adoption.resource_type, "DeletionPolicy": "Retain", "Properties": properties });
+            }
+            Amendment::Undeclare | Amendment::ByHand(_) => {}
+        }
+    }
+    if resources != json!({}) {
+        text.extend(block(&json!({ "Resources": resources })).into_iter().map(|line| line + "\n"));
+    }
+    text
+}
+
+fn block(value: &Value) -> Vec<String> {
+    let indented = |line: String| format!("  {line}");
+    match value {
+        Value::Object(fields) if !fields.is_empty() => {
+            let field = |(name, value): (&String, &Value)| {
+                let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
+                    && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+                    && !KEYWORDS.iter().any(|keyword| name.eq_ignore_ascii_case(keyword));
+                let key = if is_plain { name.clone() } else { json_literal(&name.as_str().into()) };
+                match block(value) {
+                    lines if lines == [json_literal(value)] => vec![format!("{key}: {}", lines[0])],
+                    lines => [format!("{key}:")].into_iter().chain(lines.into_iter().map(indented)).collect(),
+                }
+            };
+            fields.iter().flat_map(field).collect()
+        }
+        Value::Array(items) if !items.is_empty() => {
+            let item = |item| {
+                block(item)
+                    .into_iter()
+                    .enumerate()
+                    .map(|(at, line)| if at == 0 { format!("- {line}") } else { indented(line) })
+            };
+            items.iter().flat_map(item).collect()
+        }
+        other => vec![json_literal(other)],
+    }
+}
+
+fn cdk(adoption: &Adoption) -> String {
+    let path =
+        adoption.path.iter().map(|key| key.replace('\\', r"\\").replace('.', r"\.")).collect::<Vec<_>>().join(".");
+    let (path, resource) = (json_literal(&path.into()), format!("cfn{}", alphanumeric(&adoption.logical_id)));
+    let code = match &adoption.amendment {
+        Amendment::Declare(value) => format!("{resource}.addPropertyOverride({path}, {});\n", json_literal(value)),
+        Amendment::Undeclare => format!("{resource}.addPropertyDeletionOverride({path});\n"),
+        Amendment::Import(properties) => {
+            let props = json_literal(&json!({ "type": adoption.resource_type, "properties": properties }));
+            format!("new CfnResource(this, \"{}\", {props});\n", new_id(adoption))
+        }
+        Amendment::ByHand(_) => String::new(),
+    };
+    let construct = adoption.construct_path.as_ref().unwrap_or(&adoption.logical_id);
+    let remark = remark(adoption).filter(|_| adoption.amendment != Amendment::Undeclare);
+    let remark = remark.map(|remark| format!(" {}: {remark}", adoption.path.join("."))).unwrap_or_default();
+    format!("// {}\n{code}", Inert(&format!("{construct}{remark}").replace(" : ", ": ")))
+}
+
+fn remark(adoption: &Adoption) -> Option<String> {
+    match &adoption.amendment {
+        Amendment::Declare(Value::Array(_)) => {
+            Some("this is the whole list, so put back any Ref that it had".to_owned())
+        }
+        Amendment::Declare(_) => None,
+        Amendment::Undeclare => Some("remove this from the template".to_owned()),
+        Amendment::Import(_) => {
+            Some(format!("import it as {}, since a plain deploy would make another", new_id(adoption)))
+        }
+        Amendment::ByHand(why) => Some(format!("no code is given, as {why}")),
+    }
+}
+
+fn place(adoption: &Adoption) -> String {
+    [&adoption.logical_id].into_iter().chain(&adoption.path).map(String::as_str).collect::<Vec<_>>().join(".")
+}
+
+fn new_id(adoption: &Adoption) -> String {
+    let parent = adoption.logical_id.split('/').next().unwrap_or_default();
+    let kind = adoption.resource_type.rsplit("::").next().unwrap_or_default();
+    alphanumeric(&format!("{parent}{kind}{}", short_digest(&adoption.logical_id, 6).to_uppercase()))
+}
+
+fn alphanumeric(text: &str) -> String {
+    text.chars().filter(char::is_ascii_alphanumeric).collect()
+}
