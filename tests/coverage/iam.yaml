@@ -103,3 +103,188 @@
         - {call: iam:DeleteAccessKey, input: {UserName: "${unique}", AccessKeyId: "${key.AccessKey.AccessKeyId}"}}
         - {call: iam:RemoveUserFromGroup, input: *second}
       expect: [deleted Key, deleted Join]
+
+- name: a role's inline policies are put back, and a sibling's stays
+  covers: [writer AWS::IAM::Role Policies]
+  setup:
+    - *role
+    - {call: iam:PutRolePolicy, input: {RoleName: "${unique}", PolicyName: changed, PolicyDocument: *text}}
+    - {call: iam:PutRolePolicy, input: {RoleName: "${unique}", PolicyName: removed, PolicyDocument: *text}}
+    - {call: iam:PutRolePolicy, input: {RoleName: "${unique}", PolicyName: sibling, PolicyDocument: *text}}
+  resources:
+    Holder:
+      type: AWS::IAM::Role
+      id: ${unique}
+      declared: &inline {Policies: [{PolicyName: changed, PolicyDocument: *policy}, {PolicyName: removed, PolicyDocument: *policy}]}
+    Sibling: {type: AWS::IAM::Policy, declared: {PolicyName: sibling, PolicyDocument: *policy, Roles: ["${unique}"]}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - {call: iam:PutRolePolicy, input: {RoleName: "${unique}", PolicyName: changed, PolicyDocument: *wide}}
+        - {call: iam:PutRolePolicy, input: {RoleName: "${unique}", PolicyName: added, PolicyDocument: *wide}}
+        - {call: iam:DeleteRolePolicy, input: {RoleName: "${unique}", PolicyName: removed}}
+      expect: [declared Holder.Policies]
+    - {revert: true, expect: []}
+
+- name: a user's inline policies are put back, and a sibling's stays
+  covers: [writer AWS::IAM::User Policies]
+  setup:
+    - *user
+    - {call: iam:PutUserPolicy, input: {UserName: "${unique}", PolicyName: changed, PolicyDocument: *text}}
+    - {call: iam:PutUserPolicy, input: {UserName: "${unique}", PolicyName: removed, PolicyDocument: *text}}
+    - {call: iam:PutUserPolicy, input: {UserName: "${unique}", PolicyName: sibling, PolicyDocument: *text}}
+  resources:
+    Holder:
+      type: AWS::IAM::User
+      id: ${unique}
+      declared: *inline
+    Sibling: {type: AWS::IAM::Policy, declared: {PolicyName: sibling, PolicyDocument: *policy, Users: ["${unique}"]}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - {call: iam:PutUserPolicy, input: {UserName: "${unique}", PolicyName: changed, PolicyDocument: *wide}}
+        - {call: iam:PutUserPolicy, input: {UserName: "${unique}", PolicyName: added, PolicyDocument: *wide}}
+        - {call: iam:DeleteUserPolicy, input: {UserName: "${unique}", PolicyName: removed}}
+      expect: [declared Holder.Policies]
+    - {revert: true, expect: []}
+
+- name: a group's inline policies are put back, and a sibling's stays
+  covers: [writer AWS::IAM::Group Policies]
+  setup:
+    - *group
+    - {call: iam:PutGroupPolicy, input: {GroupName: "${unique}", PolicyName: changed, PolicyDocument: *text}}
+    - {call: iam:PutGroupPolicy, input: {GroupName: "${unique}", PolicyName: removed, PolicyDocument: *text}}
+    - {call: iam:PutGroupPolicy, input: {GroupName: "${unique}", PolicyName: sibling, PolicyDocument: *text}}
+  resources:
+    Holder:
+      type: AWS::IAM::Group
+      id: ${unique}
+      declared: *inline
+    Sibling: {type: AWS::IAM::Policy, declared: {PolicyName: sibling, PolicyDocument: *policy, Groups: ["${unique}"]}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - {call: iam:PutGroupPolicy, input: {GroupName: "${unique}", PolicyName: changed, PolicyDocument: *wide}}
+        - {call: iam:PutGroupPolicy, input: {GroupName: "${unique}", PolicyName: added, PolicyDocument: *wide}}
+        - {call: iam:DeleteGroupPolicy, input: {GroupName: "${unique}", PolicyName: removed}}
+      expect: [declared Holder.Policies]
+    - {revert: true, expect: []}
+
+- name: a role's only inline policy is taken off
+  covers: [writer AWS::IAM::Role Policies]
+  setup: [*role]
+  resources:
+    Role: {type: AWS::IAM::Role, id: "${unique}"}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - {call: iam:PutRolePolicy, input: {RoleName: "${unique}", PolicyName: added, PolicyDocument: *wide}}
+      expect: [undeclared Role.Policies]
+    - {revert: true, expect: []}
+
+- name: an inline policy is put back on each of its holders
+  covers: [writer AWS::IAM::Policy PolicyDocument]
+  setup:
+    - *role
+    - *user
+    - *group
+    - {call: iam:PutRolePolicy, input: {RoleName: "${unique}", PolicyName: send, PolicyDocument: *text}}
+    - {call: iam:PutUserPolicy, input: {UserName: "${unique}", PolicyName: send, PolicyDocument: *text}}
+    - {call: iam:PutGroupPolicy, input: {GroupName: "${unique}", PolicyName: send, PolicyDocument: *text}}
+  resources:
+    Policy:
+      type: AWS::IAM::Policy
+      declared: {PolicyName: send, PolicyDocument: *policy, Roles: ["${unique}"], Users: ["${unique}"], Groups: ["${unique}"]}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - {call: iam:PutRolePolicy, input: {RoleName: "${unique}", PolicyName: send, PolicyDocument: *wide}}
+        - {call: iam:DeleteGroupPolicy, input: {GroupName: "${unique}", PolicyName: send}}
+      expect: [declared Policy.PolicyDocument, declared Policy.Groups]
+    - {revert: true, expect: []}
+    - calls: [{call: iam:DeleteUserPolicy, input: {UserName: "${unique}", PolicyName: send}}]
+      expect: [declared Policy.Users]
+    - {revert: true, expect: []}
+    - name: a document that is not known to be the declared one is not copied
+      calls:
+        - {call: iam:PutRolePolicy, input: {RoleName: "${unique}", PolicyName: secret, PolicyDocument: *text}}
+        - {call: iam:DeleteUserPolicy, input: {UserName: "${unique}", PolicyName: send}}
+      resources:
+        Secret:
+          type: AWS::IAM::Policy
+          declared:
+            PolicyName: secret
+            PolicyDocument: {Version: 2012-10-17, Statement: [{Effect: Allow, Action: "sqs:SendMessage", Resource: "{{resolve:secretsmanager:queue}}"}]}
+            Roles: ["${unique}"]
+            Users: ["${unique}"]
+      revert: true
+      expect: [declared Secret.Users]
+
+- name: a managed policy gets its document and its holders back
+  covers: [writer AWS::IAM::ManagedPolicy PolicyDocument]
+  setup:
+    - *role
+    - *user
+    - *group
+    - {as: made, call: iam:CreatePolicy, input: {PolicyName: "${unique}", PolicyDocument: *text}}
+    - &attachRole {call: iam:AttachRolePolicy, input: *attachment}
+    - &attachUser {call: iam:AttachUserPolicy, input: *stranger}
+    - &attachGroup {call: iam:AttachGroupPolicy, input: &grouped {GroupName: "${unique}", PolicyArn: "${made.Policy.Arn}"}}
+  resources:
+    Policy:
+      type: AWS::IAM::ManagedPolicy
+      id: ${made.Policy.Arn}
+      declared: {PolicyDocument: *policy, Roles: ["${unique}"], Users: ["${unique}"], Groups: ["${unique}"]}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - {call: iam:CreatePolicyVersion, input: {PolicyArn: "${made.Policy.Arn}", PolicyDocument: *wide, SetAsDefault: true}}
+        - {call: iam:DetachRolePolicy, input: *attachment}
+        - {call: iam:DetachUserPolicy, input: *stranger}
+        - {call: iam:DetachGroupPolicy, input: *grouped}
+      expect: [declared Policy.PolicyDocument, declared Policy.Roles, declared Policy.Users, declared Policy.Groups]
+    - {revert: true, expect: []}
+    - name: with room to spare, no version was deleted
+      calls:
+        - {call: iam:GetPolicyVersion, input: {PolicyArn: "${made.Policy.Arn}", VersionId: v1}}
+
+- name: of a managed policy's five versions, the oldest that is not the default makes room
+  covers: [writer AWS::IAM::ManagedPolicy PolicyDocument]
+  setup:
+    - {as: made, call: iam:CreatePolicy, input: {PolicyName: "${unique}", PolicyDocument: *wide}}
+    - &draft {call: iam:CreatePolicyVersion, input: {PolicyArn: "${made.Policy.Arn}", PolicyDocument: *wide}}
+    - *draft
+    - *draft
+    - *draft
+  resources:
+    Policy: {type: AWS::IAM::ManagedPolicy, id: "${made.Policy.Arn}", declared: {PolicyDocument: *policy}}
+  steps:
+    - expect: [declared Policy.PolicyDocument]
+    - {revert: true, expect: []}
+    - calls:
+        - {call: iam:GetPolicyVersion, input: {PolicyArn: "${made.Policy.Arn}", VersionId: v1}}
+        - {call: iam:GetPolicyVersion, input: {PolicyArn: "${made.Policy.Arn}", VersionId: v3}}
+        - {call: iam:GetPolicyVersion, input: {PolicyArn: "${made.Policy.Arn}", VersionId: v4}}
+        - {call: iam:GetPolicyVersion, input: {PolicyArn: "${made.Policy.Arn}", VersionId: v5}}
+
+- name: a managed policy is taken from new holders, and left with the one that another stack gave it
+  covers: [writer AWS::IAM::ManagedPolicy PolicyDocument]
+  setup:
+    - *role
+    - *user
+    - *group
+    - {as: made, call: iam:CreatePolicy, input: {PolicyName: "${unique}", PolicyDocument: *text}}
+    - {call: iam:CreateUser, input: {UserName: "${unique}-2"}}
+    - {call: iam:AttachUserPolicy, input: &theirs {UserName: "${unique}-2", PolicyArn: "${made.Policy.Arn}"}}
+  resources:
+    Policy: {type: AWS::IAM::ManagedPolicy, id: "${made.Policy.Arn}", declared: {PolicyDocument: *policy}}
+  stacks:
+    other:
+      resources:
+        User: {type: AWS::IAM::User, id: "${unique}-2", declared: {ManagedPolicyArns: ["${made.Policy.Arn}"]}}
+  steps:
+    - {record: true, expect: []}
+    - calls: [*attachRole, *attachUser, *attachGroup]
+      expect: [undeclared Policy.Roles, undeclared Policy.Users, undeclared Policy.Groups]
+    - {revert: true, expect: []}
+    - {stacks: {other: null}, expect: [undeclared Policy.Users]}
