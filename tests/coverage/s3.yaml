@@ -47,3 +47,50 @@
     - {calls: [*put], expect: [added Bucket AWS::S3::BucketPolicy]}
     - {record: true, expect: []}
     - {calls: [*widen], expect: [added Bucket AWS::S3::BucketPolicy]}
+
+- name: a bucket policy is put back, with log delivery's statement
+  covers: [writer AWS::S3::BucketPolicy PolicyDocument]
+  setup: [*bucket, *put]
+  resources:
+    Policy: {type: AWS::S3::BucketPolicy, id: "${stack}-Policy-1A2B3C", declared: {Bucket: "${unique}", PolicyDocument: *policy}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - &mixed
+          call: s3:PutBucketPolicy
+          input:
+            Bucket: ${unique}
+            Policy:
+              $json:
+                Version: 2012-10-17
+                Statement:
+                  - {<<: *statement, Action: "s3:*"}
+                  - &delivery {<<: *statement, Sid: AWSLogDeliveryWrite1, Principal: {Service: delivery.logs.amazonaws.com}, Action: "s3:PutObject"}
+      expect: [declared Policy.PolicyDocument]
+    - {revert: true, expect: []}
+    - resources: {Policy: {declared: {Bucket: "${unique}", PolicyDocument: {Version: 2012-10-17, Statement: [*statement, *delivery]}}}}
+      expect: []
+
+- name: a policy put on a bucket by hand is deleted, or put back as it was recorded
+  covers: [deleter AWS::S3::BucketPolicy, writer AWS::S3::BucketPolicy PolicyDocument]
+  setup: [*bucket]
+  resources: {Bucket: *resource}
+  steps:
+    - {record: true, expect: []}
+    - {calls: [*put], expect: [added Bucket AWS::S3::BucketPolicy]}
+    - {revert: true, expect: []}
+    - {calls: [*put], record: true, expect: []}
+    - {calls: [*widen], expect: [added Bucket AWS::S3::BucketPolicy]}
+    - {revert: true, expect: []}
+
+- name: log delivery's statement outlives the policy that was put around it
+  covers: [deleter AWS::S3::BucketPolicy]
+  setup: [*bucket]
+  resources: {Bucket: *resource}
+  steps:
+    - {record: true, expect: []}
+    - {calls: [*mixed], expect: [added Bucket AWS::S3::BucketPolicy]}
+    - {revert: true, expect: []}
+    - resources:
+        Policy: {type: AWS::S3::BucketPolicy, declared: {Bucket: "${unique}", PolicyDocument: {Version: 2012-10-17, Statement: [*delivery]}}}
+      expect: []
