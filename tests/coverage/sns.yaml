@@ -80,3 +80,46 @@
             - *known
             - Subscriptions: [{SubscriptionArn: "${topic.TopicArn}:4", Protocol: https, Endpoint: "https://u:****@pager.example.com/key?t=1"}]
       expect: [potential-added Topic AWS::SNS::Subscription]
+
+- name: a topic policy is put back on each of its topics
+  covers: [writer AWS::SNS::TopicPolicy PolicyDocument]
+  setup:
+    - *topic
+    - {as: second, call: sns:CreateTopic, input: {Name: "${unique}-2"}}
+    - *put
+    - {call: sns:SetTopicAttributes, input: {<<: *attribute, TopicArn: "${second.TopicArn}"}}
+  resources:
+    Policy: {type: AWS::SNS::TopicPolicy, declared: {Topics: ["${topic.TopicArn}", "${second.TopicArn}"], PolicyDocument: *policy}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - &open
+          call: sns:SetTopicAttributes
+          input: {<<: *attribute, AttributeValue: {$json: {Version: 2012-10-17, Statement: [{<<: *statement, Principal: "*"}]}}}
+        - &widen
+          call: sns:SetTopicAttributes
+          input: {<<: *attribute, TopicArn: "${second.TopicArn}", AttributeValue: {$json: {Version: 2012-10-17, Statement: [{<<: *statement, Action: "sns:*"}]}}}
+      expect: [declared Policy.PolicyDocument, declared Policy.Topics]
+    - {revert: true, expect: []}
+    - name: the first topic has the document in another spelling
+      resources:
+        Policy:
+          declared:
+            Topics: ["${topic.TopicArn}", "${second.TopicArn}"]
+            PolicyDocument: {Version: 2012-10-17, Statement: [{<<: *statement, Action: ["sns:Publish"]}]}
+      calls: [*widen]
+      expect: [declared Policy.Topics]
+    - {revert: true, expect: []}
+
+- name: a policy put on a topic by hand gives way to AWS's own, or to the recorded one
+  covers: [deleter AWS::SNS::TopicPolicy, writer AWS::SNS::TopicPolicy PolicyDocument]
+  setup: [*topic]
+  resources:
+    Topic: {type: AWS::SNS::Topic, id: "${topic.TopicArn}"}
+  steps:
+    - {record: true, expect: []}
+    - {calls: [*put], expect: [added Topic AWS::SNS::TopicPolicy]}
+    - {revert: true, expect: []}
+    - {calls: [*put], record: true, expect: []}
+    - {calls: [*open], expect: [added Topic AWS::SNS::TopicPolicy]}
+    - {revert: true, expect: []}
