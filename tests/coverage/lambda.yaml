@@ -184,3 +184,99 @@
   steps:
     - expect: []
     - {resources: {Retries: {live: null}}, expect: [deleted Retries]}
+
+- name: a permission's statement is made again, and no copy of it is left
+  covers: [writer AWS::Lambda::Permission Action]
+  setup:
+    - *create
+    - &addEvents {call: lambda:AddPermission, input: {StatementId: events, <<: *events}}
+    - {call: lambda:AddPermission, input: {StatementId: public, <<: *url}}
+  resources:
+    Function: *function
+    Events: {type: AWS::Lambda::Permission, id: events, declared: *events}
+    Url: {type: AWS::Lambda::Permission, id: "${unique}|public", declared: *url}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - &removeEvents {call: lambda:RemovePermission, input: {FunctionName: "${unique}", StatementId: events}}
+        - &loosen
+          call: lambda:AddPermission
+          input:
+            FunctionName: ${unique}
+            StatementId: events
+            Action: lambda:InvokeFunction
+            Principal: sns.amazonaws.com
+            SourceAccount: ${account}
+            EventSourceToken: skill-1
+            FunctionUrlAuthType: NONE
+            InvokedViaFunctionUrl: true
+        - {call: lambda:RemovePermission, input: {FunctionName: "${unique}", StatementId: public}}
+        - {call: lambda:AddPermission, input: {FunctionName: "${unique}", StatementId: public, Action: "lambda:*", Principal: "*"}}
+      expect:
+        - declared Events.Principal
+        - declared Events.SourceArn
+        - undeclared Events.EventSourceToken
+        - undeclared Events.FunctionUrlAuthType
+        - undeclared Events.InvokedViaFunctionUrl
+        - declared Url.Action
+        - declared Url.InvokedViaFunctionUrl
+        - declared Url.PrincipalOrgID
+    - {revert: true, expect: []}
+
+- name: a permission made by hand is removed, or put back as it was recorded
+  covers: [deleter AWS::Lambda::Permission, writer AWS::Lambda::Permission Action]
+  setup: [*create]
+  resources: {Function: *function}
+  steps:
+    - {record: true, expect: []}
+    - {calls: [*addEvents], expect: [added Function AWS::Lambda::Permission]}
+    - {revert: true, expect: []}
+    - {calls: [*addEvents], record: true, expect: []}
+    - {calls: [*removeEvents, *loosen], expect: [added Function AWS::Lambda::Permission]}
+    - {revert: true, expect: []}
+
+- name: a function's description is taken off without its code being deployed
+  covers: [supplement AWS::Lambda::Function]
+  setup: [*create]
+  resources: {Function: *function}
+  steps:
+    - {record: true, expect: []}
+    - calls: [{call: lambda:UpdateFunctionConfiguration, input: {FunctionName: "${unique}", Description: by hand}}]
+      expect: [undeclared Function.Description]
+    - {revert: true, expect: []}
+
+- name: a statement that AddPermission cannot say is left as it is
+  covers: [writer AWS::Lambda::Permission Action]
+  setup: [*create, *loosen]
+  answers:
+    - call: lambda:GetPolicy
+      input: {FunctionName: worker}
+      output: {Policy: {$json: {Statement: [{<<: *partner, Condition: {IpAddress: {"aws:SourceIp": 192.0.2.0/24}}}]}}}
+  resources:
+    Events: {type: AWS::Lambda::Permission, id: events, declared: *events}
+    Partner: {type: AWS::Lambda::Permission, declared: {FunctionName: worker, Action: "lambda:GetFunction", Principal: "444455556666"}}
+  steps:
+    - {record: true, revert: true, expect: [declared Partner.Action]}
+    - {resources: {Partner: null}, expect: []}
+
+- name: a log level goes with the JSON format, and layers and a key are taken off
+  covers: [supplement AWS::Lambda::Function]
+  setup: [*create]
+  resources:
+    Function:
+      <<: *function
+      declared: {Code: {S3Bucket: assets, S3Key: one.zip}, LoggingConfig: {LogFormat: Text}}
+      live: {Code: {}, LoggingConfig: {LogFormat: Text}}
+  steps:
+    - expect: []
+    - resources: {Function: {live: &logging {Code: {}, LoggingConfig: {LogFormat: JSON, ApplicationLogLevel: DEBUG}}}}
+      record: true
+      expect: [declared Function.LoggingConfig.LogFormat]
+    - resources:
+        Function:
+          live:
+            <<: *logging
+            Layers: ["arn:aws:lambda:${region}:${account}:layer:tools:1"]
+            KmsKeyArn: arn:aws:kms:${region}:${account}:key/22222222-2222-4222-8222-222222222222
+      revert: true
+      expect: [undeclared Function.LoggingConfig.ApplicationLogLevel]
