@@ -118,3 +118,132 @@
     - expect: []
     - answers: [{call: route53:ListResourceRecordSets, containing: ZPRIVATE, output: {ResourceRecordSets: [{Name: shop.test., Type: A, TTL: 5}]}}]
       expect: [skipped Apex]
+
+- name: a record is put back, whether its zone is given by id or by name
+  covers: [writer AWS::Route53::RecordSet AliasTarget]
+  setup:
+    - &makeZone {as: zone, call: route53:CreateHostedZone, input: {Name: "${unique}.test", CallerReference: "${unique}"}}
+    - {call: route53:CreateHostedZone, input: {Name: "${unique}.test", CallerReference: "${unique}-twin"}}
+    - &makeRecords
+      call: route53:ChangeResourceRecordSets
+      input:
+        HostedZoneId: *zone
+        ChangeBatch:
+          Changes:
+            - {Action: CREATE, ResourceRecordSet: *www}
+            - Action: CREATE
+              ResourceRecordSet: &alias
+                Name: api.${unique}.test.
+                Type: A
+                AliasTarget: {DNSName: edge.shop.test., HostedZoneId: Z1, EvaluateTargetHealth: false}
+            - {Action: CREATE, ResourceRecordSet: *blue}
+            - {Action: CREATE, ResourceRecordSet: *green}
+  resources:
+    Zone: &hosted {type: AWS::Route53::HostedZone, id: *zone, declared: {}, live: {}}
+    Www: {type: AWS::Route53::RecordSet, id: "www.${unique}.test", declared: {<<: *a, HostedZoneId: *zone, Name: "WWW.${unique}.test", Comment: web}}
+    Api:
+      type: AWS::Route53::RecordSet
+      id: api.${unique}.test
+      declared: {HostedZoneName: "${unique}.test.", Name: "api.${unique}.test.", Type: A, AliasTarget: &edge {DNSName: edge.shop.test, HostedZoneId: Z1}}
+    Blue: {type: AWS::Route53::RecordSet, id: "app.${unique}.test", declared: {<<: *a, HostedZoneId: *zone, Name: "app.${unique}.test", SetIdentifier: blue, Weight: 0}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: route53:ChangeResourceRecordSets
+          input:
+            HostedZoneId: *zone
+            ChangeBatch:
+              Changes:
+                - {Action: UPSERT, ResourceRecordSet: {<<: *alias, Name: "www.${unique}.test."}}
+                - {Action: UPSERT, ResourceRecordSet: *api}
+                - {Action: UPSERT, ResourceRecordSet: {<<: *heavy, HealthCheckId: 1a2b, ResourceRecords: [{Value: 192.0.2.1}, {Value: 192.0.2.9}]}}
+      expect:
+        - declared Www.ResourceRecords
+        - declared Www.TTL
+        - undeclared Www.AliasTarget
+        - declared Api.AliasTarget
+        - undeclared Api.ResourceRecords
+        - undeclared Api.TTL
+        - declared Blue.ResourceRecords
+        - declared Blue.Weight
+        - undeclared Blue.HealthCheckId
+    - {revert: true, expect: []}
+    - name: values are not written beside an alias that has been accepted
+      calls:
+        - call: route53:ChangeResourceRecordSets
+          input:
+            HostedZoneId: *zone
+            ChangeBatch:
+              Changes:
+                - {Action: UPSERT, ResourceRecordSet: {<<: *alias, Name: "www.${unique}.test."}}
+                - {Action: UPSERT, ResourceRecordSet: *heavy}
+      record: true
+      revert: true
+      expect: [declared Www.ResourceRecords, declared Www.TTL]
+
+- name: a group's changed and missing records are put back, each in its own zone
+  covers: [writer AWS::Route53::RecordSetGroup RecordSets]
+  setup:
+    - *makeZone
+    - *makeRecords
+    - {as: far, call: route53:CreateHostedZone, input: {Name: "${unique}.example", CallerReference: "${unique}-far"}}
+    - call: route53:ChangeResourceRecordSets
+      input:
+        HostedZoneId: &far ${far.HostedZone.Id}
+        ChangeBatch: {Changes: [{Action: CREATE, ResourceRecordSet: &abroad {<<: *www, Name: "www.${unique}.example."}}]}
+  resources:
+    Zone: *hosted
+    Far: {<<: *hosted, id: *far}
+    App:
+      type: AWS::Route53::RecordSetGroup
+      declared:
+        HostedZoneName: ${unique}.test.
+        RecordSets:
+          - {<<: *a, Name: "App.${unique}.test", SetIdentifier: green, Weight: "9"}
+          - {<<: *a, Name: "App.${unique}.test", SetIdentifier: blue, Weight: 0}
+          - {Name: "api.${unique}.test", Type: A, AliasTarget: *edge, Comment: edge}
+          - {<<: *a, Name: "www.${unique}.example", HostedZoneId: *far}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: route53:ChangeResourceRecordSets
+          input: {HostedZoneId: *zone, ChangeBatch: {Changes: [{Action: UPSERT, ResourceRecordSet: {<<: *heavy, HealthCheckId: 1a2b}}]}}
+      expect: [declared App.RecordSets.1.Weight, "undeclared App.RecordSets[App.${unique}.test|A|blue].HealthCheckId"]
+    - {revert: true, expect: []}
+    - calls:
+        - call: route53:ChangeResourceRecordSets
+          input:
+            HostedZoneId: *zone
+            ChangeBatch: {Changes: [{Action: DELETE, ResourceRecordSet: *green}, {Action: DELETE, ResourceRecordSet: *alias}]}
+        - call: route53:ChangeResourceRecordSets
+          input: {HostedZoneId: *far, ChangeBatch: {Changes: [{Action: UPSERT, ResourceRecordSet: {<<: *abroad, TTL: 5}}]}}
+      expect: [declared App.RecordSets]
+    - {revert: true, expect: []}
+
+- name: a record made by hand is deleted, or put back as it was recorded
+  covers: [deleter AWS::Route53::RecordSet, writer AWS::Route53::RecordSet AliasTarget]
+  setup: [*makeZone]
+  resources: {Zone: *hosted}
+  steps:
+    - {record: true, expect: []}
+    - calls: [*makeRecords]
+      expect: [&added added Zone AWS::Route53::RecordSet, *added, *added, *added]
+    - {revert: true, expect: []}
+    - calls:
+        - *makeRecords
+        - call: route53:ChangeResourceRecordSets
+          input: {HostedZoneId: *zone, ChangeBatch: {Changes: [{Action: CREATE, ResourceRecordSet: &star {<<: *www, Name: '\052.${unique}.test.'}}]}}
+      record: true
+      expect: []
+    - calls:
+        - call: route53:ChangeResourceRecordSets
+          input:
+            HostedZoneId: *zone
+            ChangeBatch:
+              Changes:
+                - {Action: UPSERT, ResourceRecordSet: {<<: *star, TTL: 5}}
+                - {Action: UPSERT, ResourceRecordSet: *api}
+                - {Action: UPSERT, ResourceRecordSet: *heavy}
+                - {Action: CREATE, ResourceRecordSet: *red}
+      expect: [*added, *added, *added, *added]
+    - {revert: true, expect: []}
