@@ -82,3 +82,99 @@
       expect: [undeclared Store.CaCertificatesBundleSha256]
     - resources: {Store: {declared: {Name: clients, CaCertificatesBundleS3Bucket: bundles, CaCertificatesBundleS3Key: second.pem}}}
       expect: []
+
+- name: a load balancer's attributes are put back
+  covers: [writer AWS::ElasticLoadBalancingV2::LoadBalancer LoadBalancerAttributes]
+  setup:
+    - {as: balancer, call: elbv2:CreateLoadBalancer, input: {Name: "${unique}"}}
+    - call: elbv2:ModifyLoadBalancerAttributes
+      input: {LoadBalancerArn: &balancer "${balancer.LoadBalancers[0].LoadBalancerArn}", Attributes: &idle [{Key: idle_timeout.timeout_seconds, Value: "90"}]}
+  resources:
+    Balancer: {type: AWS::ElasticLoadBalancingV2::LoadBalancer, id: *balancer, declared: {Name: "${unique}", LoadBalancerAttributes: *idle}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: elbv2:ModifyLoadBalancerAttributes
+          input: {LoadBalancerArn: *balancer, Attributes: [{Key: idle_timeout.timeout_seconds, Value: "5"}]}
+      expect: [declared Balancer.LoadBalancerAttributes]
+    - {revert: true, expect: []}
+
+- name: more attributes than a call takes go in several
+  covers: [writer AWS::ElasticLoadBalancingV2::LoadBalancer LoadBalancerAttributes]
+  setup: [{as: balancer, call: elbv2:CreateLoadBalancer, input: {Name: "${unique}"}}]
+  answers: [{call: elbv2:ModifyLoadBalancerAttributes, containing: Attributes.member.21., error: ValidationError}]
+  resources:
+    Balancer: {type: AWS::ElasticLoadBalancingV2::LoadBalancer, id: *balancer, declared: {Name: "${unique}", LoadBalancerAttributes: *idle}}
+  steps:
+    - {record: true, expect: [declared Balancer.LoadBalancerAttributes]}
+    - calls:
+        - call: elbv2:ModifyLoadBalancerAttributes
+          input:
+            LoadBalancerArn: *balancer
+            Attributes:
+              - {Key: deletion_protection.enabled, Value: "true"}
+              - {Key: zonal_shift.config.enabled, Value: "true"}
+              - {Key: waf.fail_open.enabled, Value: "true"}
+              - {Key: ipv6.deny_all_igw_traffic, Value: "true"}
+              - {Key: routing.http.drop_invalid_header_fields.enabled, Value: "true"}
+              - {Key: routing.http.preserve_host_header.enabled, Value: "true"}
+              - {Key: routing.http.x_amzn_tls_version_and_cipher_suite.enabled, Value: "true"}
+              - {Key: routing.http.xff_client_port.enabled, Value: "true"}
+        - call: elbv2:ModifyLoadBalancerAttributes
+          input:
+            LoadBalancerArn: *balancer
+            Attributes:
+              - {Key: access_logs.s3.enabled, Value: "true"}
+              - {Key: access_logs.s3.bucket, Value: "logs"}
+              - {Key: access_logs.s3.prefix, Value: "shop"}
+              - {Key: connection_logs.s3.enabled, Value: "true"}
+              - {Key: connection_logs.s3.bucket, Value: "logs"}
+              - {Key: connection_logs.s3.prefix, Value: "shop"}
+              - {Key: health_check_logs.s3.enabled, Value: "true"}
+              - {Key: health_check_logs.s3.bucket, Value: "logs"}
+              - {Key: health_check_logs.s3.prefix, Value: "shop"}
+              - {Key: client_keep_alive.seconds, Value: "120"}
+              - {Key: routing.http.desync_mitigation_mode, Value: "monitor"}
+              - {Key: routing.http.xff_header_processing.mode, Value: "remove"}
+              - {Key: routing.http2.enabled, Value: "false"}
+      revert: true
+      expect: []
+
+- name: a target group's attributes are put back, or to their defaults
+  covers: [writer AWS::ElasticLoadBalancingV2::TargetGroup TargetGroupAttributes]
+  setup:
+    - {as: group, call: elbv2:CreateTargetGroup, input: &web {Name: "${unique}", Protocol: HTTP, Port: 80}}
+    - call: elbv2:ModifyTargetGroupAttributes
+      input: {TargetGroupArn: &group "${group.TargetGroups[0].TargetGroupArn}", Attributes: &delay [{Key: deregistration_delay.timeout_seconds, Value: "30"}]}
+  resources:
+    Group: {type: AWS::ElasticLoadBalancingV2::TargetGroup, id: *group, declared: {<<: *web, TargetGroupAttributes: *delay}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: elbv2:ModifyTargetGroupAttributes
+          input:
+            TargetGroupArn: *group
+            Attributes:
+              - {Key: deregistration_delay.timeout_seconds, Value: "5"}
+              - {Key: load_balancing.algorithm.anomaly_mitigation, Value: "on"}
+              - {Key: stickiness.app_cookie.cookie_name, Value: cart}
+              - {Key: stickiness.enabled, Value: "true"}
+              - {Key: target_group_health.dns_failover.minimum_healthy_targets.percentage, Value: "50"}
+      expect:
+        - declared Group.TargetGroupAttributes
+        - undeclared Group.TargetGroupAttributes[load_balancing.algorithm.anomaly_mitigation]
+        - undeclared Group.TargetGroupAttributes[stickiness.app_cookie.cookie_name]
+        - undeclared Group.TargetGroupAttributes[stickiness.enabled]
+        - undeclared Group.TargetGroupAttributes[target_group_health.dns_failover.minimum_healthy_targets.percentage]
+    - {revert: true, expect: []}
+    - name: one whose default is not known is left
+      calls:
+        - {as: other, call: elbv2:CreateTargetGroup, input: {<<: *web, Name: "${unique}-2"}}
+        - {call: elbv2:ModifyTargetGroupAttributes, input: {TargetGroupArn: *group, Attributes: [{Key: new.mode, Value: fast}]}}
+      resources:
+        Other:
+          type: AWS::ElasticLoadBalancingV2::TargetGroup
+          id: ${other.TargetGroups[0].TargetGroupArn}
+          declared: {<<: *web, Name: "${unique}-2", TargetGroupAttributes: *delay}
+      revert: true
+      expect: ["undeclared Group.TargetGroupAttributes[new.mode]"]
