@@ -72,3 +72,38 @@
   steps:
     - expect: []
     - {resources: {Stream: {live: null}, Feed: {live: null}}, expect: [deleted Stream, deleted Feed]}
+
+- name: a metric filter is put back whole
+  covers: [writer AWS::Logs::MetricFilter ApplyOnTransformedLogs]
+  setup: [*group, *put]
+  resources:
+    Group: {type: AWS::Logs::LogGroup, id: "${unique}"}
+    Errors: {<<: *errors, id: "${unique}|errors"}
+  steps:
+    - {record: true, expect: []}
+    - calls: [{call: logs:PutMetricFilter, input: {<<: *filter, filterPattern: ""}}]
+      expect: [declared Errors.FilterPattern]
+    - {revert: true, expect: []}
+    - calls:
+        - &recount
+          call: logs:PutMetricFilter
+          input: {<<: *filter, metricTransformations: [{metricName: Errors, metricNamespace: Shop, metricValue: "2", defaultValue: 1, unit: Count}]}
+      expect:
+        - declared Errors.MetricTransformations.0.Dimensions
+        - declared Errors.MetricTransformations.0.MetricValue
+        - undeclared Errors.MetricTransformations.0.DefaultValue
+        - undeclared Errors.MetricTransformations.0.Unit
+    - {revert: true, expect: []}
+
+- name: a metric filter made by hand is deleted, or put back as it was recorded
+  covers: [deleter AWS::Logs::MetricFilter, writer AWS::Logs::MetricFilter ApplyOnTransformedLogs]
+  setup: [*group]
+  resources:
+    Group: {type: AWS::Logs::LogGroup, id: "${unique}"}
+  steps:
+    - {record: true, expect: []}
+    - {calls: [*put], expect: [added Group AWS::Logs::MetricFilter]}
+    - {revert: true, expect: []}
+    - {calls: [*recount], record: true, expect: []}
+    - {calls: [*put], expect: [added Group AWS::Logs::MetricFilter]}
+    - {revert: true, expect: []}
