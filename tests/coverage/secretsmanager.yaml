@@ -32,3 +32,46 @@
     - calls: [{call: secretsmanager:DeleteResourcePolicy, input: {SecretId: "${secret.ARN}"}}]
       resources: {Secret: {live: null}}
       expect: [deleted Policy, deleted Secret]
+
+- name: a secret's policy is deleted, or put back as it was recorded or declared
+  covers: [deleter AWS::SecretsManager::ResourcePolicy, writer AWS::SecretsManager::ResourcePolicy ResourcePolicy]
+  setup: [{as: secret, call: secretsmanager:CreateSecret, input: {Name: "${unique}-orders"}}]
+  resources:
+    Secret: {type: AWS::SecretsManager::Secret, id: "${secret.ARN}", declared: *name, live: *name}
+  steps:
+    - {record: true, expect: []}
+    - calls: [&put {call: secretsmanager:PutResourcePolicy, input: {SecretId: "${secret.ARN}", ResourcePolicy: {$json: *policy}}}]
+      expect: [added Secret AWS::SecretsManager::ResourcePolicy]
+    - {revert: true, expect: []}
+    - {calls: [*put], record: true, expect: []}
+    - calls:
+        - &widen
+          call: secretsmanager:PutResourcePolicy
+          input: {SecretId: "${secret.ARN}", ResourcePolicy: {$json: {Version: 2012-10-17, Statement: [{<<: *statement, Action: "*"}]}}}
+      expect: [added Secret AWS::SecretsManager::ResourcePolicy]
+    - {revert: true, expect: []}
+    - resources:
+        Policy:
+          type: AWS::SecretsManager::ResourcePolicy
+          id: ${stack}-Policy-1A2B3C
+          declared: {SecretId: "${unique}-orders", ResourcePolicy: *policy, BlockPublicPolicy: "true"}
+      record: true
+      expect: []
+    - {calls: [*widen], expect: [declared Policy.ResourcePolicy]}
+    - {revert: true, expect: []}
+
+- name: a secret's settings are put back without its value, which is not known
+  covers: [identifier AWS::SecretsManager::Secret]
+  setup: [{as: secret, call: secretsmanager:CreateSecret, input: {Name: "${unique}-orders"}}]
+  resources:
+    Secret:
+      type: AWS::SecretsManager::Secret
+      id: ${secret.ARN}
+      declared: {<<: *name, SecretString: "{{resolve:secretsmanager:source}}", ReplicaRegions: [{Region: eu-west-1}]}
+      live: {<<: *name, ReplicaRegions: [{Region: eu-west-1, KmsKeyId: alias/aws/secretsmanager}]}
+  steps:
+    - {record: true, expect: []}
+    - resources:
+        Secret: {live: {<<: *name, Description: by hand, KmsKeyId: alias/orders, ReplicaRegions: [{Region: eu-west-1, KmsKeyId: alias/orders}]}}
+      expect: [undeclared Secret.Description, undeclared Secret.KmsKeyId, "undeclared Secret.ReplicaRegions[eu-west-1].KmsKeyId"]
+    - {revert: true, expect: []}
