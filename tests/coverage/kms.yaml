@@ -67,3 +67,14 @@
     - expect: []
     - resources: {Plain: {live: {KmsKeyId: *own}}, Named: {live: {KmsKeyId: *managed}}}
       expect: [potential Plain.KmsKeyId, declared Named.KmsKeyId]
+
+- name: a grant made by hand is revoked, and a recorded one stays
+  covers: [deleter AWS::KMS::Grant]
+  setup: [{as: key, call: kms:CreateKey}, {call: kms:CreateGrant, input: *grant}]
+  resources:
+    Key: {type: AWS::KMS::Key, id: "${key.KeyMetadata.KeyId}", live: {Enabled: true}}
+  steps:
+    - {record: true, expect: []}
+    - calls: [{call: kms:CreateGrant, input: {<<: *grant, Operations: [Encrypt]}}]
+      expect: [added Key AWS::KMS::Grant]
+    - {revert: true, expect: []}
