@@ -105,6 +105,20 @@
         Out: {declared: {<<: *entry, Egress: "True", Protocol: 6, PortRange: {From: 25, To: 25}}}
       expect: [declared Out.PortRange.From]
 
+- name: a network ACL entry made by hand is deleted, and the one in the other direction stays
+  covers: [deleter AWS::EC2::NetworkAclEntry]
+  setup: [*vpc, *makeAcl, {call: ec2:CreateNetworkAclEntry, input: *entry}]
+  resources:
+    Acl: {type: AWS::EC2::NetworkAcl, id: *acl, declared: {}, live: {}}
+    In: {type: AWS::EC2::NetworkAclEntry, declared: *entry}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - {call: ec2:CreateNetworkAclEntry, input: {<<: *entry, Egress: true}}
+        - {call: ec2:CreateNetworkAclEntry, input: {<<: *entry, RuleNumber: 90}}
+      expect: [added Acl AWS::EC2::NetworkAclEntry, added Acl AWS::EC2::NetworkAclEntry]
+    - {revert: true, expect: []}
+
 - name: a Client VPN endpoint, with its rule, route and network
   covers:
     - reader AWS::EC2::ClientVpnEndpoint
