@@ -177,3 +177,183 @@
           live: *second
       flags: *objects
       expect: []
+
+- name: a table is put back, with its statistics and its columns' parameters
+  covers: [writer AWS::Glue::Table TableInput]
+  setup:
+    - {call: glue:CreateDatabase, input: {DatabaseInput: {Name: "${unique}"}}}
+    - call: glue:CreateTable
+      input: &described {<<: *table, TableInput: {<<: *input, Description: Orders}}
+  resources:
+    Table: {type: AWS::Glue::Table, id: orders, declared: *described}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: glue:UpdateTable
+          input:
+            <<: *table
+            TableInput:
+              <<: *input
+              Description: Other
+              Parameters: {recordCount: "7", skip: "1"}
+              StorageDescriptor:
+                Columns: [{Name: id, Type: int, Parameters: {pii: "no"}}, {Name: note, Type: string}]
+                Location: s3://other/
+                Parameters: {sizeKey: "9", escape: "yes"}
+      expect:
+        - declared Table.TableInput.Description
+        - declared Table.TableInput.Parameters.classification
+        - undeclared Table.TableInput.Parameters.skip
+        - declared Table.TableInput.StorageDescriptor.Columns
+        - declared Table.TableInput.StorageDescriptor.Location
+        - undeclared Table.TableInput.StorageDescriptor.Parameters
+    - {revert: true, expect: []}
+    # A statistic is compared once it is declared, which shows that it was kept.
+    - resources:
+        Table:
+          declared:
+            <<: *table
+            TableInput:
+              <<: *input
+              Description: Orders
+              Parameters: {classification: json, recordCount: "7"}
+              StorageDescriptor: {Columns: [{Name: id, Type: string}], Location: "s3://lake/orders/", Parameters: {sizeKey: "9"}}
+      expect: []
+
+- name: a recorded table is put back, and one made since is deleted
+  covers: [writer AWS::Glue::Table TableInput, deleter AWS::Glue::Table]
+  setup:
+    - {call: glue:CreateDatabase, input: {DatabaseInput: {Name: "${unique}"}}}
+    - {call: glue:CreateTable, input: *table}
+  resources:
+    Database: {type: AWS::Glue::Database, id: "${unique}", declared: *database, live: *database}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: glue:UpdateTable
+          input: {<<: *table, TableInput: {<<: *input, StorageDescriptor: {Columns: [{Name: id, Type: int}], Location: "s3://other/"}}}
+        - {call: glue:CreateTable, input: *extra}
+      expect: [added Database AWS::Glue::Table, added Database AWS::Glue::Table]
+    - {revert: true, expect: []}
+    # What the listing's model lacks is still there.
+    - resources: {Table: {type: AWS::Glue::Table, id: orders, declared: *table}}
+      expect: []
+
+- name: an Iceberg table's columns are not written, and a workflow is put back
+  covers: [writer AWS::Glue::Workflow DefaultRunProperties, writer AWS::Glue::Workflow Tags]
+  setup:
+    - {call: glue:CreateWorkflow, input: *workflow}
+    - {call: glue:CreateDatabase, input: {DatabaseInput: {Name: "${unique}"}}}
+    - call: glue:CreateTable
+      input: &iceberg {<<: *table, TableInput: &frozen {<<: *input, Parameters: {table_type: ICEBERG}}}
+  resources:
+    Workflow: {type: AWS::Glue::Workflow, id: "${unique}", declared: *workflow}
+    Table: {type: AWS::Glue::Table, id: orders, declared: *iceberg}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: glue:UpdateWorkflow
+          input: {Name: "${unique}", Description: Other, DefaultRunProperties: {env: live, debug: "1"}, MaxConcurrentRuns: 9}
+        - call: glue:TagResource
+          input: {ResourceArn: "arn:aws:glue:${region}:${account}:workflow/${unique}", TagsToAdd: {team: other, by: hand}}
+      expect:
+        - declared Workflow.DefaultRunProperties.env
+        - undeclared Workflow.DefaultRunProperties.debug
+        - undeclared Workflow.Description
+        - declared Workflow.MaxConcurrentRuns
+        - declared Workflow.Tags.team
+        - undeclared Workflow.Tags.by
+    - calls:
+        - call: glue:UpdateTable
+          input: {<<: *table, TableInput: {<<: *frozen, StorageDescriptor: {Columns: [{Name: id, Type: string}], Location: "s3://other/"}}}
+      revert: true
+      expect: [declared Table.TableInput.StorageDescriptor.Location]
+
+- name: a job is put back, in whichever form it has its capacity
+  covers: [writer AWS::Glue::Job AllocatedCapacity, writer AWS::Glue::Job Tags]
+  setup:
+    - call: glue:CreateJob
+      input: &workers
+        <<: &spark {Role: etl, GlueVersion: "4.0", Command: {Name: glueetl, ScriptLocation: "s3://jobs/a.py"}}
+        Name: ${unique}-workers
+        Description: Nightly
+        DefaultArguments: {--stage: live}
+        WorkerType: G.2X
+        NumberOfWorkers: 3
+    - call: glue:TagResource
+      input: {ResourceArn: &job "arn:aws:glue:${region}:${account}:job/${unique}-workers", TagsToAdd: {team: data}}
+    - {call: glue:CreateJob, input: {<<: *spark, Name: "${unique}-units", NumberOfWorkers: 4}}
+    - call: glue:CreateJob
+      input: &shell {Name: "${unique}-shell", Role: etl, Command: {Name: pythonshell, ScriptLocation: "s3://jobs/b.py"}, MaxCapacity: 0.0625}
+  resources:
+    Workers: {type: AWS::Glue::Job, id: "${unique}-workers", declared: {<<: *workers, Tags: {team: data}}}
+    Units: {type: AWS::Glue::Job, id: "${unique}-units", declared: {<<: *spark, MaxCapacity: 4}}
+    Shell: {type: AWS::Glue::Job, id: "${unique}-shell", declared: *shell}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: glue:UpdateJob
+          input:
+            JobName: ${unique}-workers
+            JobUpdate: {Role: admin, DefaultArguments: {--debug: "1"}, Timeout: 5, WorkerType: G.1X, NumberOfWorkers: 20}
+        - {call: glue:TagResource, input: {ResourceArn: *job, TagsToAdd: {team: other, by: hand}}}
+        - {call: glue:UpdateJob, input: {JobName: "${unique}-units", JobUpdate: {WorkerType: G.2X, NumberOfWorkers: 9}}}
+        - {call: glue:UpdateJob, input: {JobName: "${unique}-shell", JobUpdate: {MaxCapacity: 1}}}
+      expect:
+        - declared Workers.Role
+        - declared Workers.DefaultArguments.--stage
+        - undeclared Workers.DefaultArguments.--debug
+        - undeclared Workers.Timeout
+        - declared Workers.WorkerType
+        - declared Workers.NumberOfWorkers
+        - declared Workers.Tags.team
+        - undeclared Workers.Tags.by
+        - declared Units.MaxCapacity
+        - undeclared Units.WorkerType
+        - undeclared Units.NumberOfWorkers
+        - declared Shell.MaxCapacity
+        - undeclared Shell.AllocatedCapacity
+        - undeclared Units.AllocatedCapacity
+        - undeclared Workers.AllocatedCapacity
+        - undeclared Workers.MaxCapacity
+    - {revert: true, expect: []}
+
+# No read shows these, so only the right request is accepted.
+- name: a column's parameters and a job's graph are sent back, with one form of the capacity
+  covers: [writer AWS::Glue::Table TableInput, writer AWS::Glue::Job AllocatedCapacity]
+  setup:
+    - {call: glue:CreateDatabase, input: {DatabaseInput: {Name: "${unique}"}}}
+    - {call: glue:CreateTable, input: *table}
+    - {call: glue:CreateJob, input: *workers}
+  resources:
+    Table: {type: AWS::Glue::Table, id: orders, declared: *table}
+    Job: {type: AWS::Glue::Job, id: "${unique}-workers", declared: *workers}
+  steps:
+    - expect: []
+    - calls:
+        - call: glue:UpdateTable
+          input:
+            <<: *table
+            TableInput:
+              <<: *input
+              StorageDescriptor: {Columns: [&marked {Name: id, Type: int, Parameters: {pii: "no"}}], Location: "s3://lake/orders/"}
+        - {call: glue:UpdateJob, input: {JobName: "${unique}-workers", JobUpdate: {Role: admin}}}
+      answers:
+        - call: glue:GetJob
+          output:
+            Job:
+              <<: *workers
+              Role: admin
+              AllocatedCapacity: 6
+              MaxCapacity: 6
+              CodeGenConfigurationNodes: &graph {one: {DropDuplicates: {Name: once, Inputs: [source]}}}
+        - call: glue:UpdateJob
+          input: {JobUpdate: {Role: etl, NumberOfWorkers: 3, AllocatedCapacity: null, MaxCapacity: null, CodeGenConfigurationNodes: *graph}}
+          output: {}
+        - call: glue:UpdateTable
+          input: {VersionId: "2", TableInput: {StorageDescriptor: {Columns: [{<<: *marked, Type: string}]}}}
+          output: {}
+        - {call: glue:UpdateJob, error: InvalidInputException}
+        - {call: glue:UpdateTable, error: InvalidInputException}
+      revert: true
+      expect: [declared Table.TableInput.StorageDescriptor.Columns.0.Type, declared Job.Role]
