@@ -97,3 +97,17 @@
         - potential-added Api AWS::AppSync::Resolver
     - resources: {Api: {live: null}}
       expect: [deleted Api]
+
+- name: a key made by hand is deleted, and the stack's is kept
+  covers: [deleter AWS::AppSync::ApiKey]
+  setup:
+    - {as: api, call: appsync:CreateGraphqlApi, input: {name: "${unique}", authenticationType: API_KEY}}
+    - {as: key, call: appsync:CreateApiKey, input: {apiId: *api}}
+  resources:
+    Api: {type: AWS::AppSync::GraphQLApi, id: "${api.graphqlApi.arn}", live: {}}
+    Key: {type: AWS::AppSync::ApiKey, id: "${api.graphqlApi.arn}/apikeys/${key.apiKey.id}", declared: {ApiId: *api}}
+  steps:
+    - {record: true, expect: []}
+    - calls: [{call: appsync:CreateApiKey, input: {apiId: *api, description: anyone}}]
+      expect: [added Api AWS::AppSync::ApiKey]
+    - {revert: true, expect: []}
