@@ -111,3 +111,114 @@
       expect: [deleted Tests]
     - answers: [{call: codebuild:BatchGetReportGroups, output: {reportGroups: [], reportGroupsNotFound: [*arn]}}]
       expect: [deleted Tests]
+
+- name: a project is put back
+  covers: [writer AWS::CodeBuild::Project Artifacts]
+  setup:
+    - call: codebuild:CreateProject
+      input:
+        name: ${unique}
+        serviceRole: *role
+        encryptionKey: *key
+        source: {type: NO_SOURCE, buildspec: "version: 0.2"}
+        artifacts: {type: NO_ARTIFACTS}
+        environment: *environment
+        tags: [{key: team, value: shop}]
+  resources:
+    Build:
+      type: AWS::CodeBuild::Project
+      id: ${unique}
+      declared:
+        ServiceRole: *role
+        Source: {Type: NO_SOURCE, BuildSpec: "version: 0.2"}
+        Artifacts: {Type: no_artifacts}
+        Environment: {Type: LINUX_CONTAINER, ComputeType: BUILD_GENERAL1_SMALL, Image: standard, EnvironmentVariables: [{Name: STAGE, Value: live}]}
+        Tags: [{Key: team, Value: shop}]
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: codebuild:UpdateProject
+          input:
+            name: ${unique}
+            description: Other
+            sourceVersion: main
+            timeoutInMinutes: 5
+            encryptionKey: arn:aws:kms:${region}:${account}:alias/mine
+            serviceRole: arn:aws:iam::${account}:role/admin
+            source: {type: NO_SOURCE, buildspec: "version: 0.1"}
+            artifacts: {type: S3, location: drop}
+            environment: {<<: *environment, privilegedMode: true, environmentVariables: [{name: STAGE, value: test}, {name: DEBUG, value: "1"}]}
+            tags: [{key: by, value: hand}]
+      expect:
+        - undeclared Build.Description
+        - declared Build.Artifacts.Type
+        - declared Build.Environment.EnvironmentVariables
+        - declared Build.ServiceRole
+        - declared Build.Source.BuildSpec
+        - declared Build.Tags
+        - undeclared Build.Artifacts.Location
+        - undeclared Build.EncryptionKey
+        - undeclared Build.Environment.PrivilegedMode
+        - undeclared Build.SourceVersion
+        - undeclared Build.Tags[by]
+        - undeclared Build.TimeoutInMinutes
+    - {revert: true, expect: []}
+    - calls: [{call: codebuild:UpdateProject, input: {name: "${unique}", timeoutInMinutes: 5}}]
+      revert: true
+      expect: []
+
+# ministack keeps none of these. Any other request goes on to it, and fails for want of the project.
+- name: a project's other settings are cleared in so many words, and what the schema lacks is kept
+  covers: [writer AWS::CodeBuild::Project Artifacts]
+  resources:
+    Build:
+      type: AWS::CodeBuild::Project
+      id: ${unique}
+      declared:
+        Environment: {Type: LINUX_CONTAINER, ComputeType: ATTRIBUTE_BASED_COMPUTE, Image: standard}
+        SecondaryArtifacts: [{ArtifactIdentifier: site, Type: S3, Location: site, Name: site}]
+  answers:
+    - call: codebuild:BatchGetProjects
+      output:
+        projects:
+          - name: ${unique}
+            environment: &sized {type: LINUX_CONTAINER, computeType: ATTRIBUTE_BASED_COMPUTE, image: standard, computeConfiguration: {vCpu: 4}}
+            secondaryArtifacts: [&site {artifactIdentifier: site, type: S3, location: site, name: site, bucketOwnerAccess: FULL}]
+  steps:
+    - {record: true, expect: []}
+    - answers:
+        - call: codebuild:BatchGetProjects
+          output:
+            projects:
+              - name: ${unique}
+                environment: {<<: *sized, image: other}
+                secondaryArtifacts: [{<<: *site, location: drop}]
+                secondarySources: [{type: S3, location: drop/a.zip, sourceIdentifier: more}]
+                badge: {badgeEnabled: true}
+                cache: {type: LOCAL, modes: [LOCAL_SOURCE_CACHE]}
+                concurrentBuildLimit: 2
+                logsConfig: {s3Logs: {status: ENABLED, location: drop/logs}}
+                vpcConfig: {vpcId: vpc-1, subnets: [subnet-1], securityGroupIds: [sg-1]}
+        - call: codebuild:UpdateProject
+          input:
+            environment: *sized
+            secondaryArtifacts: [*site]
+            secondarySources: []
+            badgeEnabled: false
+            cache: {type: NO_CACHE, modes: null}
+            concurrentBuildLimit: -1
+            logsConfig: {cloudWatchLogs: {status: ENABLED}, s3Logs: {status: DISABLED}}
+            vpcConfig: {vpcId: null}
+            description: null
+            tags: null
+          output: {}
+      revert: true
+      expect:
+        - declared Build.Environment.Image
+        - declared Build.SecondaryArtifacts.0.Location
+        - undeclared Build.BadgeEnabled
+        - undeclared Build.Cache
+        - undeclared Build.ConcurrentBuildLimit
+        - undeclared Build.LogsConfig
+        - undeclared Build.SecondarySources
+        - undeclared Build.VpcConfig
