@@ -47,3 +47,19 @@
       resources: {Flat: {declared: {<<: *flat, MetricName: "{{resolve:secretsmanager:metric}}"}}}
       answers: [{call: cloudwatch:DescribeAnomalyDetectors, output: {AnomalyDetectors: []}}]
       expect: [deleted Single, skipped Flat, deleted Math]
+
+- name: a composite alarm's actions are switched back
+  covers: [writer AWS::CloudWatch::CompositeAlarm ActionsEnabled]
+  setup:
+    - {call: cloudwatch:PutCompositeAlarm, input: &loud {AlarmName: "${unique}-loud", AlarmRule: "FALSE"}}
+    - {call: cloudwatch:PutCompositeAlarm, input: &quiet {AlarmName: "${unique}-quiet", AlarmRule: "FALSE", ActionsEnabled: false}}
+  resources:
+    Loud: {type: AWS::CloudWatch::CompositeAlarm, id: "${unique}-loud", declared: *loud}
+    Quiet: {type: AWS::CloudWatch::CompositeAlarm, id: "${unique}-quiet", declared: {<<: *quiet, ActionsEnabled: "false"}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - {call: cloudwatch:DisableAlarmActions, input: {AlarmNames: ["${unique}-loud"]}}
+        - {call: cloudwatch:EnableAlarmActions, input: {AlarmNames: ["${unique}-quiet"]}}
+      expect: [undeclared Loud.ActionsEnabled, declared Quiet.ActionsEnabled]
+    - {revert: true, expect: []}

@@ -1,0 +1,17 @@
+"""Composite alarms."""
+
+from sandbox.clients import Clients
+from sandbox.handlers.base import Model, pick, reads
+
+
+@reads("AWS::CloudWatch::CompositeAlarm")
+def composite_alarm(aws: Clients, name: str) -> Model | None:
+    alarms = aws.cloudwatch.describe_alarms(AlarmNames=[name], AlarmTypes=["CompositeAlarm"])["CompositeAlarms"]
+    if not alarms:
+        return None
+    live = alarms[0]
+    return {
+        "Arn": live["AlarmArn"],
+        **pick(live, "AlarmName", "AlarmDescription", "AlarmRule", "ActionsEnabled"),
+        **{key: live.get(key, []) for key in ("AlarmActions", "OKActions", "InsufficientDataActions")},
+    }
