@@ -89,3 +89,64 @@
         - declared Cluster.EnableCloudwatchLogsExports
         - declared Cluster.GlobalClusterIdentifier
         - declared Cluster.ManageMasterUserPassword
+
+- name: a cluster's settings and tags are put back
+  covers: [writer AWS::DocDB::DBCluster BackupRetentionPeriod, writer AWS::DocDB::DBCluster Tags]
+  setup:
+    - as: made
+      call: docdb:CreateDBCluster
+      input: {<<: &guarded {<<: *declared, DeletionProtection: true, VpcSecurityGroupIds: [sg-0a1]}, Engine: docdb}
+  resources:
+    Cluster: {type: AWS::DocDB::DBCluster, id: "${unique}", declared: *guarded}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: docdb:ModifyDBCluster
+          input:
+            DBClusterIdentifier: ${unique}
+            BackupRetentionPeriod: 1
+            CopyTagsToSnapshot: true
+            DeletionProtection: false
+            Port: 27018
+            PreferredBackupWindow: 07:00-08:00
+            PreferredMaintenanceWindow: mon:01:00-mon:02:00
+            VpcSecurityGroupIds: [sg-0a1, sg-0b2]
+        - call: docdb:AddTagsToResource
+          input: {ResourceName: "${made.DBCluster.DBClusterArn}", Tags: [{Key: team, Value: other}, {Key: by, Value: hand}]}
+      expect:
+        - declared Cluster.BackupRetentionPeriod
+        - declared Cluster.DeletionProtection
+        - declared Cluster.Tags
+        - declared Cluster.VpcSecurityGroupIds
+        - undeclared Cluster.CopyTagsToSnapshot
+        - undeclared Cluster.Port
+        - undeclared Cluster.PreferredBackupWindow
+        - undeclared Cluster.PreferredMaintenanceWindow
+        - undeclared Cluster.Tags[by]
+    - {revert: true, expect: []}
+
+# ministack keeps none of these. Any other request goes on to it, and fails for want of the cluster.
+- name: a cluster's logs, storage and parameter group are written, and nothing else
+  covers: [writer AWS::DocDB::DBCluster BackupRetentionPeriod]
+  empty: [docdb:ListTagsForResource]
+  resources:
+    Cluster: {type: AWS::DocDB::DBCluster, id: "${unique}", declared: {EnableCloudwatchLogsExports: [audit]}}
+  steps:
+    - answers:
+        - call: docdb:DescribeDBClusters
+          output:
+            DBClusters:
+              - &logged {DBClusterArn: "arn:aws:rds:${region}:${account}:cluster:${unique}", EngineVersion: 5.0.0, Port: 27017, EnabledCloudwatchLogsExports: [audit]}
+      expect: []
+    - answers:
+        - call: docdb:DescribeDBClusters
+          output: {DBClusters: [{<<: *logged, EnabledCloudwatchLogsExports: [profiler], DBClusterParameterGroup: lax, StorageType: iopt1}]}
+        - call: docdb:ModifyDBCluster
+          input:
+            CloudwatchLogsExportConfiguration: {EnableLogTypes: [audit], DisableLogTypes: [profiler]}
+            DBClusterParameterGroupName: default.docdb5.0
+            StorageType: standard
+            Port: null
+          output: {}
+      revert: true
+      expect: [declared Cluster.EnableCloudwatchLogsExports, potential Cluster.DBClusterParameterGroupName, potential Cluster.StorageType]
