@@ -98,3 +98,49 @@
         - skipped Group.NotificationTopicArn
         - skipped Group.PreferredMaintenanceWindow
         - skipped Group.SecurityGroupIds
+
+- name: parameters are set again or reset, and tags put back
+  covers: [writer AWS::ElastiCache::ParameterGroup Properties, writer AWS::ElastiCache::ParameterGroup Tags]
+  setup:
+    - as: made
+      call: elasticache:CreateCacheParameterGroup
+      input: {<<: &group {CacheParameterGroupFamily: redis7, Description: Carts}, CacheParameterGroupName: "${unique}"}
+    - call: elasticache:ModifyCacheParameterGroup
+      input: {CacheParameterGroupName: "${unique}", ParameterNameValues: [{ParameterName: timeout, ParameterValue: "300"}]}
+    - {call: elasticache:AddTagsToResource, input: {ResourceName: &arn "${made.CacheParameterGroup.ARN}", Tags: &team [{Key: team, Value: shop}]}}
+  resources:
+    Group: {type: AWS::ElastiCache::ParameterGroup, id: "${unique}", declared: {<<: *group, Properties: {timeout: 300}, Tags: *team}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: elasticache:ModifyCacheParameterGroup
+          input:
+            CacheParameterGroupName: ${unique}
+            ParameterNameValues:
+              [{ParameterName: timeout, ParameterValue: "5"}, {ParameterName: tcp-keepalive, ParameterValue: "0"}]
+        - {call: elasticache:AddTagsToResource, input: {ResourceName: *arn, Tags: [{Key: team, Value: other}, {Key: by, Value: hand}]}}
+      expect:
+        - declared Group.Properties.timeout
+        - declared Group.Tags
+        - undeclared Group.Properties.tcp-keepalive
+        - undeclared Group.Tags[by]
+    - {revert: true, expect: []}
+
+# ministack accepts any name, and any number of them.
+- name: parameters are set twenty at a time
+  covers: [writer AWS::ElastiCache::ParameterGroup Properties]
+  setup: [{call: elasticache:CreateCacheParameterGroup, input: {<<: *group, CacheParameterGroupName: "${unique}"}}]
+  answers: [{call: elasticache:ModifyCacheParameterGroup, containing: ParameterNameValue.21., error: InvalidParameterValue}]
+  resources:
+    Group:
+      type: AWS::ElastiCache::ParameterGroup
+      id: ${unique}
+      declared:
+        <<: *group
+        Properties: {a: 1, b: 1, c: 1, d: 1, e: 1, f: 1, g: 1, h: 1, i: 1, j: 1, k: 1, l: 1, m: 1, o: 1, p: 1, q: 1, r: 1, s: 1, t: 1, u: 1, v: 1}
+  steps:
+    - {revert: true, expect: []}
+    - calls:
+        - call: elasticache:ModifyCacheParameterGroup
+          input: {CacheParameterGroupName: "${unique}", ParameterNameValues: [{ParameterName: v, ParameterValue: "2"}]}
+      expect: [declared Group.Properties.v]
