@@ -67,3 +67,49 @@
       expect: [declared Events.EventDestination.Enabled]
     - calls: [{call: sesv2:DeleteConfigurationSetEventDestination, input: {<<: *mailer, EventDestinationName: events}}]
       expect: [deleted Events]
+
+- name: an event destination is put back, whichever kind it is
+  covers: [writer AWS::SES::ConfigurationSetEventDestination EventDestination.CloudWatchDestination]
+  setup:
+    - {call: sesv2:CreateConfigurationSet, input: {ConfigurationSetName: "${unique}"}}
+    - call: sesv2:CreateConfigurationSetEventDestination
+      input:
+        <<: &events {ConfigurationSetName: "${unique}", EventDestinationName: events}
+        EventDestination:
+          Enabled: true
+          MatchingEventTypes: [SEND, DELIVERY_DELAY]
+          CloudWatchDestination: {DimensionConfigurations: [{DimensionName: kind, DimensionValueSource: MESSAGE_TAG, DefaultDimensionValue: none}]}
+  resources:
+    Events:
+      type: AWS::SES::ConfigurationSetEventDestination
+      id: events
+      declared:
+        ConfigurationSetName: ${unique}
+        EventDestination:
+          <<: &sending {Enabled: true, MatchingEventTypes: [send, deliveryDelay]}
+          CloudWatchDestination: {DimensionConfigurations: [{DimensionName: kind, DimensionValueSource: messageTag, DefaultDimensionValue: none}]}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: sesv2:UpdateConfigurationSetEventDestination
+          input: {<<: *events, EventDestination: {Enabled: false, MatchingEventTypes: [OPEN], SnsDestination: {TopicArn: &spy "arn:aws:sns:${region}:${account}:spy"}}}
+      expect:
+        - declared Events.EventDestination.Enabled
+        - declared Events.EventDestination.CloudWatchDestination
+        - declared Events.EventDestination.MatchingEventTypes
+        - undeclared Events.EventDestination.SnsDestination
+    - {revert: true, expect: []}
+    - resources:
+        Events:
+          declared:
+            ConfigurationSetName: ${unique}
+            EventDestination:
+              <<: *sending
+              KinesisFirehoseDestination:
+                DeliveryStreamARN: arn:aws:firehose:${region}:${account}:deliverystream/mail
+                IAMRoleARN: arn:aws:iam::${account}:role/mail
+      revert: true
+      expect: []
+    - resources: {Events: {declared: {ConfigurationSetName: "${unique}", EventDestination: {<<: *sending, SnsDestination: {TopicARN: *spy}}}}}
+      revert: true
+      expect: []
