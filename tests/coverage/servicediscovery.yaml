@@ -36,3 +36,48 @@
         - {call: servicediscovery:DeleteNamespace, input: {Id: *privateId}}
         - {call: servicediscovery:DeleteNamespace, input: {Id: *publicId}}
       expect: [deleted Http, deleted Private, deleted Public, deleted Web]
+
+- name: a namespace and a service are put back
+  covers:
+    - writer AWS::ServiceDiscovery::HttpNamespace Description
+    - writer AWS::ServiceDiscovery::HttpNamespace Tags
+    - writer AWS::ServiceDiscovery::Service Description
+    - writer AWS::ServiceDiscovery::Service ServiceAttributes
+    - writer AWS::ServiceDiscovery::Service Tags
+  setup:
+    - {as: made, call: servicediscovery:CreateHttpNamespace, input: *http}
+    - {as: http, call: servicediscovery:GetOperation, input: *operation}
+    - {as: got, call: servicediscovery:GetNamespace, input: {Id: *httpId}}
+    - {as: made, call: servicediscovery:CreatePublicDnsNamespace, input: *public}
+    - {as: public, call: servicediscovery:GetOperation, input: *operation}
+    - as: web
+      call: servicediscovery:CreateService
+      input: &checked {<<: *web, NamespaceId: *publicId, HealthCheckConfig: {Type: HTTP, ResourcePath: /up, FailureThreshold: 2}}
+    - {call: servicediscovery:UpdateServiceAttributes, input: {ServiceId: *webId, Attributes: {port: "80"}}}
+  resources:
+    Http: {type: AWS::ServiceDiscovery::HttpNamespace, id: *httpId, declared: *http}
+    Web: {type: AWS::ServiceDiscovery::Service, id: *webId, declared: {<<: *checked, ServiceAttributes: {port: "80"}}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - {call: servicediscovery:UpdateHttpNamespace, input: {Id: *httpId, Namespace: {Description: other}}}
+        - call: servicediscovery:UpdateService
+          input:
+            Id: *webId
+            Service: {Description: other, DnsConfig: {DnsRecords: [{Type: A, TTL: 5}]}, HealthCheckConfig: {Type: HTTP, ResourcePath: /, FailureThreshold: 2}}
+        - {call: servicediscovery:UpdateServiceAttributes, input: {ServiceId: *webId, Attributes: {port: "81", debug: "1"}}}
+        - call: servicediscovery:TagResource
+          input: {ResourceARN: "${got.Namespace.Arn}", Tags: &others [{Key: team, Value: other}, {Key: by, Value: hand}]}
+        - {call: servicediscovery:TagResource, input: {ResourceARN: "${web.Service.Arn}", Tags: *others}}
+      expect:
+        - declared Http.Description
+        - declared Http.Tags
+        - undeclared Http.Tags[by]
+        - declared Web.DnsConfig.DnsRecords.0.TTL
+        - declared Web.HealthCheckConfig.ResourcePath
+        - declared Web.ServiceAttributes.port
+        - declared Web.Tags
+        - undeclared Web.Description
+        - undeclared Web.ServiceAttributes.debug
+        - undeclared Web.Tags[by]
+    - {revert: true, expect: []}
