@@ -51,3 +51,60 @@
       expect: []
     - answers: [{call: scheduler:GetSchedule, output: {<<: *task, EndDate: "2030-06-01T00:00:00Z"}}]
       expect: [declared Task.EndDate]
+
+- name: a schedule is put back in its own group, and its namesake is left alone
+  covers: [writer AWS::Scheduler::Schedule ActionAfterCompletion]
+  setup:
+    - {call: scheduler:CreateScheduleGroup, input: {Name: "${unique}"}}
+    - {call: scheduler:CreateSchedule, input: &namesake {<<: *schedule, Name: "${unique}", GroupName: default}}
+    - call: scheduler:CreateSchedule
+      input:
+        <<: &own {<<: *schedule, Name: "${unique}", StartDate: "2040-01-01T00:00:00Z", ScheduleExpression: cron(0 3 * * ? *)}
+        ScheduleExpressionTimezone: Europe/Dublin
+        Target:
+          <<: &cluster {Arn: "arn:aws:ecs:${region}:${account}:cluster/shop", RoleArn: *role, Input: '{"full":true}'}
+          EcsParameters:
+            <<: &run {TaskDefinitionArn: "arn:aws:ecs:${region}:${account}:task-definition/report:1", Tags: [{team: shop}]}
+            CapacityProviderStrategy: [{capacityProvider: FARGATE, weight: 1}]
+            NetworkConfiguration: {awsvpcConfiguration: {Subnets: [subnet-1]}}
+            PlacementConstraints: [{type: distinctInstance}]
+            PlacementStrategy: [{type: binpack, field: cpu}]
+  resources:
+    Namesake: {type: AWS::Scheduler::Schedule, id: "${unique}", declared: *namesake}
+    Own:
+      type: AWS::Scheduler::Schedule
+      id: ${unique}
+      declared:
+        <<: *own
+        Target:
+          <<: *cluster
+          EcsParameters:
+            <<: *run
+            CapacityProviderStrategy: [{CapacityProvider: FARGATE, Weight: 1}]
+            NetworkConfiguration: {AwsvpcConfiguration: {Subnets: [subnet-1]}}
+            PlacementConstraints: [{Type: distinctInstance}]
+            PlacementStrategy: [{Type: binpack, Field: cpu}]
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: scheduler:UpdateSchedule
+          input:
+            <<: *schedule
+            Name: ${unique}
+            ActionAfterCompletion: DELETE
+            Description: Other
+            EndDate: "2041-01-01T00:00:00Z"
+            FlexibleTimeWindow: {Mode: FLEXIBLE, MaximumWindowInMinutes: 5}
+      expect:
+        - declared Own.ScheduleExpression
+        - declared Own.FlexibleTimeWindow.Mode
+        - declared Own.StartDate
+        - declared Own.Target.Arn
+        - declared Own.Target.EcsParameters
+        - declared Own.Target.Input
+        - undeclared Own.ActionAfterCompletion
+        - undeclared Own.Description
+        - undeclared Own.EndDate
+        - undeclared Own.FlexibleTimeWindow.MaximumWindowInMinutes
+        - undeclared Own.ScheduleExpressionTimezone
+    - {revert: true, expect: []}
