@@ -213,3 +213,195 @@
       answers:
         - {call: apigateway:GetResources, output: {items: [{id: root, path: /}]}}
       expect: [*anyone, *response, *validator, potential-added Api AWS::ApiGateway::Model]
+
+- name: an API's own settings are patched back
+  covers: [writer AWS::ApiGateway::RestApi ApiKeySourceType]
+  setup:
+    - {as: api, call: apigateway:CreateRestApi, input: {name: "${unique}", description: Orders}}
+  resources:
+    Api: {type: AWS::ApiGateway::RestApi, id: "${api.id}", declared: {Name: "${unique}", Description: Orders}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: apigateway:UpdateRestApi
+          input:
+            restApiId: ${api.id}
+            patchOperations:
+              - {op: replace, path: /name, value: other}
+              - {op: replace, path: /description, value: ""}
+              - {op: replace, path: /apiKeySource, value: AUTHORIZER}
+              - {op: replace, path: /disableExecuteApiEndpoint, value: "true"}
+              - {op: replace, path: /minimumCompressionSize, value: "0"}
+              - op: replace
+                path: /policy
+                value: {$json: &invoke {Version: 2012-10-17, Statement: [{Effect: Allow, Principal: "*", Action: execute-api:Invoke, Resource: "*"}]}}
+      expect:
+        - declared Api.Description
+        - declared Api.Name
+        - undeclared Api.ApiKeySourceType
+        - undeclared Api.DisableExecuteApiEndpoint
+        - undeclared Api.MinimumCompressionSize
+        - undeclared Api.Policy
+    - {revert: true, expect: []}
+    - resources: {Api: {declared: {Name: "${unique}", Description: Orders, MinimumCompressionSize: 1024, Policy: *invoke}}}
+      expect: [declared Api.MinimumCompressionSize, declared Api.Policy]
+    - {revert: true, expect: []}
+
+- name: a stage's settings are patched back, method by method
+  covers: [writer AWS::ApiGateway::Stage MethodSettings]
+  setup:
+    - {as: api, call: apigateway:CreateRestApi, input: {name: "${unique}"}}
+    - call: apigateway:CreateStage
+      input: {restApiId: "${api.id}", stageName: prod, deploymentId: first, variables: {colour: blue, size: large, kept: as-is}}
+    - call: apigateway:UpdateStage
+      input:
+        <<: &stageId {restApiId: "${api.id}", stageName: prod}
+        patchOperations:
+          - {op: replace, path: /*/*/logging/loglevel, value: ERROR}
+          - {op: replace, path: /~1orders~1new/POST/throttling/rateLimit, value: "2.5"}
+          - {op: replace, path: /~1/GET/metrics/enabled, value: "true"}
+  resources:
+    Prod:
+      type: AWS::ApiGateway::Stage
+      id: prod
+      declared: &patched
+        RestApiId: ${api.id}
+        StageName: prod
+        DeploymentId: first
+        Variables: {colour: blue, size: large, kept: as-is}
+        MethodSettings:
+          - {ResourcePath: /*, HttpMethod: "*", LoggingLevel: ERROR}
+          - {ResourcePath: /~1orders~1new, HttpMethod: POST, ThrottlingRateLimit: 2.5}
+          - {ResourcePath: /~1, HttpMethod: GET, MetricsEnabled: true}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: apigateway:UpdateStage
+          input:
+            <<: *stageId
+            patchOperations:
+              - {op: replace, path: /*/*/logging/loglevel, value: INFO}
+              - {op: replace, path: /*/*/logging/dataTrace, value: "true"}
+              - {op: replace, path: /*/*/throttling/burstLimit, value: "1"}
+              - {op: replace, path: /~1/GET/caching/enabled, value: "true"}
+              - {op: replace, path: /~1/GET/caching/dataEncrypted, value: "true"}
+              - {op: replace, path: /~1/GET/caching/ttlInSeconds, value: "5"}
+      expect:
+        - declared Prod.MethodSettings.0.LoggingLevel
+        - undeclared Prod.MethodSettings[/*|*].DataTraceEnabled
+        - undeclared Prod.MethodSettings[/*|*].ThrottlingBurstLimit
+        - undeclared Prod.MethodSettings[/~1|GET].CacheDataEncrypted
+        - undeclared Prod.MethodSettings[/~1|GET].CacheTtlInSeconds
+        - undeclared Prod.MethodSettings[/~1|GET].CachingEnabled
+    - {revert: true, expect: []}
+    - calls:
+        - call: apigateway:UpdateStage
+          input:
+            <<: *stageId
+            patchOperations:
+              - {op: remove, path: /~1orders~1new/POST}
+              - {op: replace, path: /admin/GET/metrics/enabled, value: "true"}
+      expect: [declared Prod.MethodSettings]
+    - {revert: true, expect: []}
+    - calls:
+        - call: apigateway:UpdateStage
+          input:
+            <<: *stageId
+            patchOperations:
+              - {op: replace, path: /variables/colour, value: red}
+              - {op: replace, path: /variables/debug, value: "1"}
+              - {op: remove, path: /variables/size}
+              - {op: replace, path: /accessLogSettings/destinationArn, value: &access "arn:aws:logs:${region}:${account}:log-group:access"}
+              - {op: replace, path: /accessLogSettings/format, value: $context.requestId}
+              - {op: replace, path: /canarySettings/percentTraffic, value: "50"}
+              - {op: replace, path: /canarySettings/deploymentId, value: third}
+              - {op: replace, path: /cacheClusterEnabled, value: "true"}
+              - {op: replace, path: /cacheClusterSize, value: "1.6"}
+              - {op: replace, path: /clientCertificateId, value: abc123}
+              - {op: replace, path: /deploymentId, value: second}
+              - {op: replace, path: /description, value: by hand}
+              - {op: replace, path: /documentationVersion, value: v2}
+              - {op: replace, path: /tracingEnabled, value: "true"}
+      expect:
+        - declared Prod.DeploymentId
+        - declared Prod.Variables.colour
+        - declared Prod.Variables.size
+        - undeclared Prod.AccessLogSetting
+        - undeclared Prod.CacheClusterEnabled
+        - undeclared Prod.CacheClusterSize
+        - undeclared Prod.CanarySetting
+        - undeclared Prod.ClientCertificateId
+        - undeclared Prod.Description
+        - undeclared Prod.DocumentationVersion
+        - undeclared Prod.TracingEnabled
+        - undeclared Prod.Variables.debug
+    - {revert: true, expect: []}
+    - resources:
+        Prod:
+          declared:
+            <<: *patched
+            AccessLogSetting: {DestinationArn: *access, Format: $context.requestId}
+            CanarySetting: {PercentTraffic: 10, UseStageCache: true, StageVariableOverrides: {colour: green}}
+      expect: [declared Prod.AccessLogSetting, declared Prod.CanarySetting]
+    - {revert: true, expect: []}
+
+- name: an integration's settings and responses are put back
+  covers: [writer AWS::ApiGateway::Method Integration.CacheNamespace]
+  setup:
+    - {as: api, call: apigateway:CreateRestApi, input: {name: "${unique}"}}
+    - call: apigateway:PutMethod
+      input: {<<: &methodId {restApiId: "${api.id}", resourceId: "${api.rootResourceId}", httpMethod: GET}, authorizationType: NONE}
+    - {call: apigateway:PutIntegration, input: {<<: *methodId, type: MOCK}}
+    - call: apigateway:UpdateIntegration
+      input:
+        <<: *methodId
+        patchOperations:
+          - {op: add, path: /requestTemplates/application~1json, value: one}
+          - {op: add, path: /requestTemplates/text~1plain, value: two}
+    - call: apigateway:PutIntegrationResponse
+      input: &ok {<<: *methodId, statusCode: "200", responseParameters: &origin {method.response.header.Vary: "'Origin'"}}
+    - {call: apigateway:PutIntegrationResponse, input: {<<: *methodId, statusCode: "500", selectionPattern: Error.*}}
+  resources:
+    Get:
+      type: AWS::ApiGateway::Method
+      id: ${api.id}|${api.rootResourceId}|GET
+      declared:
+        RestApiId: ${api.id}
+        ResourceId: ${api.rootResourceId}
+        HttpMethod: GET
+        AuthorizationType: NONE
+        Integration:
+          Type: MOCK
+          RequestTemplates: {application/json: one, text/plain: two}
+          IntegrationResponses: [{StatusCode: "200", ResponseParameters: *origin}, {StatusCode: "500", SelectionPattern: Error.*}]
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: apigateway:UpdateIntegration
+          input:
+            <<: *methodId
+            patchOperations:
+              - {op: replace, path: /requestTemplates/application~1json, value: changed}
+              - {op: remove, path: /requestTemplates/text~1plain}
+              - {op: add, path: /requestTemplates/text~1html, value: three}
+              - {op: replace, path: /cacheNamespace, value: shared}
+              - {op: replace, path: /contentHandling, value: CONVERT_TO_TEXT}
+              - {op: replace, path: /passthroughBehavior, value: NEVER}
+              - {op: replace, path: /timeoutInMillis, value: "100"}
+        - call: apigateway:PutIntegrationResponse
+          input: {<<: *ok, selectionPattern: .*, contentHandling: CONVERT_TO_BINARY, responseTemplates: {text/html: page}}
+      expect:
+        - declared Get.Integration.RequestTemplates.application/json
+        - declared Get.Integration.RequestTemplates.text/plain
+        - undeclared Get.Integration.CacheNamespace
+        - undeclared Get.Integration.ContentHandling
+        - undeclared Get.Integration.IntegrationResponses[200].ContentHandling
+        - undeclared Get.Integration.IntegrationResponses[200].ResponseTemplates
+        - undeclared Get.Integration.IntegrationResponses[200].SelectionPattern
+        - undeclared Get.Integration.PassthroughBehavior
+        - undeclared Get.Integration.RequestTemplates.text/html
+        - undeclared Get.Integration.TimeoutInMillis
+    - {revert: true, expect: []}
+    - calls: [{call: apigateway:PutIntegrationResponse, input: {<<: *methodId, statusCode: "500", selectionPattern: Fault.*}}]
+      expect: [declared Get.Integration.IntegrationResponses.1.SelectionPattern]
+    - {revert: true, expect: []}

@@ -204,3 +204,71 @@
     - name: a body in S3 could define anything but a stage
       resources: {Api: {declared: {BodyS3Location: {Bucket: assets, Key: api.yaml}}}}
       expect: [potential-added Api AWS::ApiGatewayV2::Stage]
+
+- name: a stage's settings are put back, and those set by hand are cleared
+  covers: [writer AWS::ApiGatewayV2::Stage AccessLogSettings]
+  setup:
+    - {as: api, call: apigatewayv2:CreateApi, input: {Name: "${unique}", ProtocolType: HTTP}}
+    - call: apigatewayv2:CreateStage
+      input: &written
+        ApiId: ${api.ApiId}
+        StageName: live
+        AutoDeploy: false
+        DeploymentId: first
+        AccessLogSettings: &log {DestinationArn: "arn:aws:logs:${region}:${account}:log-group:access", Format: $context.requestId}
+        DefaultRouteSettings: {ThrottlingBurstLimit: 10}
+        RouteSettings: {GET /a: {ThrottlingRateLimit: 5}, GET /b: {ThrottlingRateLimit: 6}}
+        StageVariables: {colour: blue, size: large, kept: as-is}
+  resources:
+    Live: {type: AWS::ApiGatewayV2::Stage, id: live, declared: *written}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: apigatewayv2:UpdateStage
+          input:
+            <<: *written
+            AccessLogSettings: {<<: *log, Format: $context.status}
+            ClientCertificateId: abc123
+            DefaultRouteSettings: {ThrottlingBurstLimit: 0, DetailedMetricsEnabled: true}
+            DeploymentId: second
+            Description: by hand
+            RouteSettings: {GET /a: {ThrottlingRateLimit: 50, DetailedMetricsEnabled: true}}
+            StageVariables: {colour: red, debug: "1", kept: as-is}
+      expect:
+        - declared Live.AccessLogSettings.Format
+        - declared Live.DefaultRouteSettings.ThrottlingBurstLimit
+        - declared Live.DeploymentId
+        - declared Live.RouteSettings.GET /a.ThrottlingRateLimit
+        - declared Live.RouteSettings.GET /b
+        - declared Live.StageVariables.colour
+        - declared Live.StageVariables.size
+        - undeclared Live.ClientCertificateId
+        - undeclared Live.DefaultRouteSettings.DetailedMetricsEnabled
+        - undeclared Live.Description
+        - undeclared Live.RouteSettings.GET /a.DetailedMetricsEnabled
+        - undeclared Live.StageVariables.debug
+    - {revert: true, expect: []}
+    - calls: [{call: apigatewayv2:UpdateStage, input: {ApiId: "${api.ApiId}", StageName: live, AutoDeploy: true, AccessLogSettings: {}}}]
+      expect: [declared Live.AccessLogSettings, declared Live.AutoDeploy]
+    - {revert: true, expect: []}
+
+# ministack has neither deletion, and would take each for one of the stage. So a request that fits no answer fails the case.
+- name: a stage's access log and route settings are deleted by calls of their own
+  covers: [writer AWS::ApiGatewayV2::Stage AccessLogSettings]
+  setup:
+    - {as: api, call: apigatewayv2:CreateApi, input: {Name: "${unique}", ProtocolType: HTTP}}
+    - {call: apigatewayv2:CreateStage, input: &bare {ApiId: "${api.ApiId}", StageName: live, RouteSettings: {GET /a: {ThrottlingRateLimit: 5}}}}
+  resources:
+    Live: {type: AWS::ApiGatewayV2::Stage, id: live, declared: *bare}
+  answers:
+    - {call: apigatewayv2:DeleteRouteSettings, input: {StageName: live, RouteKey: $default}, output: {}}
+    - {call: apigatewayv2:DeleteAccessLogSettings, input: {StageName: live}, output: {}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: apigatewayv2:UpdateStage
+          input: {<<: *bare, AccessLogSettings: *log, RouteSettings: {GET /a: {ThrottlingRateLimit: 5}, $default: {ThrottlingRateLimit: 0}}}
+      expect:
+        - undeclared Live.AccessLogSettings
+        - undeclared Live.RouteSettings.$default
+    - {revert: true, expect: [undeclared Live.AccessLogSettings]}

@@ -1,0 +1,82 @@
+"""Reads of REST APIs. ministack keeps a patch's value as text and its key unescaped, so both are put right here."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from sandbox.clients import Clients
+from sandbox.handlers.base import Model, pick, reads, unless_empty
+
+SWITCHES = ("cacheDataEncrypted", "cachingEnabled", "dataTraceEnabled", "metricsEnabled")
+NUMBERS = ("cacheTtlInSeconds", "throttlingBurstLimit", "throttlingRateLimit")
+
+
+def texts(source: Mapping[str, Any], *keys: str) -> Model:
+    return {key[0].upper() + key[1:]: value for key, value in pick(source, *keys).items() if value != {}}
+
+
+def scalars(source: Mapping[str, Any], *keys: str) -> Model:
+    return {key: json.loads(str(value).lower()) for key, value in texts(source, *keys).items()}
+
+
+@reads("AWS::ApiGateway::RestApi", "NotFoundException")
+def rest_api(aws: Clients, api_id: str) -> Model:
+    live = aws.untyped("apigateway").get_rest_api(restApiId=api_id)
+    return {
+        "RestApiId": api_id,
+        "ApiKeySourceType": live["apiKeySource"],
+        **texts(live, "name", "description"),
+        **scalars(live, "disableExecuteApiEndpoint", "minimumCompressionSize"),
+        **unless_empty(Policy=live.get("policy") and json.loads(json.loads(f'"{live["policy"]}"'))),
+    }
+
+
+def method_setting(key: str, setting: Mapping[str, Any]) -> Model:
+    path, _, verb = key.rpartition("/")
+    return {
+        "ResourcePath": "/" + path.replace("/", "~1"),
+        "HttpMethod": verb,
+        **scalars(setting, *SWITCHES, *NUMBERS),
+        **texts(setting, "loggingLevel"),
+    }
+
+
+@reads("AWS::ApiGateway::Stage", "NotFoundException")
+def stage(aws: Clients, identifier: str) -> Model:
+    api_id, name = identifier.split("|")
+    live = aws.untyped("apigateway").get_stage(restApiId=api_id, stageName=name)
+    canary = live.get("canarySettings", {})
+    return {
+        "RestApiId": api_id,
+        **texts(live, "stageName", "deploymentId", "description", "variables", "cacheClusterSize"),
+        **texts(live, "clientCertificateId", "documentationVersion"),
+        **scalars(live, "cacheClusterEnabled", "tracingEnabled"),
+        **unless_empty(
+            AccessLogSetting=texts(live.get("accessLogSettings", {}), "destinationArn", "format"),
+            CanarySetting=texts(canary, "deploymentId", "stageVariableOverrides")
+            | scalars(canary, "percentTraffic", "useStageCache"),
+            MethodSettings=[method_setting(*entry) for entry in live.get("methodSettings", {}).items()],
+        ),
+    }
+
+
+@reads("AWS::ApiGateway::Method", "NotFoundException")
+def method(aws: Clients, identifier: str) -> Model:
+    api_id, resource_id, verb = identifier.split("|")
+    live = aws.untyped("apigateway").get_method(restApiId=api_id, resourceId=resource_id, httpMethod=verb)
+    integration = live.get("methodIntegration") or {}
+    templates = {key.replace("~1", "/"): text for key, text in integration.get("requestTemplates", {}).items()}
+    responses = [
+        texts(response, "statusCode", "contentHandling", "responseParameters", "responseTemplates", "selectionPattern")
+        for response in integration.get("integrationResponses", {}).values()
+    ]
+    return {
+        "RestApiId": api_id,
+        "ResourceId": resource_id,
+        **texts(live, "httpMethod", "authorizationType", "apiKeyRequired"),
+        **unless_empty(
+            Integration=texts(integration, "type", "uri", "cacheNamespace", "contentHandling", "passthroughBehavior")
+            | scalars(integration, "timeoutInMillis")
+            | unless_empty(RequestTemplates=templates, IntegrationResponses=responses)
+        ),
+    }
