@@ -93,3 +93,60 @@
     - expect: []
     - stacks: {services: null}
       expect: [potential-added Cluster AWS::ECS::Service]
+
+- name: a service's deployment settings are put back, and those set by hand are switched off
+  covers: [writer AWS::ECS::Service DeploymentConfiguration]
+  setup:
+    - {call: ecs:CreateCluster, input: {clusterName: "${unique}"}}
+    - {call: ecs:RegisterTaskDefinition, input: {family: "${unique}", containerDefinitions: [{name: web, image: web}]}}
+    - as: web
+      call: ecs:CreateService
+      input:
+        <<: *service
+        deploymentConfiguration: &rolling {maximumPercent: 200, minimumHealthyPercent: 50, deploymentCircuitBreaker: {enable: true, rollback: true}}
+  resources:
+    Web:
+      type: AWS::ECS::Service
+      id: ${web.service.serviceArn}
+      declared: &web
+        Cluster: ${unique}
+        ServiceName: web
+        DesiredCount: 0
+        DeploymentConfiguration: &settings {MinimumHealthyPercent: 50, DeploymentCircuitBreaker: {Enable: true, Rollback: true}}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: ecs:UpdateService
+          input:
+            cluster: ${unique}
+            service: web
+            deploymentConfiguration:
+              <<: *rolling
+              maximumPercent: 150
+              deploymentCircuitBreaker: {enable: false, rollback: false}
+              alarms: {alarmNames: [errors], enable: true, rollback: true}
+              strategy: BLUE_GREEN
+              bakeTimeInMinutes: 5
+              lifecycleHooks: [{hookTargetArn: check, roleArn: hooks, lifecycleStages: [PRE_SCALE_UP]}]
+      expect:
+        - declared Web.DeploymentConfiguration.DeploymentCircuitBreaker.Enable
+        - declared Web.DeploymentConfiguration.DeploymentCircuitBreaker.Rollback
+        - undeclared Web.DeploymentConfiguration.Alarms
+        - undeclared Web.DeploymentConfiguration.BakeTimeInMinutes
+        - undeclared Web.DeploymentConfiguration.LifecycleHooks
+        - undeclared Web.DeploymentConfiguration.MaximumPercent
+        - undeclared Web.DeploymentConfiguration.Strategy
+    - {revert: true, expect: []}
+    - resources:
+        Web:
+          declared:
+            <<: *web
+            DeploymentConfiguration:
+              <<: *settings
+              Alarms: {AlarmNames: [errors], Enable: true, Rollback: false}
+              LifecycleHooks: [{HookTargetArn: check, RoleArn: hooks, LifecycleStages: [POST_SCALE_UP], HookDetails: {Keep: Case}}]
+      expect:
+        - declared Web.DeploymentConfiguration.Alarms.AlarmNames
+        - declared Web.DeploymentConfiguration.Alarms.Enable
+        - declared Web.DeploymentConfiguration.LifecycleHooks
+    - {revert: true, expect: []}
