@@ -21,7 +21,7 @@
     - calls: [{call: docdb:DeleteDBCluster, input: {DBClusterIdentifier: "${unique}", SkipFinalSnapshot: true}}]
       expect: [deleted Cluster]
 
-# ministack has the call, but pads a boolean with spaces, which the SDK's parser refuses.
+# ministack does not keep Performance Insights.
 - name: an instance is read from DocumentDB
   covers: [reader AWS::DocDB::DBInstance]
   resources:
@@ -150,3 +150,81 @@
           output: {}
       revert: true
       expect: [declared Cluster.EnableCloudwatchLogsExports, potential Cluster.DBClusterParameterGroupName, potential Cluster.StorageType]
+
+- name: an instance's settings and tags are put back
+  covers: [reader AWS::DocDB::DBInstance, writer AWS::DocDB::DBInstance AutoMinorVersionUpgrade, writer AWS::DocDB::DBInstance Tags]
+  setup:
+    - {call: docdb:CreateDBCluster, input: {<<: *declared, Engine: docdb}}
+    - as: made
+      call: docdb:CreateDBInstance
+      input:
+        <<: &member
+          DBClusterIdentifier: ${unique}
+          DBInstanceClass: db.t3.medium
+          DBInstanceIdentifier: ${unique}-1
+          Tags: [{Key: team, Value: shop}, {Key: tier, Value: data}]
+        AutoMinorVersionUpgrade: false
+        Engine: docdb
+  resources:
+    Instance: {type: AWS::DocDB::DBInstance, id: "${unique}-1", declared: *member}
+  steps:
+    - {record: true, expect: []}
+    - calls:
+        - call: docdb:ModifyDBInstance
+          input:
+            DBInstanceIdentifier: ${unique}-1
+            ApplyImmediately: true
+            AutoMinorVersionUpgrade: true
+            DBInstanceClass: db.r6g.large
+            PreferredMaintenanceWindow: mon:01:00-mon:02:00
+        - call: docdb:AddTagsToResource
+          input: {ResourceName: "${made.DBInstance.DBInstanceArn}", Tags: [{Key: team, Value: other}, {Key: by, Value: hand}]}
+        - {call: docdb:RemoveTagsFromResource, input: {ResourceName: "${made.DBInstance.DBInstanceArn}", TagKeys: [tier]}}
+      expect:
+        - declared Instance.DBInstanceClass
+        - declared Instance.Tags
+        - declared Instance.Tags
+        - undeclared Instance.AutoMinorVersionUpgrade
+        - undeclared Instance.PreferredMaintenanceWindow
+        - undeclared Instance.Tags[by]
+    - {revert: true, expect: []}
+    - calls: [{call: docdb:DeleteDBInstance, input: {DBInstanceIdentifier: "${unique}-1"}}]
+      expect: [deleted Instance]
+
+# ministack keeps no certificate, Performance Insights or pending change. Any other request fails for want of the instance.
+- name: an instance is changed immediately only for its class or certificate
+  covers: [writer AWS::DocDB::DBInstance AutoMinorVersionUpgrade]
+  empty: [docdb:ListTagsForResource]
+  resources:
+    Instance:
+      type: AWS::DocDB::DBInstance
+      id: ${unique}
+      declared: {DBClusterIdentifier: orders, DBInstanceClass: db.t3.medium, CertificateRotationRestart: false}
+  steps:
+    - answers: [{call: docdb:DescribeDBInstances, output: {DBInstances: [*writer]}}]
+      record: true
+      expect: []
+    - answers:
+        - call: docdb:DescribeDBInstances
+          output: {DBInstances: [{<<: *writer, PerformanceInsightsEnabled: true, PendingModifiedValues: {DBInstanceClass: db.r6g.large}}]}
+        - call: docdb:ModifyDBInstance
+          input: {EnablePerformanceInsights: false, ApplyImmediately: null, CertificateRotationRestart: null, DBInstanceClass: null}
+          output: {}
+      revert: true
+      expect: [undeclared Instance.EnablePerformanceInsights]
+    - answers:
+        - call: docdb:DescribeDBInstances
+          output: {DBInstances: [{<<: *writer, CACertificateIdentifier: rds-ca-ecc384-g1}]}
+        - call: docdb:ModifyDBInstance
+          input: {CACertificateIdentifier: rds-ca-rsa2048-g1, ApplyImmediately: true, CertificateRotationRestart: false, DBInstanceClass: null}
+          output: {}
+      revert: true
+      expect: [undeclared Instance.CACertificateIdentifier]
+    - answers:
+        - call: docdb:DescribeDBInstances
+          output: {DBInstances: [{<<: *writer, DBInstanceClass: db.r6g.large, PendingModifiedValues: {DBInstanceClass: db.r6g.xlarge}}]}
+        - call: docdb:ModifyDBInstance
+          input: {DBInstanceClass: db.t3.medium, ApplyImmediately: true, CACertificateIdentifier: null, PreferredMaintenanceWindow: null}
+          output: {}
+      revert: true
+      expect: [declared Instance.DBInstanceClass]

@@ -11,6 +11,7 @@ from sandbox.calls import Call, CallLog
 from sandbox.clients import Clients
 from sandbox.cloudcontrol import CloudControl
 from sandbox.cloudformation import CloudFormation
+from sandbox.documentdb import instance_description
 from sandbox.emulator import Emulator, run_emulator
 from sandbox.envelopes import error_response
 from sandbox.environment import clean_environment
@@ -63,6 +64,7 @@ class Sandbox:
                 or self.cloudcontrol.answer(call)
                 or self.cloudformation.answer(call)
                 or topic_attributes(self.emulator, call)
+                or instance_description(self.emulator, call)
                 or self.emulator.forward(request)
             )
         except ServiceError as error:
