@@ -19,8 +19,9 @@ fn main() -> ExitCode {
     // A crash must never pass for "clean" or for "drift".
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
+        prompt::terminal::restore();
         report_panic(panic);
-        signals::leave(Exit::Error as i32);
+        std::process::exit(Exit::Error as i32);
     }));
     let arguments = Arguments::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {

@@ -24,11 +24,11 @@ def show(text: str) -> None:
     print(textwrap.indent(text.rstrip(), "   "), flush=True)
 
 
-def show_command(cli: Cli, *arguments: str) -> None:
+def show_command(cli: Cli, *arguments: str, exit_code: int = 0) -> None:
     show(f"$ driftfold {' '.join(arguments)}")
     result = cli.run(*arguments)
     show(result.stderr + result.stdout)
-    if result.returncode != 0:
+    if result.returncode != exit_code:
         raise SandboxError(f"driftfold exited with {result.returncode}")
 
 
@@ -65,6 +65,9 @@ def demonstrate(sandbox: Sandbox) -> None:
 
     step("6. Ask the CLI the same question")
     show_command(cli, "check", stack.name)
+
+    step("7. Revert. Only CloudFormation can make the deleted alarm again, so it remains")
+    show_command(cli, "revert", stack.name, "--yes", exit_code=1)
 
 
 def main() -> int:

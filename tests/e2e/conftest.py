@@ -8,7 +8,7 @@ from sandbox.cli import Cli
 from sandbox.deployment import PARAMETERS, Deployment
 from sandbox.queues import Subscriber
 from sandbox.signals import raise_on_stop_signals
-from support import PARAMETER, unique
+from support import PARAMETER, Streams, unique
 
 
 @pytest.fixture(scope="session")
@@ -81,6 +81,11 @@ def shop(sandbox):
     stack = sample.deploy(sandbox.backstage, unique("shop"))
     yield stack
     stack.delete()
+
+
+@pytest.fixture
+def streams(sandbox):
+    return Streams.make(sandbox, "Orders", "Clicks")
 
 
 @pytest.fixture

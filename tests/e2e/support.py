@@ -2,10 +2,13 @@
 
 import json
 import uuid
+from dataclasses import dataclass
 
+from sandbox import CannedStack, Sandbox
 from sandbox.artifacts import REPOSITORY
 
 PARAMETER = "AWS::SSM::Parameter"
+STREAM = "AWS::Kinesis::Stream"
 
 SETTLED = [
     "CREATE_COMPLETE",
@@ -116,3 +119,60 @@ def only_error(result):
     assert len(lines) == 1, result.stderr
     assert lines[0].startswith("error: ")
     return lines[0]
+
+
+def put(cli, key, content):
+    """Writes a file into the default store."""
+    path = cli.directory / ".driftfold" / key
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+def writes(sandbox):
+    """Every call of this test that is not a read."""
+    reading = ("BatchGet", "Describe", "Get", "Head", "List")
+    return [call for call in sandbox.calls.find() if not call.operation.startswith(reading)]
+
+
+def stored_files(cli):
+    return {
+        str(path.relative_to(cli.directory)): path.read_bytes() for path in cli.directory.rglob("*") if path.is_file()
+    }
+
+
+def labels(report, *tiers):
+    return sorted(f"{logical_id}.{path}" for _, logical_id, path in in_tiers(report, *tiers))
+
+
+@dataclass
+class Streams:
+    """A canned stack of Kinesis streams, which need no call but Cloud Control's."""
+
+    sandbox: Sandbox
+    stack: CannedStack
+
+    @classmethod
+    def make(cls, sandbox, *logical_ids, name=None, **options):
+        name = name or unique("streams")
+        resources = {each: {"Type": STREAM, "Properties": {"ShardCount": 2}} for each in logical_ids or ["Orders"]}
+        stack = CannedStack(name, {"Resources": resources}, {each: unique(each) for each in resources}, **options)
+        streams = cls(sandbox, sandbox.cloudformation.add_stack(stack))
+        for logical_id in resources:
+            streams.set(logical_id)
+        return streams
+
+    @property
+    def name(self):
+        return self.stack.name
+
+    def set(self, logical_id="Orders", **changes):
+        """The stream as it was deployed, but for these."""
+        model = {"ShardCount": 2, "RetentionPeriodHours": 24} | changes
+        self.sandbox.cloudcontrol.set_model(STREAM, self.stack.physical_ids[logical_id], model)
+
+    def live(self, logical_id="Orders"):
+        answer = self.sandbox.aws.client("cloudcontrol").get_resource(
+            TypeName=STREAM, Identifier=self.stack.physical_ids[logical_id]
+        )
+        return json.loads(answer["ResourceDescription"]["Properties"])

@@ -17,6 +17,7 @@ from support import (
     check_json,
     drift,
     only_error,
+    put,
     record,
 )
 
@@ -29,12 +30,10 @@ def verdict(result):
     return line
 
 
-def put(cli, key, content):
-    """Writes a file into the default store."""
-    path = cli.directory / ".driftfold" / key
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
-    return path
+def shown_on_terminal(cli, stack):
+    with cli.on_terminal("check", stack.name, "--no-prompt") as terminal:
+        assert terminal.wait() == 0
+        return terminal.output
 
 
 def test_an_untouched_stack_is_clean_and_a_check_writes_nothing(cli, shop):
@@ -129,7 +128,9 @@ def test_one_failing_stack_does_not_hide_the_others(sandbox, cli, can_stack):
     assert drift(second) == CHANGED_SETTING
 
 
-@pytest.mark.parametrize("command", [("check", "--fail"), ("record", "--yes")], ids=["check", "record"])
+@pytest.mark.parametrize(
+    "command", [("check", "--fail"), ("record", "-y"), ("ignore", "-y"), ("revert", "-y")], ids=str
+)
 @pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)], ids=["SIGINT", "SIGTERM"])
 def test_a_signal_ends_a_run_at_once_with_nothing_written(sandbox, cli, can_stack, command, number, code):
     with (
@@ -145,7 +146,7 @@ def test_a_signal_ends_a_run_at_once_with_nothing_written(sandbox, cli, can_stac
 
 def test_a_terminal_gets_progress_and_colour(sandbox, cli, can_stack):
     with sandbox.faults.inject(Fault("cloudcontrol", delay=0.5)):
-        shown = cli.run_on_terminal("check", can_stack(drifted=True).name).stdout
+        shown = shown_on_terminal(cli, can_stack(drifted=True))
 
     assert re.search(r"\x1b\[[012]?K", shown), "no line was drawn and then erased"
     assert COLOUR.search(shown)
@@ -153,7 +154,7 @@ def test_a_terminal_gets_progress_and_colour(sandbox, cli, can_stack):
 
 def test_no_color_is_honoured_on_a_terminal(sandbox, cli, can_stack):
     with sandbox.faults.inject(Fault("cloudcontrol", delay=0.5)):
-        shown = cli.with_variables(NO_COLOR="1").run_on_terminal("check", can_stack(drifted=True).name).stdout
+        shown = shown_on_terminal(cli.with_variables(NO_COLOR="1"), can_stack(drifted=True))
 
     assert "Setting000.Value" in shown
     assert not COLOUR.search(shown)

@@ -8,7 +8,7 @@ from demo import shop as sample
 from sandbox import ACCOUNT, REGION
 from sandbox.artifacts import REPOSITORY, cli_binary, lambda_dir
 from sandbox.deployment import document_key
-from support import THREE_CHANGES, check_json, drift, in_tiers, record, unique
+from support import THREE_CHANGES, check_json, drift, in_tiers, record, reports, unique, writes
 
 
 def sweep(driftfold):
@@ -128,14 +128,34 @@ def test_the_functions_write_only_results_messages_and_alerts(sandbox, driftfold
 
     sweep(driftfold)
 
-    writes = [
-        call for call in sandbox.calls.find() if not call.operation.startswith(("Describe", "Get", "Head", "List"))
-    ]
-    assert {call.operation for call in writes} == {"SendMessageBatch", "PutObject", "Publish"}
+    assert {call.operation for call in writes(sandbox)} == {"SendMessageBatch", "PutObject", "Publish"}
     for call in sandbox.calls.find("s3", "PutObject"):
         assert call.request.target.startswith(f"/{driftfold.bucket}/results/")
         assert call.request.headers.keys() & {"if-match", "if-none-match"}
     assert sandbox.calls.find("cloudformation", "DescribeType") == []
+
+
+def test_revert_undoes_the_demos_drift_apart_from_the_deleted_resource(sandbox, driftfold, cli):
+    stack, cli = (
+        sample.deploy_with_billing(sandbox.backstage, unique("shop")),
+        cli.with_variables(DRIFTFOLD_STORE=driftfold.store),
+    )
+    try:
+        record(cli, stack)
+        for change in sample.CHANGES + sample.CHANGES_BESIDE_THE_TEMPLATE:
+            change(stack)
+
+        result = cli.run("revert", stack.name, "--yes")
+        parent, nested = reports(cli, "check", stack.name)
+    finally:
+        stack.delete()
+
+    assert result.returncode == 1, result.stdout + result.stderr
+    assert (drift(parent), drift(nested)) == ([("deleted", "BacklogAlarm", "")], [])
+    assert f"--stack-name {stack.name} " in result.stdout
+    assert "--deployment-mode REVERT_DRIFT" in result.stdout
+    history = sandbox.backstage.s3.list_objects_v2(Bucket=driftfold.bucket, Prefix=f"history/{stack.name}")
+    assert history["KeyCount"] == 2
 
 
 def test_the_demo_shows_the_alert_and_leaves_nothing_behind(tmp_path):
@@ -153,4 +173,5 @@ def test_the_demo_shows_the_alert_and_leaves_nothing_behind(tmp_path):
     assert "Subject: driftfold: 4 drifted in shop" in demo.stdout
     assert "Subject: driftfold: 1 drifted in shop-Billing" in demo.stdout
     assert "OrderQueue.VisibilityTimeout" in demo.stdout
+    assert "shop: 1 drift(s) remain after revert." in demo.stdout
     assert list(tmp_path.iterdir()) == []

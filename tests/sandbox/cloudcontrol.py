@@ -5,7 +5,7 @@ import re
 import uuid
 from collections.abc import Callable
 
-import jsonpatch  # type: ignore[import-untyped]
+import jsonpatch
 from botocore.exceptions import ClientError
 
 from sandbox.calls import Call
@@ -53,7 +53,9 @@ class CloudControl:
             case "DeleteResource":
                 return self._request(call, self._delete)
             case "GetResourceRequestStatus":
-                (event,) = (it for it in self._requests.values() if it["RequestToken"] == call.parameters["RequestToken"])
+                (event,) = (
+                    it for it in self._requests.values() if it["RequestToken"] == call.parameters["RequestToken"]
+                )
                 return Response.json({"ProgressEvent": event})
         raise ServiceError("UnsupportedActionException", f"The sandbox does not implement {call.operation}")
 

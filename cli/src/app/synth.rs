@@ -51,6 +51,7 @@ impl Synth<'_> {
             command
                 .args(["synth", "--quiet", "--app", &self.command(), "--output"])
                 .arg(output.path())
+                .arg("--no-notices")
                 .envs(environment);
             command.args(
                 self.selection

@@ -24,9 +24,6 @@ pub(super) async fn run(run: &Run<'_>, options: &Check) -> Outcome<Exit> {
         element: |stack, error, _| Checked { stack, error: Some(error), ..Checked::default() },
         unless_skipped: options.strict.then_some((Skip::NoLocalTemplate, Exit::Findings)),
     };
-    if view.pre_deploy {
-        run.console.note("(--pre-deploy) comparing live state against the local template");
-    }
     let has_drift = Cell::new(false);
     let exit = run
         .each_stack(request, failures, async |subject| {
@@ -63,6 +60,10 @@ pub(super) async fn run(run: &Run<'_>, options: &Check) -> Outcome<Exit> {
 
 async fn check(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<StackResult> {
     let view = options.view();
+    if let Some(file) = read.local.as_ref().filter(|_| view.pre_deploy) {
+        let name = file.path.file_name().unwrap_or_default().display();
+        run.console.note(&format!("(--pre-deploy) comparing live state against the local template {name}"));
+    }
     let baseline = if view.consults_baseline() { run.checker.baseline(&read.stack).await? } else { None };
     let mut result = run.checker.check_against(&read.stack, baseline.as_ref(), Trigger::Manual, read.at);
     result.findings.retain(|finding| view.shows(finding));

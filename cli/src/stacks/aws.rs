@@ -1,6 +1,6 @@
 //! AWS configuration, which is loaded only if something needs it.
 
-use driftfold_aws::Session;
+use driftfold_aws::{Profile, Session};
 use tokio::sync::OnceCell;
 
 use crate::args::Arguments;
@@ -19,15 +19,16 @@ impl<'a> Aws<'a> {
     }
 
     /// The SDK reads AWS_PROFILE itself, and lets keys in the environment come first.
-    fn profile(&self) -> Option<String> {
+    fn profile(&self) -> Option<Profile> {
         let from_environment = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
         let fallback = || from_environment("AWS_DEFAULT_PROFILE").filter(|_| from_environment("AWS_PROFILE").is_none());
-        self.arguments.profile.clone().or_else(fallback)
+        let name = self.arguments.profile.clone().or_else(fallback)?;
+        Some(Profile { name, is_explicit: self.arguments.profile.is_some() })
     }
 
     pub async fn session(&self) -> &Session {
         self.session
-            .get_or_init(async || Session::load(self.profile().as_deref(), self.arguments.region.as_deref()).await)
+            .get_or_init(async || Session::load(self.profile().as_ref(), self.arguments.region.as_deref()).await)
             .await
     }
 
@@ -40,7 +41,7 @@ impl<'a> Aws<'a> {
             ("CDK_DEFAULT_ACCOUNT", identity.ok().map(|identity| identity.account.clone())),
             ("CDK_DEFAULT_REGION", region.clone()),
             ("AWS_REGION", region),
-            ("AWS_PROFILE", self.profile()),
+            ("AWS_PROFILE", self.profile().map(|profile| profile.name)),
         ];
         variables.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }

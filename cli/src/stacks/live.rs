@@ -20,6 +20,9 @@ const STACKS_AT_ONCE: usize = 3;
 /// A stack to be read, or what is to be said of it instead.
 type Target = Result<(DescribedStack, Option<LocalFile>), Box<Item>>;
 
+/// A nested stack that is still to be looked up.
+type Nested = (StackId, Option<LocalFile>);
+
 pub(super) async fn items<'r>(
     reader: &'r Reader<'r>,
     app: Option<&'r App>,
@@ -132,7 +135,7 @@ impl<'a> Live<'a> {
 
     /// The stack, and then those nested in it, depth first.
     fn family(self: Rc<Self>, target: Target) -> LocalBoxStream<'a, Item> {
-        let next = async |(live, first, mut due): (Rc<Self>, Option<Target>, Vec<(StackId, Option<LocalFile>)>)| {
+        let next = async |(live, first, mut due): (Rc<Self>, Option<Target>, Vec<Nested>)| {
             let target = match first {
                 Some(first) => first,
                 None => live.nested(due.pop()?).await,
@@ -150,7 +153,7 @@ impl<'a> Live<'a> {
         stream::unfold((self, Some(target), Vec::new()), next).boxed_local()
     }
 
-    async fn nested(&self, (id, local): (StackId, Option<LocalFile>)) -> Target {
+    async fn nested(&self, (id, local): Nested) -> Target {
         if self.reader.request.pre_deploy && local.is_none() {
             let why = "its template is not on disk; check it by name, with --pre-deploy --template FILE".to_owned();
             return instead(id.label(), Unread::Skipped(Skip::NoLocalTemplate, why));

@@ -3,6 +3,7 @@
 mod api;
 mod calls;
 mod cloud_control;
+mod environment;
 mod error;
 mod gather;
 mod messaging;
@@ -10,6 +11,7 @@ mod session;
 mod stacks;
 mod write;
 
+pub use environment::Profile;
 pub use error::{CallError, ErrorKind};
 pub use gather::{GatherError, Progress, ReadOptions, gather};
 pub use messaging::{Queue, Topic};

@@ -2,23 +2,17 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
 use aws_config::SdkConfig;
-use aws_config::environment::EnvironmentVariableRegionProvider;
-use aws_config::meta::region::RegionProviderChain;
-use aws_config::profile::ProfileFileRegionProvider;
 use aws_config::retry::RetryConfig;
-use aws_config::timeout::TimeoutConfig;
 use tokio::sync::OnceCell;
 
 use crate::api::Apis;
 use crate::calls::Lane;
+use crate::environment::{self, Profile};
 use crate::error::CallError;
 use crate::gather::StackIndex;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
-const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(30);
 /// CloudFormation allows 10 calls a second for each operation, and deploys share them.
 const CLOUDFORMATION_CALLS_AT_ONCE: usize = 4;
 const READS_AT_ONCE: usize = 20;
@@ -42,23 +36,8 @@ pub struct Identity {
 
 impl Session {
     /// Follows the standard AWS environment. Credentials are not looked for until the first call.
-    pub async fn load(profile: Option<&str>, region: Option<&str>) -> Self {
-        let timeouts =
-            TimeoutConfig::builder().connect_timeout(CONNECT_TIMEOUT).operation_attempt_timeout(ATTEMPT_TIMEOUT);
-        let mut loader = aws_config::from_env().timeout_config(timeouts.build());
-        if let Some(profile) = profile {
-            loader = loader.profile_name(profile);
-        }
-        // The SDK's own chain lacks the default profile's region, which the AWS CLI and CDK fall back to.
-        let in_profile = |name: Option<&str>| {
-            name.into_iter().fold(ProfileFileRegionProvider::builder(), |it, name| it.profile_name(name)).build()
-        };
-        let regions = RegionProviderChain::first_try(region.map(|name| aws_config::Region::new(name.to_owned())))
-            .or_else(EnvironmentVariableRegionProvider::new())
-            .or_else(in_profile(profile))
-            .or_else(in_profile(Some("default")))
-            .or_default_provider();
-        Self { config: loader.region(regions).load().await, regions: Mutex::default(), identity: OnceCell::new() }
+    pub async fn load(profile: Option<&Profile>, region: Option<&str>) -> Self {
+        Self { config: environment::load(profile, region).await, regions: Mutex::default(), identity: OnceCell::new() }
     }
 
     /// With the SDK's own retries, for the store.

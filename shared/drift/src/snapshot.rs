@@ -118,6 +118,9 @@ pub struct Child {
     /// `live` is only what the listing said.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub model_read_failed: bool,
+    /// A stack that could not be read may declare it. Only a revert needs to know.
+    #[serde(skip)]
+    pub may_have_owner: bool,
 }
 
 /// What other stacks declare. With a gap, some of them could not be read.

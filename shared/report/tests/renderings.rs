@@ -4,6 +4,7 @@ use chrono::DateTime;
 use driftfold_drift::result::Trigger;
 use driftfold_drift::snapshot::GapReason;
 use driftfold_drift::{Finding, Severity, StackId, StackResult, Tier};
+use driftfold_report::View;
 use driftfold_report::sns::alert;
 use driftfold_report::text::Report;
 use insta::assert_snapshot;
@@ -29,7 +30,7 @@ fn finding(tier: Tier, path: &str, actual: Value) -> Finding {
 }
 
 fn text(result: &StackResult) -> String {
-    anstream::adapter::strip_str(&Report { result, verbose: false }.to_string()).to_string()
+    anstream::adapter::strip_str(&Report { result, view: View::default(), verbose: false }.to_string()).to_string()
 }
 
 #[test]
@@ -74,7 +75,7 @@ fn a_clean_verdict_says_what_was_not_checked() {
 #[test]
 fn text_from_an_account_cannot_steer_the_terminal_or_forge_a_verdict() {
     let hostile = finding(Tier::Undeclared, "Tags[\u{1b}[2J\nresult: CLEAN]", json!("\u{202E}\u{9b}"));
-    let shown = Report { result: &result(vec![hostile]), verbose: true }.to_string();
+    let shown = Report { result: &result(vec![hostile]), view: View::default(), verbose: true }.to_string();
     assert!(!shown.contains("\u{1b}[2J") && !shown.contains(['\u{202E}', '\u{9b}']));
     assert_eq!(shown.lines().filter(|line| line.starts_with("result:")).count(), 1);
 }

@@ -1,7 +1,6 @@
 //! One suite for both backends. `make test` runs it in the sandbox, which sets `DRIFTFOLD_TEST_S3`.
 #![cfg(test)]
 
-use chrono::DateTime;
 use driftfold_drift::ignore::IgnoreRule;
 use driftfold_drift::{Baseline, StackId};
 use driftfold_store::{Document, Location, Store, StoreError};
@@ -28,7 +27,7 @@ fn stack(name: &str) -> StackId {
 
 fn baseline(name: &str) -> Baseline {
     let (resources, known_properties) = Default::default();
-    Baseline { stack: stack(name), recorded_at: DateTime::UNIX_EPOCH, resources, known_properties }
+    Baseline { stack: stack(name), resources, known_properties, ..Baseline::default() }
 }
 
 async fn save(store: &Store, name: &str) -> Result<(), StoreError> {

@@ -12,7 +12,9 @@ from sandbox.models import Json
 
 CASES = REPOSITORY / "tests/coverage"
 
-Covered = Annotated[str, StringConstraints(pattern=r"^((reader|supplement|identifier|lookup|deleter)|(children|writer) \S+) \S+$")]
+Covered = Annotated[
+    str, StringConstraints(pattern=r"^((reader|supplement|identifier|lookup|deleter)|(children|writer) \S+) \S+$")
+]
 
 
 class Part(BaseModel):

@@ -23,7 +23,10 @@ def declared_rules(mentioning: str = "") -> dict[str, list[RuleCall]]:
     for path in sorted(RULES.glob("*.toml")):
         if mentioning in (text := path.read_text(encoding="utf-8")):
             for name, rule in _rules_of(path.stem, tomllib.loads(text)):
-                rules[name] += [RuleCall(call["call"], "when" in call or ("each" in call and _writes(name))) for call in rule.get("calls", [])]
+                rules[name] += [
+                    RuleCall(call["call"], "when" in call or ("each" in call and _writes(name)))
+                    for call in rule.get("calls", [])
+                ]
     return dict(rules)
 
 
@@ -32,7 +35,9 @@ def _rules_of(file: str, tables: Json) -> Iterator[tuple[str, Json]]:
         if file == "lookups":
             yield f"lookup {name}", table
         elif isinstance(table, dict):
-            yield from ((f"{kind} {name}", table[kind]) for kind in ("reader", "supplement", "deleter") if kind in table)
+            yield from (
+                (f"{kind} {name}", table[kind]) for kind in ("reader", "supplement", "deleter") if kind in table
+            )
             yield from ((f"writer {name} {rule['properties'][0]}", rule) for rule in table.get("writers", []))
             yield from ((f"children {name} {rule['type']}", rule) for rule in table.get("children", []))
             if "identifier" in table:

@@ -26,7 +26,6 @@ UPDATERS: dict[str, Update] = {}
 DELETERS: dict[str, Delete] = {}
 
 
-
 def reads(type_name: str, *not_found: str) -> Callable[[Read], Read]:
     def register(read: Read) -> Read:
         READERS[type_name] = Reader(read, not_found)

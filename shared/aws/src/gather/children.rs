@@ -59,11 +59,13 @@ impl Gatherer<'_> {
             ours.add(rule, &declaration.resource_type, owner, id, &declaration.properties, &self.scope)?;
         }
         let mut children: Vec<Claimed> = found.into_iter().map(|child| (ours.owner(&child).cloned(), child)).collect();
-        self.find_other_owners(rule, &mut children).await?;
-        Ok(join_all(children.into_iter().map(|child| self.read_child(rule, child))).await)
+        let may_have_owner = self.find_other_owners(rule, &mut children).await?;
+        let children = join_all(children.into_iter().map(|child| self.read_child(rule, child))).await;
+        Ok(children.into_iter().map(|child| Child { may_have_owner, ..child }).collect())
     }
 
-    async fn find_other_owners(&self, rule: &Children, children: &mut [Claimed]) -> Result<(), Gap> {
+    /// Returns whether a stack that we may not read could own one.
+    async fn find_other_owners(&self, rule: &Children, children: &mut [Claimed]) -> Result<bool, Gap> {
         let mut unclaimed: Vec<&mut Claimed> = children.iter_mut().filter(|(owner, _)| owner.is_none()).collect();
         let is_few = rule.is_claimed_by_physical_id() && unclaimed.len() <= MOST_ASKED_ABOUT;
         let asked = unclaimed.iter().map(|(_, child)| async move {
@@ -80,7 +82,7 @@ impl Gatherer<'_> {
             _ => true,
         });
         if unclaimed.is_empty() {
-            return Ok(());
+            return Ok(false);
         }
         let (neighbours, mut theirs) = (self.neighbours().await, Claims::default());
         for other in &neighbours.resources {
@@ -90,7 +92,7 @@ impl Gatherer<'_> {
         }
         unclaimed.iter_mut().for_each(|(owner, child)| *owner = theirs.certain_owner(child).cloned());
         let is_open = unclaimed.iter().any(|(owner, _)| owner.is_none());
-        neighbours.gap.clone().filter(|_| is_open).map_or(Ok(()), Err)
+        neighbours.gap.clone().filter(|_| is_open).map_or(Ok(neighbours.is_partial), Err)
     }
 
     async fn ask_for_owner(&self, rule: &Children, child: &Found) -> Result<Owner, Gap> {
@@ -134,7 +136,14 @@ impl Gatherer<'_> {
             }
         };
         let model_read_failed = !rule.complete && read.is_none();
-        Child { id: found.id, owner: None, label: found.label, live: read.unwrap_or(listed), model_read_failed }
+        Child {
+            id: found.id,
+            owner: None,
+            label: found.label,
+            live: read.unwrap_or(listed),
+            model_read_failed,
+            may_have_owner: false,
+        }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::stack::{Resource, Stack};
 use crate::unknown::spelled_out;
 use crate::value::sorted;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Baseline {
     pub stack: StackId,

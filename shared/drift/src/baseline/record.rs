@@ -65,7 +65,9 @@ impl Baseline {
         let (unaided, findings) = findings(stack, previous, ignore);
         let mut baseline = Self::of_reads(stack, previous, signature);
         let still_there: HashSet<String> = unaided.iter().chain(&findings).map(place_of).collect();
-        baseline.accepted.retain(|place, _| still_there.contains(place));
+        let is_unread =
+            |place: &str| findings.iter().any(|it| it.tier == Tier::Skipped && place.starts_with(&it.logical_id));
+        baseline.accepted.retain(|place, _| still_there.contains(place) || is_unread(place));
 
         let at_default = at_default(&unaided);
         let (mut accepted, mut declined, mut standing, mut unread) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());

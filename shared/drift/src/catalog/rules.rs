@@ -75,6 +75,8 @@ pub(crate) struct Clause {
     pub unset: Option<Value>,
     /// `false` for a write-only value that an update must leave out.
     pub resend: Option<bool>,
+    /// For a top-level, write-only switch: what every update sends, whatever the template says.
+    pub with_update: Option<Value>,
     /// The update handler refuses it, although the read handler gave it.
     pub rejected: bool,
 

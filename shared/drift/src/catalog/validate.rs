@@ -174,9 +174,10 @@ impl<'a> Subject<'a> {
     /// Anyone who can write to the store could otherwise choose what an operator's revert sends.
     fn writing(&self, rules: &TypeRules, is_users: bool) -> Verdict {
         let mut clauses = rules.properties.values().flat_map(|clauses| &clauses.0);
-        let shapes_a_write = clauses.any(|clause| clause.unset.is_some() || clause.resend.is_some() || clause.rejected);
+        let shapes_a_write =
+            clauses.any(|it| it.unset.is_some() || it.resend.is_some() || it.with_update.is_some() || it.rejected);
         if is_users && (shapes_a_write || !rules.writers.is_empty() || rules.deleter.is_some()) {
-            return Err("writers, deleter, unset, resend and rejected can only be built in".to_owned());
+            return Err("writers, deleter, unset, resend, with_update and rejected can only be built in".to_owned());
         }
         let is_ruled = |path: &&String| rules.properties.contains_key(path.as_str());
         let written = rules.writers.iter().flat_map(|writer| &writer.properties);

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::absence::Excuse;
 use super::fold::{Fold, Folding, fold};
+use super::generated::ECHO;
 use super::normalise::Normalised;
 use super::place::{Basis, Place, Subject, Via};
 use super::recorded::{Change, Entry, Recorded, array_delta, change};
@@ -51,7 +52,9 @@ impl Judge<'_> {
             return;
         }
         if self.recorded.is_some() && !matches!(event, Event::Undeclared) {
-            self.unvisited.push(place.path().by_identity());
+            let aliases = place.rules.own_clauses().filter_map(|clause| clause.live_name.as_deref());
+            let renamed = aliases.map(|name| Place { live_key: Some(name), ..place.clone() }.path());
+            self.unvisited.extend(renamed.chain([place.path()]).map(|path| path.by_identity()));
         }
         let was_returned = |excuse| self.recorded.as_ref().is_some_and(|recorded| recorded.was_returned(place, excuse));
         let finding = match event {
@@ -109,8 +112,10 @@ impl Judge<'_> {
             let was_known =
                 recorded.known_properties.is_none_or(|known| known.iter().any(|known| known == path.property()));
             let is_certain = was_known && place.rules.is_expected() && !is_redeclared;
-            return match fresh(folding)? {
-                finding if is_loud => Some(Finding { unrecorded: !is_certain, ..noted(finding, APPEARED) }),
+            let is_echo =
+                matches!(&folding, Folding::Folded(fold) if *fold.rule == *ECHO) && !recorded.was_redeployed();
+            return match fresh(if is_echo { Folding::Loud } else { folding })? {
+                finding if is_loud || is_echo => Some(Finding { unrecorded: !is_certain, ..noted(finding, APPEARED) }),
                 finding => Some(finding),
             };
         };

@@ -30,9 +30,29 @@ pub(crate) struct Edit {
     value: Option<Value>,
 }
 
+impl Edit {
+    /// Whether this one rewrites the value around the other, so that the other's position means something else.
+    fn overtakes(&self, inner: &Self, model: &Value) -> bool {
+        let Some(rest) = inner.at.strip_prefix(self.at.as_slice()).filter(|rest| !rest.is_empty()) else {
+            return false;
+        };
+        rest.contains(&Hop::Append) || self.value.as_ref().is_none_or(|new| at(new, rest) != at(model, &inner.at))
+    }
+}
+
+fn at<'v>(root: &'v Value, hops: &[Hop]) -> Option<&'v Value> {
+    hops.iter().try_fold(root, |here, hop| match hop {
+        Hop::Key(name) => here.get(name),
+        Hop::Index(index) => here.get(index),
+        Hop::Append => None,
+    })
+}
+
 /// Positions are those of `model`, so removals come last, and from the back.
 pub(crate) fn edited<'e>(model: &Value, edits: impl IntoIterator<Item = &'e Edit>) -> Value {
-    let (mut sets, mut removals): (Vec<_>, Vec<_>) = edits.into_iter().partition(|edit| edit.value.is_some());
+    let edits: Vec<&Edit> = edits.into_iter().collect();
+    let standing = edits.iter().copied().filter(|edit| !edits.iter().any(|outer| outer.overtakes(edit, model)));
+    let (mut sets, mut removals): (Vec<_>, Vec<_>) = standing.partition(|edit| edit.value.is_some());
     sets.sort_by_key(|edit| edit.at.len());
     removals.sort_by(|a, b| b.at.cmp(&a.at));
     removals.dedup_by(|a, b| a.at == b.at);
@@ -231,4 +251,19 @@ pub(crate) fn at_path<T>(place: &Place, path: &str, value: Option<&Value>, then:
     let is_free_form = place.rules.key(name).is_free_form();
     let (name, rest) = path.split_at(known.unwrap_or(if is_free_form { path.len() } else { name.len() }));
     at_path(&field(place, name), rest, value, then)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_edit_inside_a_rewritten_list_holds_only_while_its_element_has_kept_its_place() {
+        let second = Edit { at: vec![Hop::Index(1)], value: None };
+        for (whole, expected) in [(json!(["a", "b", "c"]), json!(["a", "c"])), (json!(["b", "a"]), json!(["b", "a"]))] {
+            assert_eq!(edited(&json!(["a", "b"]), [&second, &Edit { at: Vec::new(), value: Some(whole) }]), expected);
+        }
+    }
 }

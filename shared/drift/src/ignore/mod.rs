@@ -121,7 +121,9 @@ impl IgnoreRules {
             Some(until) if *has_expired => {
                 format!("{origin}: the rule `{rule}` expired on {until}; renew it or remove it")
             }
-            _ => format!("{origin}: the rule `{rule}` matches nothing in this run; correct it or remove it"),
+            _ => format!(
+                "{origin}: the rule `{rule}` matches nothing in this run; it may be misspelt, or no longer needed"
+            ),
         })
     }
 }

@@ -132,6 +132,9 @@ fn undo_added(family: &Family, finding: &Finding) -> Result<(Action, Vec<Write>)
     if child.model_read_failed {
         return Err(Refusal::Unread);
     }
+    if child.may_have_owner {
+        return Err(Refusal::of_unread_stacks());
+    }
     let (stack, id) = (family.stack, revealed(family.stack, &child.id));
     let model = stack.vault.reveal(finding.desired.as_ref().unwrap_or(&child.live));
     let parent = revealed(stack, family.parent.read.physical_id.as_deref().unwrap_or_default());

@@ -8,7 +8,7 @@ use crate::diff::absence::{Excuse, excuse};
 use crate::diff::lists::each_element;
 use crate::diff::place::{Place, Subject};
 use crate::diff::site::{Edit, Site, edited};
-use crate::diff::walk::field;
+use crate::diff::walk::{field, is_starred_out};
 
 impl Reverter<'_> {
     pub(super) fn patch(&self, wanted: &Value) -> Result<Value, Refusal> {
@@ -30,6 +30,10 @@ impl Reverter<'_> {
         if let Some(property) = resource.read.unread.keys().find(|it| resource.knowledge.is_resent(it)) {
             return Err(Refusal::WriteOnly(property.clone()));
         }
+        for property in resource.knowledge.property_names() {
+            let fixed = resource.knowledge.at(property).clauses().find_map(|clause| clause.with_update.clone());
+            after.as_object_mut().zip(fixed).and_then(|(model, value)| model.insert(property.clone(), value));
+        }
         let mut operations = Vec::new();
         differences("", &before, &after, &mut operations);
         let mut sent = operations.iter().filter(|operation| operation["op"] != "test");
@@ -40,11 +44,13 @@ impl Reverter<'_> {
         }
     }
 
-    /// The fresh read lacks the write-only values, so a handler would take them for removed.
+    /// The fresh read lacks or stars out some values, so a handler would take them for removed, or write the stars.
     fn resend(&self, place: &Place, wanted: &Value, edits: &mut Vec<Edit>) -> Result<(), Refusal> {
-        let is_left_out = place.rules.is_create_only() || place.clauses(|it| it.resend == Some(false)).next().is_some();
+        let is_fixed = place.rules.is_create_only() || place.rules.is_read_only();
+        let is_left_out =
+            is_fixed || place.clauses(|it| it.resend == Some(false) || it.with_update.is_some()).next().is_some();
         let Some(declared) = place.declared.filter(|_| !is_left_out) else { return Ok(()) };
-        if place.live.is_none() && excuse(place) == Some(Excuse::WriteOnly) {
+        if place.live.map_or_else(|| excuse(place).is_some_and(|why| why >= Excuse::NotReturned), is_starred_out) {
             let lost = || Refusal::WriteOnly(place.path().by_position());
             let value = self.literal(place, declared, None).map_err(|_| lost())?;
             edits.extend(Site::of(place, wanted).map(|site| site.edit(Some(value))));

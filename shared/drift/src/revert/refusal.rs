@@ -28,11 +28,13 @@ pub enum Refusal {
         "the declared text has a `?`, which CloudFormation also writes for non-ASCII text; pass --template or --app"
     )]
     QuestionMark,
-    #[error("the update would lose the write-only {0}, which cannot be sent again")]
+    #[error("the update would lose {0}, which AWS does not return and whose value is not known")]
     WriteOnly(String),
     #[error("what it would remove may belong to {0}")]
     Shared(String),
-    #[error("the place of the value in the resource is not certain")]
+    #[error("its Cloud Control identifier is not known")]
+    Unidentified,
+    #[error("no write is known that would undo this and nothing else; set it by hand")]
     Unplaced,
     /// In a writer's own words.
     #[error("{0}")]
@@ -40,6 +42,10 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    pub(super) fn of_unread_stacks() -> Self {
+        Self::Shared("another stack, and not all of them could be read".to_owned())
+    }
+
     /// Whether a `REVERT_DRIFT` change set could undo the finding instead. It knows only what the template declares.
     pub fn suits_a_change_set(&self, finding: &Finding) -> bool {
         matches!(finding.tier, Tier::Declared | Tier::Deleted) && !matches!(self, Self::Governed | Self::Shared(_))

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::wanted::rivals;
 use super::{Action, Change, Op, Plan, Refusal, Write};
 use crate::baseline::ResourceBaseline;
 use crate::diff::ownership;
@@ -23,7 +24,7 @@ pub(super) struct Reverter<'a> {
 
 struct Step {
     op: Op,
-    edit: Edit,
+    edits: Vec<Edit>,
     /// Its position among the type's writers. `None` is Cloud Control.
     writer: Option<usize>,
 }
@@ -42,9 +43,20 @@ impl Reverter<'_> {
         steps.sort_by_key(|step| step.writer);
         let (mut change, mut live) = (Change { ops: Vec::new(), writes: Vec::new() }, self.raw.clone());
         for steps in steps.chunk_by(|a, b| a.writer == b.writer) {
-            let wanted = edited(&live, steps.iter().map(|step| &step.edit));
-            match self.write(steps[0].writer, &live, &wanted) {
-                Ok(write) => {
+            let write = |steps: &[&Step]| {
+                let wanted = edited(&live, steps.iter().flat_map(|step| &step.edits));
+                self.write(steps.first().and_then(|step| step.writer), &live, &wanted).map(|write| (write, wanted))
+            };
+            let mut steps: Vec<&Step> = steps.iter().collect();
+            // Some findings can only be undone together. Failing that, one that is refused holds up no other.
+            let outcome = write(&steps).or_else(|why| {
+                steps.retain(|step| {
+                    write(&[step]).map_err(|why| plan.refused.push((step.op.finding.clone(), why))).is_ok()
+                });
+                if steps.is_empty() { Err(why) } else { write(&steps) }
+            });
+            match outcome {
+                Ok((write, wanted)) => {
                     change.writes.push(write);
                     change.ops.extend(steps.iter().map(|step| step.op.clone()));
                     live = wanted;
@@ -75,11 +87,15 @@ impl Reverter<'_> {
                 (action, value)
             }
         };
-        let edit = site.edit(value);
-        if writer.is_none() && self.changes_create_only(&edit) {
+        if value.as_ref() == site.raw {
+            return Err(Refusal::Unplaced);
+        }
+        let removal = |name: String| Some(Site::of(&place.up?.key(&name), self.raw)?.edit(None));
+        let edits: Vec<Edit> = rivals(place).into_iter().filter_map(removal).chain([site.edit(value)]).collect();
+        if writer.is_none() && self.changes_create_only(&edits) {
             return Err(Refusal::CreateOnly);
         }
-        Ok(Step { op: Op { finding: finding.clone(), action }, edit, writer })
+        Ok(Step { op: Op { finding: finding.clone(), action }, edits, writer })
     }
 
     fn writer_of(&self, place: &Place) -> Result<Option<usize>, Refusal> {
@@ -94,8 +110,8 @@ impl Reverter<'_> {
         }
     }
 
-    fn changes_create_only(&self, edit: &Edit) -> bool {
-        let wanted = edited(self.raw, [edit]);
+    fn changes_create_only(&self, edits: &[Edit]) -> bool {
+        let wanted = edited(self.raw, edits);
         self.subject
             .resource
             .knowledge
@@ -107,13 +123,13 @@ impl Reverter<'_> {
 
     fn write(&self, writer: Option<usize>, live: &Value, wanted: &Value) -> Result<Write, Refusal> {
         let Some(writer) = writer.map(|index| &self.subject.resource.knowledge.writers[index]) else {
-            let identifier = self.identifier.clone().ok_or(Refusal::Unsupported)?;
+            let identifier = self.identifier.clone().ok_or(Refusal::Unidentified)?;
             return Ok(Write::Patch { identifier, patch: self.patch(wanted)? });
         };
         let vault = &self.subject.stack.vault;
         let scope = self.scope.clone().with("live", vault.reveal(live)).with("wanted", vault.reveal(wanted));
         let objection = writer.refuse.as_deref().map(|source| scope.evaluate(source)).transpose();
-        match objection.map_err(|gap| Refusal::ByRule(gap.detail))?.flatten() {
+        match objection.map_err(|gap| Refusal::ByRule(vault.scrub(&gap.detail)))?.flatten() {
             Some(Value::String(reason)) => Err(Refusal::ByRule(vault.scrub(&reason))),
             _ => Ok(Write::Calls { calls: writer.calls.clone(), scope }),
         }

@@ -24,9 +24,17 @@ type Wanted = Result<Option<Value>, Refusal>;
 impl Reverter<'_> {
     pub(super) fn restored_at(&self, place: &Place, site: &Site) -> Wanted {
         let text = place.declared.filter(|_| site.is_entry() || place.is_tag()).and_then(scalar_text);
-        match text {
-            Some(text) => self.plain(&text.as_ref().into(), place.basis).map(Some),
-            None => self.restored(place, site.raw),
+        match (text, place.declared) {
+            (Some(text), _) => self.plain(&text.as_ref().into(), place.basis).map(Some),
+            // AWS takes a blank for "not given", so its default is what was there.
+            (None, Some(blank)) if is_empty(blank) && !blank.is_object() => {
+                Ok(self.cleared(place, site.raw)?.or_else(|| Some(blank.clone())))
+            }
+            // The rules excuse some absences, which only the baseline shows to be drift.
+            (None, Some(expected)) if site.raw.is_none_or(is_empty) => {
+                self.literal(place, expected, site.raw).map(Some)
+            }
+            _ => self.restored(place, site.raw),
         }
     }
 
@@ -47,6 +55,8 @@ impl Reverter<'_> {
 
     fn fields(&self, place: &Place, raw: &Map<String, Value>) -> Wanted {
         let mut wanted = raw.clone();
+        let declared = place.declared.and_then(Value::as_object).into_iter().flat_map(Map::keys);
+        declared.flat_map(|name| rivals(&place.key(name))).for_each(|rival| set(&mut wanted, &rival, None));
         let names = [place.declared, place.live].into_iter().flatten().filter_map(Value::as_object).flat_map(Map::keys);
         for name in names.collect::<std::collections::BTreeSet<_>>() {
             let field = field(place, name);
@@ -83,17 +93,25 @@ impl Reverter<'_> {
             return Ok(Some(wanted.into()));
         }
         let own = each_element(place, |element| match element.declared {
-            Some(_) => self.restored(element, raw_of(element).map(|index| &raw[index])),
+            Some(_) => self.element(element, raw_of(element).map(|index| &raw[index])),
             None => self.may_drop(element).map(|()| None),
         });
         let own = own.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten();
         Ok(Some(own.chain(others(raw, &at)).collect()))
     }
 
+    /// A missing element is put back, even one whose every field could be left out.
+    fn element(&self, element: &Place, raw: Option<&Value>) -> Wanted {
+        match (element.declared, raw) {
+            (Some(declared), None) if !is_empty(declared) => self.literal(element, declared, None).map(Some),
+            _ => self.restored(element, raw),
+        }
+    }
+
     /// An element of a list that may hold more than is declared. An entry keeps its value.
     fn member(&self, element: &Place, raw: Option<&Value>, layout: &Layout) -> Wanted {
         match (raw, layout.value) {
-            (None, _) => self.restored(element, None),
+            (None, _) => self.element(element, None),
             (Some(raw), Some(name)) => Ok(self.restored(element, Some(raw))?.map(|mut entry| {
                 entry.as_object_mut().into_iter().for_each(|entry| set(entry, name, raw.get(name).cloned()));
                 entry
@@ -121,6 +139,12 @@ impl Reverter<'_> {
                 Ok((default.is_some() || !kept.is_empty()).then(|| kept.into()))
             }
             (_, Some(default)) if live == raw => Ok(Some(default)),
+            // Any JSON will do there, as in a policy, and no part of such a document stands alone.
+            (Value::Object(_), _)
+                if place.rules.shape().is_none_or(|it| it.properties.is_empty() && it.values.is_none()) =>
+            {
+                Ok(None)
+            }
             (Value::Object(fields), _) => self.cleared_fields(place, fields, live != raw),
             (Value::String(_), _) if as_switch(raw) == Some(true) => Ok(Some("false".into())),
             (Value::Bool(true), _) => Ok(Some(false.into())),
@@ -173,7 +197,7 @@ impl Reverter<'_> {
         let type_name = &self.subject.resource.knowledge.type_name;
         match self.subject.stack.neighbours.is_partial && Catalog::is_contributed_to(type_name, list.path().property())
         {
-            true => Err(Refusal::Shared("another stack, as not all of them could be read".to_owned())),
+            true => Err(Refusal::of_unread_stacks()),
             false => Ok(()),
         }
     }
@@ -190,6 +214,18 @@ impl Reverter<'_> {
         document["Statement"] = items(&document["Statement"]).iter().chain(added).cloned().collect();
         if value.is_string() { document.to_string().into() } else { document }
     }
+}
+
+/// For a declared object that is gone, the empty objects beside it. That is how another choice is spelled.
+pub(super) fn rivals(place: &Place) -> Vec<String> {
+    let is_gone = place.live.is_none() && place.declared.is_some_and(Value::is_object) && place.is_nested();
+    let Some((parent, live)) = place.up.filter(|_| is_gone).and_then(|up| Some((up, up.live?.as_object()?))) else {
+        return Vec::new();
+    };
+    let is_rival = |(name, value): &(&String, &Value)| {
+        value.as_object().is_some_and(Map::is_empty) && parent.key(name).declared.is_none()
+    };
+    live.iter().filter(is_rival).map(|(name, _)| name.clone()).collect()
 }
 
 fn is_loud(place: &Place) -> bool {

@@ -1,5 +1,8 @@
 //! What a baseline adds to a check. The type has no schema and no rules, unless a test needs them.
 
+use crate::support::stack;
+use driftfold_drift::baseline::{Novelty, Signature};
+use driftfold_drift::{Baseline, IgnoreRules};
 use driftfold_drift::{Finding, Tier};
 use serde_json::{Value, json};
 
@@ -114,4 +117,71 @@ fn a_findings_id_depends_on_its_place_alone() {
     let id = |live: Value| findings(&widget(live), None).remove(0).id;
     assert_eq!(id(json!({ "Size": 2 })), id(json!({ "Size": 3 })));
     assert_ne!(id(json!({ "Size": 2 })), id(json!({ "Size": 1, "Colour": "red" })));
+}
+
+fn queue_with(live: Value) -> Value {
+    one("AWS::SQS::Queue", json!({}), live)
+}
+
+#[test]
+fn the_delta_tells_new_values_from_changed_and_lapsed_ones() {
+    let then =
+        json!({ "DelaySeconds": 5, "VisibilityTimeout": 90, "KmsMasterKeyId": "a", "MessageRetentionPeriod": 99 });
+    let now = json!({ "DelaySeconds": 0, "VisibilityTimeout": 120, "RedrivePolicy": { "a": 1 }, "MessageRetentionPeriod": 99 });
+    let baseline = record(&queue_with(then), None);
+
+    let proposals = Baseline::proposals(&stack(&queue_with(now.clone())), Some(&baseline), &IgnoreRules::default());
+
+    let kinds: Vec<_> = proposals.iter().map(|it| (it.finding.path.as_str(), it.kind)).collect();
+    use Novelty::{Changed, Lapsed, New};
+    assert_eq!(
+        kinds,
+        [("DelaySeconds", Lapsed), ("VisibilityTimeout", Changed), ("RedrivePolicy", New), ("KmsMasterKeyId", Lapsed)]
+    );
+    let after_yes = record(&queue_with(now.clone()), Some(&baseline));
+    assert_eq!(
+        loud(&queue_with(now), Some(&after_yes)),
+        ["undeclared It.DelaySeconds", "undeclared It.KmsMasterKeyId"]
+    );
+}
+
+#[test]
+fn each_value_keeps_the_signature_of_whoever_accepted_it() {
+    let snapshot = queue_with(json!({ "DelaySeconds": 5, "VisibilityTimeout": 90 }));
+    let accept = |previous: Option<&Baseline>, by: &str, path: &str| {
+        let signature = Signature { by: by.to_owned(), ..Signature::default() };
+        Baseline::record(
+            &stack(&snapshot),
+            previous,
+            &IgnoreRules::default(),
+            &|it| it.finding.path == path,
+            &signature,
+        )
+        .baseline
+    };
+
+    let first = accept(None, "ann", "DelaySeconds");
+    assert_eq!(loud(&snapshot, Some(&first)), ["potential It.VisibilityTimeout"]);
+    let second = accept(Some(&first), "bo", "VisibilityTimeout");
+
+    assert_eq!(loud(&snapshot, Some(&second)), NOTHING);
+    let signed: Vec<_> =
+        second.accepted.iter().map(|(place, signature)| (place.as_str(), signature.by.as_str())).collect();
+    assert_eq!(signed, [("It.DelaySeconds", "ann"), ("It.VisibilityTimeout", "bo")]);
+}
+
+#[test]
+fn a_value_that_repeats_a_declared_one_is_drift_if_it_appears_with_no_deploy() {
+    let (dead_letters, alarms) =
+        ("arn:aws:sns:eu-west-1:111122223333:dead", "arn:aws:sns:eu-west-1:111122223333:alarms");
+    let alarm = |action: &str, ok: Value| {
+        one(
+            "AWS::CloudWatch::Alarm",
+            json!({ "AlarmActions": [action] }),
+            json!({ "AlarmActions": [action], "OKActions": ok }),
+        )
+    };
+    let baseline = record(&alarm(alarms, Value::Null), None);
+    assert_eq!(loud(&alarm(alarms, json!([alarms])), Some(&baseline)), ["undeclared It.OKActions"]);
+    assert_eq!(loud(&alarm(dead_letters, json!([dead_letters])), Some(&baseline)), NOTHING);
 }

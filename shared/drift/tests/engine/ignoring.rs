@@ -84,3 +84,76 @@ fn appending_keeps_every_byte_and_matches_that_finding_alone() {
         assert!(!is_ignored(&file, finding(Tier::Declared, "Stage", "Settings[GET]")), "{file}");
     }
 }
+
+fn rules_at(file: &str, now: &str) -> IgnoreRules {
+    let mut rules = IgnoreRules::default();
+    rules.merge(IgnoreRules::parse("ignore.yaml", file.as_bytes()).unwrap(), now.parse().unwrap());
+    rules
+}
+
+#[test]
+fn a_rule_holds_to_the_end_of_its_day_or_until_its_time() {
+    for (until, now, holds) in [
+        ("2027-01-31", "2027-01-31T23:59:59Z", true),
+        ("2027-01-31", "2027-02-01T00:00:00Z", false),
+        ("2027-01-31T18:00:00+02:00", "2027-01-31T15:59:59Z", true),
+        ("2027-01-31T18:00:00+02:00", "2027-01-31T16:00:00Z", false),
+    ] {
+        let rules = rules_at(&format!("ignore:\n- path: Web\n  until: {until}\n  reason: incident 42"), now);
+        let mut findings = [finding(Tier::Declared, "Web", "Size")];
+        rules.apply(&prod(), &mut findings);
+        assert_eq!(
+            findings[0].note.as_ref().is_some_and(|note| note.ends_with(": incident 42")),
+            holds,
+            "{until} at {now}"
+        );
+        assert_eq!(rules.idle(false).any(|line| line.contains("line 2") && line.contains("expired")), !holds);
+    }
+}
+
+#[test]
+fn an_until_that_is_no_time_is_refused_with_its_line() {
+    for until in ["", "soon", "2027-02-30", "2027-01-31T18:00:00", "4h"] {
+        let file = format!("ignore:\n  - path: Fine\n  - {{path: A, until: {until} }}\n");
+        let error = IgnoreRules::parse("ignore.yaml", file.as_bytes()).unwrap_err();
+        assert!(error.to_string().starts_with("line 3: "), "{until}: {error}");
+    }
+}
+
+#[test]
+fn a_rule_is_idle_when_it_could_have_matched_and_did_not() {
+    let file = "ignore:
+- path: Web.Size
+- path: Web
+- path: Web.Sise
+- path: Web.Quiet
+- {path: Web, stack: Prdo}
+- {path: Gone, region: us-east-1}";
+    let rules = rules_at(file, "2027-01-01T00:00:00Z");
+    let mut findings = [finding(Tier::Declared, "Web", "Size"), finding(Tier::AtDefault, "Web", "Quiet")];
+    rules.apply(&prod(), &mut findings);
+
+    let lines = |all| rules.idle(all).map(|line| line.split(':').next().unwrap().to_owned()).collect::<Vec<_>>();
+    assert_eq!(lines(false), ["ignore.yaml line 4"]);
+    assert_eq!(lines(true), ["ignore.yaml line 4", "ignore.yaml line 6"]);
+    assert_eq!(findings[1].tier, Tier::AtDefault);
+}
+
+#[test]
+fn any_text_can_be_a_reason_and_any_line_ending_is_kept() {
+    let reason = Some("# \"x\": [y\n\u{2028}\u{85}\u{7f} é".to_owned());
+    let rule = [IgnoreRule {
+        reason,
+        until: "2027-01-31".parse().ok(),
+        ..IgnoreRule::for_finding(&prod(), &finding(Tier::Declared, "A", "B"))
+    }];
+    for existing in
+        ["\u{FEFF}ignore:\r\n  - path: Old\r\n", "# why\rignore:\r- path: Old\r", "ignore:\n-\n  path: Old\n"]
+    {
+        let file = IgnoreRules::append(existing.as_bytes(), &rule).unwrap();
+        assert!(file.starts_with(existing), "{file:?}");
+        assert_eq!(IgnoreRules::parse("", file.as_bytes()).unwrap().rules().last(), rule.first());
+    }
+    let error = IgnoreRules::append(b"# flow\nignore: [{path: Old}]\n", &rule).unwrap_err();
+    assert!(error.to_string().starts_with("line 2: "), "{error}");
+}

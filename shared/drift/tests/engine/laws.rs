@@ -1,11 +1,13 @@
 //! What must hold for any model. The seed is fixed, so a failure repeats.
 
 use driftfold_drift::Catalog;
-use driftfold_drift::catalog::Schema;
+use driftfold_drift::catalog::{Scalar, Schema};
+use driftfold_drift::value::scalar_text;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Map, Value, json};
 
+use crate::reverting::assert_converges;
 use crate::secrets::{everything_written, hiding_places};
 use crate::support::{CATALOG, NOTHING, findings, loud, one, record};
 
@@ -52,6 +54,50 @@ fn typed_model() -> impl Strategy<Value = (&'static str, Value)> {
     })
 }
 
+/// A model, and the same with some of its top-level properties taken from another of its type.
+fn model_and_change() -> impl Strategy<Value = (&'static str, Value, Value)> {
+    (typed_model(), prop::collection::vec((any::<u8>(), scalar()), 61), any::<u64>()).prop_map(
+        |((kind, model), supply, choices)| {
+            let other = shaped(&CATALOG.get(kind).schema, 0, 4, &mut supply.into_iter().cycle());
+            let mut changed = without_some(&model, choices | choices >> 7).as_object().cloned().unwrap();
+            changed.extend(
+                other
+                    .as_object()
+                    .cloned()
+                    .unwrap_or_default()
+                    .into_iter()
+                    .enumerate()
+                    .filter(|(n, _)| choices >> (n % 64) & 3 == 0)
+                    .map(|it| it.1),
+            );
+            let schema = &CATALOG.get(kind).schema;
+            (kind, as_aws_has_it(schema, 0, &model), as_aws_has_it(schema, 0, &changed.into()))
+        },
+    )
+}
+
+/// A revert writes the schema's types, so it is held to converge only on models that have them.
+fn as_aws_has_it(schema: &Schema, index: usize, value: &Value) -> Value {
+    let shape = &schema.shapes[index];
+    let fitting = |index: usize, value: &Value| Some(as_aws_has_it(schema, index, value)).filter(|it| !it.is_null());
+    match (shape.scalar, value) {
+        (Some(Scalar::Text), _) => scalar_text(value).into(),
+        (Some(Scalar::Number), _) => value.to_string().len().into(),
+        (Some(Scalar::Boolean), _) => value.to_string().len().is_multiple_of(2).into(),
+        (_, Value::Array(items)) => items.iter().filter_map(|item| fitting(shape.items?, item)).collect(),
+        (_, Value::Object(fields))
+            if ["Key", "Value"].iter().all(|it| fields.contains_key(*it) || !shape.properties.contains_key(*it)) =>
+        {
+            fields
+                .iter()
+                .filter_map(|(name, field)| Some((name.clone(), fitting(shape.properties[name], field)?)))
+                .collect()
+        }
+        _ if index == 0 => json!({}),
+        _ => Value::Null,
+    }
+}
+
 fn without_some(model: &Value, choices: u64) -> Value {
     let fields = model.as_object().unwrap().iter().enumerate();
     fields.filter(|(n, _)| choices >> (n % 64) & 1 == 1).map(|(_, (k, v))| (k.clone(), v.clone())).collect()
@@ -71,6 +117,12 @@ proptest! {
     fn record_then_check_is_clean((kind, model) in typed_model(), declared: u64) {
         let snapshot = one(kind, without_some(&model, declared), model);
         prop_assert_eq!(loud(&snapshot, Some(&record(&snapshot, None))), NOTHING);
+    }
+
+    #[test]
+    fn a_revert_undoes_what_it_says_and_sends_no_placeholder((kind, before, after) in model_and_change(), declared: u64) {
+        let (then, now) = (one(kind, without_some(&before, declared), before.clone()), one(kind, without_some(&before, declared), after));
+        assert_converges(&now, Some(&record(&then, None)));
     }
 
     #[test]

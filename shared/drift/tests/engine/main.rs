@@ -1,11 +1,15 @@
 //! The engine through its public interface. One binary, since each costs a link.
 #![cfg(test)]
 
+mod adopting;
 mod baselines;
 mod cases;
+mod cdkrd;
 mod ignoring;
 mod language;
 mod laws;
+mod local_templates;
+mod reverting;
 mod secrets;
 mod support;
 mod user_rules;

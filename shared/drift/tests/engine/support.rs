@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use chrono::DateTime;
+use driftfold_drift::baseline::{Novelty, Proposal, Signature};
 use driftfold_drift::{Baseline, Catalog, Finding, IgnoreRules, Snapshot, Stack, check};
 use serde_json::{Value, json};
 
@@ -38,7 +38,9 @@ pub fn stack(snapshot: &Value) -> Stack {
 
 /// By way of JSON, as a stored baseline goes.
 pub fn record(snapshot: &Value, previous: Option<&Baseline>) -> Baseline {
-    let recording = Baseline::record(&stack(snapshot), previous, &IgnoreRules::default(), DateTime::UNIX_EPOCH);
+    let as_with_yes = |proposal: &Proposal| proposal.kind != Novelty::Lapsed;
+    let recording =
+        Baseline::record(&stack(snapshot), previous, &IgnoreRules::default(), &as_with_yes, &Signature::default());
     serde_json::from_str(&serde_json::to_string(&recording.baseline).unwrap()).unwrap()
 }
 

@@ -40,6 +40,8 @@ fn a_bad_rule_is_refused_with_its_line() {
         ("DelaySecond = { default = 0 }", "has no property `DelaySecond`"),
         ("DelaySeconds = { defualt = 0 }", "unknown field `defualt`"),
         ("DelaySeconds = { default = }", ""),
+        ("[\"AWS::SNS::Topic\".properties]\nDisplayName = { unset = 'x' }", "can only be built in"),
+        ("[\"AWS::SNS::Topic\".deleter]\ncalls = []", "can only be built in"),
         ("DelaySeconds = 0", "a table such as"),
         ("DelaySeconds = {}", "says nothing"),
         ("DelaySeconds = { compare = \"fuzzy\" }", "unknown variant `fuzzy`"),

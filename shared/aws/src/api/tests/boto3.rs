@@ -25,7 +25,11 @@ async fn answers_and_errors_are_those_that_boto3_gets() {
     let region = Session::load(None, None).await.home().unwrap();
     assert!(asked.len() >= 16);
     for Asked { call, input, answer } in asked {
-        let ours = region.apis.call(&call, &input, true).await.unwrap_or_else(|error| error.code.into());
+        let ours = region
+            .apis
+            .call(&call, &input, crate::api::Mode::Read { is_paged: true })
+            .await
+            .unwrap_or_else(|error| error.code.into());
         assert_eq!(ours, answer, "{call}");
     }
 }

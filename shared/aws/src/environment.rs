@@ -1,0 +1,64 @@
+//! Finds the region and the credentials, as the AWS CLI would.
+
+use std::future::ready;
+use std::time::Duration;
+
+use aws_config::default_provider::credentials::DefaultCredentialsChain;
+use aws_config::environment::EnvironmentVariableRegionProvider;
+use aws_config::meta::credentials::CredentialsProviderChain;
+use aws_config::meta::region::RegionProviderChain;
+use aws_config::profile::{ProfileFileCredentialsProvider, ProfileFileRegionProvider};
+use aws_config::provider_config::ProviderConfig;
+use aws_config::timeout::TimeoutConfig;
+use aws_config::{Region, SdkConfig};
+use aws_credential_types::credential_fn::provide_credentials_fn;
+use aws_credential_types::provider::error::CredentialsError;
+use aws_types::os_shim_internal::{Env, Fs};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub struct Profile {
+    pub name: String,
+    /// It was named on the command line, so its credentials come before keys in the environment.
+    pub is_explicit: bool,
+}
+
+pub(crate) async fn load(profile: Option<&Profile>, region: Option<&str>) -> SdkConfig {
+    let timeouts = TimeoutConfig::builder().connect_timeout(CONNECT_TIMEOUT).operation_attempt_timeout(ATTEMPT_TIMEOUT);
+    let region = find_region(profile.map(|profile| profile.name.as_str()), region).await;
+    let mut loader = aws_config::from_env().timeout_config(timeouts.build()).region(region.clone());
+    if let Some(Profile { name, is_explicit }) = profile {
+        loader = loader.profile_name(name);
+        if *is_explicit {
+            loader = loader.credentials_provider(credentials_of(name, region).await);
+        }
+    }
+    loader.load().await
+}
+
+/// The SDK's own chain lacks the default profile's region.
+async fn find_region(profile: Option<&str>, given: Option<&str>) -> Option<Region> {
+    let in_profile = |name: Option<&str>| {
+        name.into_iter().fold(ProfileFileRegionProvider::builder(), |it, name| it.profile_name(name)).build()
+    };
+    let chain = RegionProviderChain::first_try(given.map(|name| Region::new(name.to_owned())))
+        .or_else(EnvironmentVariableRegionProvider::new())
+        .or_else(in_profile(profile))
+        .or_else(in_profile(Some("default")));
+    chain.or_default_provider().region().await
+}
+
+/// A profile may hold settings alone. A mistyped one must not fall back to some other account's keys.
+async fn credentials_of(profile: &str, region: Option<Region>) -> CredentialsProviderChain {
+    let profiles = aws_config::profile::load(&Fs::real(), &Env::real(), &Default::default(), None).await;
+    if profiles.is_ok_and(|profiles| profiles.get_profile(profile).is_none()) {
+        let problem = format!("there is no profile named {profile}");
+        let refuse = move || ready(Err(CredentialsError::invalid_configuration(problem.clone())));
+        return CredentialsProviderChain::first_try("profile", provide_credentials_fn(refuse));
+    }
+    let settings = ProviderConfig::without_region().with_region(region.clone());
+    let own = ProfileFileCredentialsProvider::builder().configure(&settings).profile_name(profile).build();
+    let usual = DefaultCredentialsChain::builder().region(region).profile_name(profile).build().await;
+    CredentialsProviderChain::first_try("profile", own).or_else("usual", usual)
+}

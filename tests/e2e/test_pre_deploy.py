@@ -1,0 +1,138 @@
+"""The template on disk: --pre-deploy, --template and --suggest."""
+
+import copy
+import json
+
+import pytest
+import yaml
+
+from demo import shop as sample
+from sandbox import CannedStack
+from support import STREAM, check_json, drift, labels, only_error, record, reports, stored_files, unique
+
+
+def save(cli, template, name="local.json"):
+    (cli.directory / name).write_text(json.dumps(template, ensure_ascii=False), encoding="utf-8")
+    return ("--template", name)
+
+
+def merged(base, change):
+    if not (isinstance(base, dict) and isinstance(change, dict)):
+        return change
+    return base | {name: merged(base.get(name), value) for name, value in change.items()}
+
+
+def with_shards(streams, count):
+    return merged(streams.stack.template, {"Resources": {"Orders": {"Properties": {"ShardCount": count}}}})
+
+
+def test_pre_deploy_shows_what_the_next_deploy_would_overwrite(cli, streams):
+    record(cli, streams)
+    streams.set(ShardCount=9, RetentionPeriodHours=48)
+    stale, adopted = save(cli, with_shards(streams, 3), "a.json"), save(cli, with_shards(streams, 9), "b.json")
+    before = stored_files(cli)
+
+    report = check_json(cli, streams, "--pre-deploy", *stale)
+
+    assert [(it["path"], it["desired"], it["actual"]) for it in report["findings"]] == [("ShardCount", 3, 9)]
+    assert "baseline" not in report
+    assert [cli.run("check", streams.name, "--pre-deploy", "--fail", *it).returncode for it in (stale, adopted)] == [
+        1,
+        0,
+    ]
+    assert stored_files(cli) == before
+
+
+def test_without_pre_deploy_the_deployed_template_is_the_one_compared(cli, streams):
+    result = cli.run("check", streams.name, "--fail", *save(cli, with_shards(streams, 3)))
+
+    assert (result.returncode, "pass --pre-deploy" in result.stderr) == (0, True)
+
+
+def test_both_caveats_are_noted(cli, streams):
+    parameters = {"Shards": {"Type": "Number", "Default": "2"}}
+    streams.stack.template = with_shards(streams, {"Ref": "Shards"}) | {"Parameters": parameters}
+    local = merged(
+        streams.stack.template, {"Parameters": {"Shards": {"Default": "4"}}, "Transform": "AWS::Serverless-2016-10-31"}
+    )
+    local["Resources"] = local["Resources"] | {"Api": {"Type": "AWS::Serverless::Api"}}
+
+    result = cli.run("check", streams.name, "--pre-deploy", "--json", *save(cli, local))
+
+    (report,) = json.loads(result.stdout)
+    assert (labels(report, "declared"), labels(report, "skipped")) == (["Orders.ShardCount"], ["Api."])
+    (default,) = (line for line in result.stderr.splitlines() if "parameter Shards" in line)
+    assert all(part in default for part in ('"4"', '"2"', "--no-previous-parameters"))
+    assert "AWS::Serverless resources are skipped" in result.stderr
+
+
+def test_a_nested_stack_is_compared_with_its_own_file_or_is_a_gap(sandbox, cli):
+    stack = sample.deploy_with_billing(sandbox.backstage, unique("shop"))
+    (cli.directory / "billing.yaml").write_text(sample.BILLING_TEMPLATE.read_text().replace("1209600", "600"))
+    (cli.directory / "linked.yaml").write_text(
+        sample.TEMPLATE.read_text().replace("URL: !Ref BillingTemplate", "URL: billing.yaml")
+    )
+    try:
+        _, nested = reports(cli, "check", stack.name, "--pre-deploy", "--template", "linked.yaml")
+        unlinked = ("check", stack.name, "--pre-deploy", "--template", str(sample.TEMPLATE))
+        codes = [cli.run(*unlinked, *flags).returncode for flags in ([], ["--strict"])]
+    finally:
+        stack.delete()
+
+    assert (labels(nested, "declared"), codes) == (["InvoiceQueue.MessageRetentionPeriod"], [0, 1])
+
+
+def test_masked_text_is_recovered_so_that_it_is_compared_and_reverted(sandbox, cli):
+    def template(value):
+        return {"Resources": {"It": {"Type": STREAM, "Properties": {"Tags": [{"Key": "name", "Value": value}]}}}}
+
+    stack = sandbox.cloudformation.add_stack(CannedStack(unique("cafe"), template("caf?"), {"It": "it"}))
+    sandbox.cloudcontrol.set_model(STREAM, "it", {"Tags": [{"Key": "name", "Value": "cafè"}]})
+    local = save(cli, template("café"))
+
+    assert drift(check_json(cli, stack)) == []
+    assert drift(check_json(cli, stack, *local)) == [("declared", "It", "Tags")]
+    assert cli.run("revert", stack.name, "--yes", *local).returncode == 0
+    assert sandbox.cloudcontrol.handled == [{"Tags": [{"Key": "name", "Value": "café"}]}]
+
+
+@pytest.mark.parametrize(
+    ("content", "names", "said"),
+    [
+        (None, ["shop"], "local.yaml"),
+        ("Resources:\n  A: [\n", ["shop"], "line"),
+        ("{}", [], "one stack"),
+        ("{}", ["a*"], "one stack"),
+    ],
+)
+def test_a_template_that_cannot_be_used_is_one_line(cli, content, names, said):
+    if content:
+        (cli.directory / "local.yaml").write_text(content)
+
+    assert said in only_error(cli.run("check", *names, "--template", "local.yaml"))
+
+
+def test_applying_the_suggestion_makes_pre_deploy_clean(cli, streams):
+    awkward = ["no", "0123", "2012-10-17", "a: b # c", "!Ref x", "${x}", "é\u2028\x85\n", ""]
+    tags = [{"Key": f"key {index}", "Value": value} for index, value in enumerate(awkward)]
+    streams.set(ShardCount=9, RetentionPeriodHours=48, Tags=tags)
+
+    fragment = check_json(cli, streams, "--suggest")["suggestion"]["yaml"]
+
+    assert fragment in cli.run("check", streams.name, "--suggest").stdout
+    assert yaml.safe_load(fragment) == {"Resources": {"Orders": {"Properties": streams.live()}}}
+    local = save(cli, merged(streams.stack.template, yaml.safe_load(fragment)))
+    assert check_json(cli, streams, "--pre-deploy", *local)["findings"] == []
+
+
+def test_a_cdk_stack_gets_override_lines(cli, streams):
+    template = copy.deepcopy(streams.stack.template)
+    template["Resources"]["Orders"]["Metadata"] = {"aws:cdk:path": f"{streams.name}/Orders/Resource"}
+    template["Resources"]["Orders"]["Properties"]["StreamEncryption"] = {"EncryptionType": "KMS", "KeyId": "k"}
+    streams.stack.template = template
+    streams.set(ShardCount=9)
+
+    text = cli.run("check", streams.name, "--suggest").stdout
+
+    assert 'cfnOrders.addPropertyOverride("ShardCount", 9);' in text
+    assert 'cfnOrders.addPropertyDeletionOverride("StreamEncryption");' in text

@@ -1,0 +1,325 @@
+"""What revert writes, what it refuses, and what it does when AWS misbehaves."""
+
+import json
+import signal
+
+import pytest
+
+from demo import shop as sample
+from sandbox import CannedStack, Fault, wait_until
+from support import STREAM, Streams, check_json, drift, put, record, stored_files, unique, writes
+
+BUSY = ("GeneralServiceException", "[RSLVR-00705] Cannot update it because it's currently updating")
+
+
+def revert(cli, stack, *flags):
+    """The one element of the JSON, whose `exit` must be the run's."""
+    result = cli.run("revert", stack.name, "--json", *flags)
+    (element,) = json.loads(result.stdout)
+    assert element["exit"] == result.returncode, result.stderr
+    return element
+
+
+def counts(element):
+    return element["reverted"], element["failed"], element["exit"]
+
+
+def history(cli):
+    return [json.loads(content) for name, content in stored_files(cli).items() if "history/" in name]
+
+
+def test_a_revert_ends_clean_and_saves_what_it_overwrote(cli, streams):
+    streams.set(ShardCount=9)
+
+    result = cli.run("revert", streams.name, "--yes", "--reason", "ticket 7")
+
+    assert result.returncode == 0, result.stderr
+    for line in ("- ShardCount -> 2 (declared)", "reverted: Orders", f"{streams.name}: CLEAN after revert."):
+        assert line in result.stdout
+    assert streams.live()["ShardCount"] == 2
+    (entry,) = history(cli)
+    assert (entry["kind"], entry["reason"], entry["ops"][0]["finding"]["actual"]) == ("revert", "ticket 7", 9)
+    assert entry["by"].startswith("arn:aws:iam::")
+
+
+def test_the_json_has_the_fields_of_the_spec(cli, streams):
+    streams.set(ShardCount=9)
+
+    element = revert(cli, streams, "-y")
+
+    expected = {"stack": f"{streams.name} (us-east-1)", "reverted": 1, "failed": 0, "aborted": False, "exit": 0}
+    assert expected.items() <= element.items()
+    assert "error" not in element
+
+
+@pytest.mark.parametrize(("flags", "code"), [(["--dry-run"], 0), (["--dry-run", "--yes"], 0), ([], 2)], ids=str)
+def test_nothing_is_written_in_a_dry_run_or_without_yes(sandbox, cli, streams, flags, code):
+    streams.set(ShardCount=9)
+
+    element = revert(cli, streams, *flags)
+
+    assert counts(element) == (0, 0, code)
+    assert [(op["action"], op["value"]) for op in element["plan"]] == [("set", 2)]
+    assert (writes(sandbox), stored_files(cli)) == ([], {})
+
+
+def test_an_unrecorded_value_is_removed_only_when_that_is_asked_for(sandbox, cli, streams):
+    streams.set(RetentionPeriodHours=48)
+
+    element = revert(cli, streams, "--yes")
+    assert (counts(element), writes(sandbox)) == ((0, 0, 0), [])
+    assert "--remove-unrecorded" in element["notRevertable"][0]["reason"]
+
+    assert counts(revert(cli, streams, "--yes", "--remove-unrecorded")) == (1, 0, 0)
+    assert streams.live()["RetentionPeriodHours"] == 24
+
+
+def test_an_added_resource_is_deleted_if_it_is_confirmed_or_that_is_asked_for(cli, shop):
+    sample.subscribe_a_stranger(shop)
+    assert counts(revert(cli, shop, "--yes")) == (0, 0, 0)
+    assert counts(revert(cli, shop, "--yes", "--remove-unrecorded")) == (1, 0, 0)
+
+    record(cli, shop)
+    sample.subscribe_a_stranger(shop)
+
+    assert counts(revert(cli, shop, "--yes")) == (1, 0, 0)
+    assert drift(check_json(cli, shop)) == []
+
+
+def test_nothing_is_removed_that_a_stack_we_may_not_read_could_declare(sandbox, cli, shop, streams):
+    sample.subscribe_a_stranger(shop)
+    sample.add_inline_policy(shop)
+    denied = {"error": "AccessDenied", "status": 403}
+
+    with (
+        sandbox.faults.inject(Fault(operation="DescribeStackResources", **denied)),
+        sandbox.faults.inject(Fault(operation="GetTemplate", containing=streams.name, **denied)),
+    ):
+        element = revert(cli, shop, "--yes", "--remove-unrecorded")
+
+    assert (counts(element), writes(sandbox)) == ((0, 0, 1), [])
+    assert ["another stack" in refused["reason"] for refused in element["notRevertable"]] == [True, True]
+
+
+def test_a_deletion_that_another_one_unblocks_is_tried_again(sandbox, cli, shop):
+    sample.subscribe_a_stranger(shop)
+    shop.aws.sns.subscribe(TopicArn=shop.physical_id("OnCall"), Protocol="sqs", Endpoint="arn:aws:sqs:us-east-1:1:b")
+    sandbox.cloudcontrol.outcomes.append(("InvalidRequest", "it has a dependency"))
+
+    assert counts(revert(cli, shop, "--yes", "--remove-unrecorded")) == (2, 0, 0)
+
+
+def test_an_ignored_finding_is_left_alone(cli, streams):
+    put(cli, "ignore.yaml", b"ignore:\n  - path: Orders.ShardCount\n")
+    streams.set(ShardCount=9)
+    streams.set("Clicks", ShardCount=9)
+
+    assert counts(revert(cli, streams, "--yes")) == (1, 0, 0)
+    assert (streams.live()["ShardCount"], streams.live("Clicks")["ShardCount"]) == (9, 2)
+
+
+def test_a_write_that_succeeds_and_changes_nothing_exits_1(sandbox, cli, streams):
+    streams.set(ShardCount=9)
+    sandbox.cloudcontrol.outcomes.append(None)
+
+    result = cli.run("revert", streams.name, "--yes")
+
+    assert result.returncode == 1
+    assert "Orders.ShardCount (AWS accepted the write" in result.stdout
+    assert len(writes(sandbox)) == 1
+
+
+def test_a_failure_that_comes_as_status_text_is_shown_and_stops_no_other_resource(sandbox, cli, streams):
+    streams.set(ShardCount=9)
+    streams.set("Clicks", ShardCount=9)
+    sandbox.cloudcontrol.outcomes.append(("InvalidRequest", "too few shards"))
+
+    element = revert(cli, streams, "--yes")
+
+    assert counts(element) == (1, 1, 2)
+    assert "Orders: InvalidRequest: too few shards" in element["error"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "refusals", "expected"),
+    [([], 1, (0, 1, 2)), (["--wait"], 2, (1, 0, 0)), (["--wait=5m"], 2, (1, 0, 0)), (["--wait=1s"], 99, (0, 1, 2))],
+    ids=str,
+)
+def test_a_busy_resource_is_tried_again_only_with_wait(sandbox, cli, streams, flags, refusals, expected):
+    streams.set(ShardCount=9)
+    sandbox.cloudcontrol.outcomes += [BUSY] * refusals
+
+    element = revert(cli, streams, "--yes", *flags)
+
+    assert counts(element) == expected
+    assert ("--wait" in element.get("error", "")) == bool(element["failed"])
+    tokens = [call.parameters["ClientToken"] for call in writes(sandbox)]
+    assert len(set(tokens)) == len(tokens)
+    assert (len(tokens) > 1) == bool(flags)
+
+
+def test_a_duration_is_inline_only(sandbox, cli, streams):
+    separate = cli.run("revert", "--wait", "5m", "--yes")
+
+    assert (separate.returncode, "`5m`" in separate.stderr) == (2, True)
+    assert cli.run("revert", streams.name, "--wait=soon").returncode == 2
+    assert writes(sandbox) == []
+
+
+def test_a_lost_request_is_sent_again_with_the_same_token(sandbox, cli, streams):
+    streams.set(ShardCount=9)
+
+    with sandbox.faults.inject(Fault(operation="UpdateResource", error="ServiceUnavailable", status=503, times=2)):
+        assert counts(revert(cli, streams, "--yes")) == (1, 0, 0)
+
+    assert (len(writes(sandbox)), len({call.parameters["ClientToken"] for call in writes(sandbox)})) == (3, 1)
+
+
+@pytest.mark.parametrize(("outcomes", "expected"), [([], (1, 0, 0)), ([None], (0, 1, 2))], ids=["worked", "did not"])
+def test_a_failed_poll_never_resends_the_write_and_the_read_decides(sandbox, cli, streams, outcomes, expected):
+    streams.set(ShardCount=9)
+    sandbox.cloudcontrol.outcomes += outcomes
+
+    with sandbox.faults.inject(Fault(operation="GetResourceRequestStatus", error="AccessDeniedException")):
+        assert counts(revert(cli, streams, "--yes", "--wait")) == expected
+
+    assert len(writes(sandbox)) == 1
+
+
+def test_a_writers_call_with_no_token_and_no_answer_is_not_repeated(sandbox, cli, shop):
+    sample.add_inline_policy(shop)
+
+    with sandbox.faults.inject(Fault("iam", "DeleteRolePolicy", error="InternalFailure", status=500)) as fault:
+        assert counts(revert(cli, shop, "--yes", "--remove-unrecorded", "--wait")) == (0, 1, 2)
+
+    assert fault.hits == 1
+
+
+@pytest.mark.parametrize(("flags", "expected"), [([], (0, 0, 2)), (["--force"], (1, 0, 0))], ids=str)
+def test_a_stack_in_mid_operation_is_written_to_only_with_force(sandbox, cli, flags, expected):
+    streams = Streams.make(sandbox, status="UPDATE_IN_PROGRESS")
+    streams.set(ShardCount=9)
+
+    result = cli.run("revert", streams.name, "--json", "--yes", *flags)
+
+    assert counts(*json.loads(result.stdout)) == expected
+    assert "warning:" in result.stderr
+    assert len(writes(sandbox)) == expected[0]
+
+
+def test_force_does_not_skip_the_confirmation(sandbox, cli, streams):
+    streams.set(ShardCount=9)
+
+    assert (revert(cli, streams, "--force")["refused"], writes(sandbox)) == (True, [])
+
+
+def test_a_nested_stack_is_refused_while_its_root_is_deploying(sandbox, cli):
+    nested = Streams.make(sandbox, parent=Streams.make(sandbox, status="UPDATE_IN_PROGRESS").stack)
+    nested.set(ShardCount=9)
+
+    assert "UPDATE_IN_PROGRESS" in revert(cli, nested, "--yes")["error"]
+    assert writes(sandbox) == []
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "said"),
+    [
+        (lambda streams: streams.set(ShardCount=7), "moved since the plan"),
+        (lambda streams: setattr(streams.stack, "status", "UPDATE_IN_PROGRESS"), "UPDATE_IN_PROGRESS"),
+        (lambda streams: setattr(streams.stack, "template", streams.stack.template), "deployed or deleted after"),
+    ],
+    ids=["value", "status", "deploy"],
+)
+def test_what_has_moved_since_the_plan_is_not_written(sandbox, cli, streams, meanwhile, said):
+    streams.set(ShardCount=9)
+
+    # Who is reverting is asked between the plan and the write.
+    with cli.start("revert", streams.name, "--yes") as process:
+        with sandbox.faults.inject(Fault("sts", delay=300)) as held:
+            wait_until(lambda: held.hits, "the plan")
+            meanwhile(streams)
+        _, errors = process.communicate(timeout=60)
+
+    assert (process.returncode, writes(sandbox)) == (2, [])
+    assert said in errors
+
+
+def test_a_value_that_moves_at_the_last_moment_fails_the_patchs_test(sandbox, cli, streams):
+    streams.set(ShardCount=9)
+
+    with cli.start("revert", streams.name, "--yes") as process:
+        with sandbox.faults.inject(Fault(operation="UpdateResource", delay=300)) as held:
+            wait_until(lambda: held.hits, "the write")
+            streams.set(ShardCount=7)
+        process.communicate(timeout=60)
+
+    assert (process.returncode, streams.live()["ShardCount"]) == (2, 7)
+
+
+def test_nothing_is_written_if_the_history_cannot_be_saved(sandbox, cli, streams):
+    streams.set(ShardCount=9)
+    put(cli, "history", b"a file where the folder should be")
+
+    assert "history" in revert(cli, streams, "--yes")["error"]
+    assert writes(sandbox) == []
+
+
+def test_an_interrupted_write_has_its_history(sandbox, cli, streams):
+    streams.set(ShardCount=9)
+
+    with (
+        sandbox.faults.inject(Fault(operation="UpdateResource", delay=300)) as held,
+        cli.start("revert", streams.name, "--yes") as process,
+    ):
+        wait_until(lambda: held.hits, "the write")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=5) == 130
+
+    assert [entry["ops"][0]["finding"]["actual"] for entry in history(cli)] == [9]
+
+
+def test_a_resource_that_cannot_be_read_again_is_not_called_clean(sandbox, cli, streams):
+    streams.set(ShardCount=9)
+
+    with cli.start("revert", streams.name, "--yes") as process:
+        with sandbox.faults.inject(Fault(operation="GetResourceRequestStatus", delay=300)) as held:
+            wait_until(lambda: held.hits, "the poll")
+            denial = sandbox.faults.inject(Fault(operation="GetResource", error="AccessDeniedException"))
+            denial.__enter__()
+        try:
+            output, _ = process.communicate(timeout=60)
+        finally:
+            denial.__exit__(None, None, None)
+
+    assert (process.returncode, "could not be read again" in output) == (1, True)
+
+
+def test_a_secret_is_restored_and_shows_nowhere(sandbox, cli, shop):
+    name, variables = shop.physical_id("Worker"), {"ORDERS_TABLE": "hunter2-live", "RECEIPTS_URL": "hunter3-live"}
+    before = shop.aws.lambda_.get_function_configuration(FunctionName=name)["Environment"]
+    shop.aws.lambda_.update_function_configuration(FunctionName=name, Environment={"Variables": variables})
+    sandbox.cloudcontrol.outcomes.append(("InvalidRequest", "cannot replace hunter2-live"))
+
+    failed, worked = (cli.run("revert", shop.name, "--yes", "-v", *flags) for flags in (["--json"], []))
+
+    assert (failed.returncode, worked.returncode) == (2, 0), worked.stdout + worked.stderr
+    assert shop.aws.lambda_.get_function_configuration(FunctionName=name)["Environment"] == before
+    everything = failed.stdout + failed.stderr + worked.stdout + worked.stderr + str(stored_files(cli))
+    assert "hunter" not in everything
+    assert before["Variables"]["RECEIPTS_URL"] not in everything
+
+
+def test_what_is_not_revertable_says_why_and_verbose_lists_it_all(sandbox, cli):
+    names = [f"Stream{index}" for index in range(5)]
+    resources = {each: {"Type": STREAM, "Properties": {"Name": "declared"}} for each in names}
+    template = {"Parameters": {"Stage": {"Type": "String", "Default": "a"}}, "Resources": resources}
+    stack = sandbox.cloudformation.add_stack(CannedStack(unique("named"), template, {each: each for each in names}))
+    for each in names:
+        sandbox.cloudcontrol.set_model(STREAM, each, {"Name": "other"})
+
+    short, full = (cli.run("revert", stack.name, "--yes", *flags) for flags in ([], ["--verbose"]))
+
+    assert (short.returncode, writes(sandbox)) == (1, [])
+    assert ("create-only" in short.stdout, "Stream4" in short.stdout, "Stream4" in full.stdout) == (True, False, True)
+    assert "REVERT_DRIFT" in short.stdout
+    assert "--parameters ParameterKey=Stage,UsePreviousValue=true" in short.stdout
