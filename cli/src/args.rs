@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use chrono::{SubsecRound, Utc};
-use clap::{ArgAction, Args, Parser, Subcommand};
+use clap::builder::NonEmptyStringValueParser;
+use clap::{Args, Parser, Subcommand};
 use driftfold_drift::ignore::Expiry;
 use driftfold_report::View;
 use driftfold_store::Location;
 
 /// Finds what no longer matches your CloudFormation templates, including what they never declared.
 #[derive(Parser)]
-#[command(name = "driftfold", version, disable_version_flag = true, arg_required_else_help = true)]
+#[command(name = "driftfold", version, arg_required_else_help = true, args_override_self = true)]
 #[command(after_help = "Exit codes: 0 done, 1 drift with --fail or after a revert, or a gap with --strict, 2 error.")]
 pub struct Arguments {
     #[command(subcommand)]
@@ -32,10 +33,6 @@ pub struct Arguments {
     /// Print JSON, and send everything else to standard error
     #[arg(long, global = true, help_heading = "Global options")]
     pub json: bool,
-
-    /// Print the version
-    #[arg(long, short = 'V', short_alias = 'v', action = ArgAction::Version)]
-    version: (),
 }
 
 #[derive(Subcommand)]
@@ -72,7 +69,7 @@ pub enum Command {
 #[command(next_help_heading = "Stacks")]
 pub struct Selection {
     /// Stack names or globs [default: every stack of the CDK app, or with no app of the region]
-    #[arg(value_name = "STACK")]
+    #[arg(value_name = "STACK", value_parser = NonEmptyStringValueParser::new())]
     pub stacks: Vec<String>,
 
     /// Every stack, as when none is named
@@ -80,7 +77,7 @@ pub struct Selection {
     pub all: bool,
 
     /// The CDK app's command, or its cloud assembly [default: $CDKRD_APP, then "app" in cdk.json]
-    #[arg(long, short, value_name = "CMD|DIR", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, short, value_name = "CMD|DIR", value_parser = NonEmptyStringValueParser::new())]
     pub app: Option<String>,
 
     /// Context for the CDK app, over that of cdk.json
@@ -225,7 +222,7 @@ pub struct Revert {
 
 #[derive(Args)]
 pub struct TakeSnapshot {
-    #[arg(value_name = "STACK")]
+    #[arg(value_name = "STACK", value_parser = NonEmptyStringValueParser::new())]
     pub stack: String,
 
     /// The file to write

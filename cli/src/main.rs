@@ -23,7 +23,12 @@ fn main() -> ExitCode {
         report_panic(panic);
         std::process::exit(Exit::Error as i32);
     }));
-    let arguments = Arguments::try_parse().unwrap_or_else(|error| {
+    // With a verb, `-v` is --verbose.
+    let parsed = match std::env::args_os().skip(1).eq(["-v"]) {
+        true => Arguments::try_parse_from(["driftfold", "--version"]),
+        false => Arguments::try_parse(),
+    };
+    let arguments = parsed.unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
             Console::new(true).json(&[(); 0]);
         }

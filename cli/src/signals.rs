@@ -21,6 +21,12 @@ pub fn leave(code: i32) -> ! {
     std::process::exit(code)
 }
 
+/// For a failure that a cleanup may have caused. It never returns while another thread is leaving.
+pub fn unless_leaving<T>(outcome: T) -> T {
+    drop(CLEANUPS.lock());
+    outcome
+}
+
 pub fn exit_on_signal(console: &Console) {
     let progress = console.progress.clone();
     on_leaving(crate::prompt::terminal::restore);

@@ -145,7 +145,7 @@ def test_a_stack_with_no_region_fails_alone_under_its_bare_name(sandbox, cli, st
     ("flags", "variables", "region"),
     [
         ("--region ap-south-1 --profile one", {"AWS_REGION": "sa-east-1"}, "ap-south-1"),
-        ("--profile one", {"AWS_DEFAULT_REGION": "sa-east-1"}, "sa-east-1"),
+        ("--profile one", {"AWS_REGION": "", "AWS_DEFAULT_REGION": "sa-east-1"}, "sa-east-1"),
         ("--profile one", {"AWS_PROFILE": "two"}, "eu-west-1"),
         ("", {"AWS_PROFILE": "two", "AWS_DEFAULT_PROFILE": "one"}, "eu-west-2"),
         ("", {"AWS_DEFAULT_PROFILE": "one"}, "eu-west-1"),
@@ -181,6 +181,8 @@ def test_a_named_profile_comes_before_keys_in_the_environment_and_a_mistyped_one
     [
         ({"cdk.json": "{\n  app\n}"}, "", "line 2"),
         ({"cdk.json": '{"app": "exit 3"}'}, "", "exit status: 3"),
+        ({"cdk.json": '{"App": "true"}'}, "", 'no "app"'),
+        ({"cdk.json": '{"app": "true", "build": "exit 4"}'}, "", "exit status: 4"),
         ({}, "--app true", "no cloud assembly"),
         ({"out/manifest.json": "{}"}, "--app out", "no stack"),
         ({"out/other.json": "{}"}, "--app out", "manifest"),
@@ -216,6 +218,29 @@ def test_flags_that_make_no_sense_exit_2_before_any_call(sandbox, cli, flags):
 
 def test_a_bare_v_is_the_version(cli):
     assert cli.run("-v").stdout == cli.run("--version").stdout != ""
+    assert cli.run("-v", "check", "--fail").returncode == 2
+
+
+def test_a_flag_may_be_repeated_and_a_name_may_not_be_empty(sandbox, cli, streams):
+    streams.set(ShardCount=9)
+
+    assert cli.run("check", streams.name, "--fail", "--fail").returncode == 1
+    assert (cli.run("revert", "", "--yes").returncode, writes(sandbox)) == (2, [])
+
+
+def test_a_stack_with_a_name_of_its_own_is_known_by_its_path_too(cli, streams):
+    metadata = {"/Prod/Billing/Orders/Resource": [{"type": "aws:cdk:logicalId", "data": "Orders"}]}
+    assemble(cli.directory / "out", artifact(streams, metadata=metadata, displayName=f"Prod/Billing ({streams.name})"))
+    streams.set(ShardCount=9)
+
+    assert "  Orders.ShardCount" in cli.run("check", "Prod/Billing", "--app", "out").stdout
+
+
+def test_a_stack_with_nothing_deployed_is_an_error_only_when_it_is_named(cli, streams):
+    assemble(cli.directory / "out", artifact(streams))
+    streams.stack.status = "ROLLBACK_COMPLETE"
+
+    assert [cli.run("check", *names, "--app", "out").returncode for names in ([], [streams.name])] == [0, 2]
 
 
 def test_missing_context_is_looked_up_by_the_projects_cdk(cli, streams):
@@ -236,15 +261,14 @@ def test_missing_context_is_looked_up_by_the_projects_cdk(cli, streams):
 
 
 def test_a_signal_ends_the_app_too(cli):
-    with cli.start(
-        "check", "--app", 'echo "$$ $CDK_OUTDIR" > started.tmp; mv started.tmp started; exec sleep 300'
-    ) as process:
+    app = 'sleep 300 & echo "$CDK_OUTDIR" > started.tmp; mv started.tmp started; wait'
+    with cli.start("check", "--app", app) as process:
         wait_until((cli.directory / "started").exists, "the app")
         process.send_signal(signal.SIGTERM)
-        assert process.wait(timeout=5) == 143
+        # The pipes close only when everything that the app started has ended.
+        process.communicate(timeout=30)
 
-    pid, folder = (cli.directory / "started").read_text().split()
-    assert (Path(f"/proc/{pid}").exists(), Path(folder).exists()) == (False, False)
+    assert (process.returncode, Path((cli.directory / "started").read_text().strip()).exists()) == (143, False)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from sandbox import ACCOUNT, REGION
+from sandbox import ACCOUNT, REGION, Fault
 from sandbox.artifacts import REPOSITORY
 from support import STREAM, check_json, labels, only_error, put, record, reports, stored_files
 
@@ -72,6 +72,27 @@ def test_their_baseline_shows_that_a_stack_was_deleted(sandbox, cli, streams):
     assert check_json(cli, streams)["stackDeleted"] is True
 
 
+@pytest.mark.usefixtures("theirs")
+def test_their_baseline_is_not_moved_over_while_a_part_of_it_cannot_be_placed(sandbox, cli, streams):
+    before = stored_files(cli)
+
+    with sandbox.faults.inject(Fault(operation="GetResource", error="AccessDeniedException", containing="Orders")):
+        result = cli.run("record", streams.name, "--yes")
+
+    assert (result.returncode, "Orders could not be read" in result.stderr, stored_files(cli)) == (2, True, before)
+
+
+@pytest.mark.usefixtures("theirs")
+def test_their_rule_for_a_tag_by_position_applies(cli, streams):
+    streams.stack.template["Resources"]["Orders"]["Properties"]["Tags"] = [{"Key": "a", "Value": "1"}]
+    streams.set(RetentionPeriodHours=48, Tags=[{"Key": "a", "Value": "2"}])
+    assert check_json(cli, streams)["drifted"] == 1
+
+    (cli.directory / ".cdkrd/ignore.yaml").write_text("ignore:\n  - path: Orders.Tags.0.Value\n")
+
+    assert check_json(cli, streams)["drifted"] == 0
+
+
 def test_a_damaged_baseline_of_theirs_is_named(cli, streams, theirs):
     theirs.write_text('{\n"recorded": [],\n"recroded": []}')
 
@@ -81,7 +102,7 @@ def test_a_damaged_baseline_of_theirs_is_named(cli, streams, theirs):
 
 
 @pytest.mark.usefixtures("theirs")
-@pytest.mark.parametrize("command", ["record --yes --store .cdkrd", "copy-store .driftfold ./.cdkrd/"])
+@pytest.mark.parametrize("command", ["record --yes --store .cdkrd", "copy-store .driftfold ./.cdkrd/new"])
 def test_their_folder_cannot_be_made_a_store(cli, command):
     assert "cannot be a store" in only_error(cli.run(*command.split()))
 

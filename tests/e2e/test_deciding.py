@@ -178,3 +178,30 @@ def test_a_copy_replaces_nothing_unless_told_to(cli, streams, bucket):
     assert check_json(cli, streams, "--store", store)["baseline"] is False
     assert len(reports(cli, "copy-store", ".driftfold", store, "--overwrite")[0]["copied"]) == 2
     assert "nothing" in only_error(cli.run("copy-store", "no-such-folder", store))
+
+
+def test_a_value_that_appeared_stays_confirmed_when_it_is_declined_or_snoozed(cli, streams):
+    record(cli, streams)
+    streams.set(StreamEncryption={"EncryptionType": "KMS", "KeyId": "k"})
+
+    with cli.on_terminal("record", streams.name) as terminal:
+        terminal.see("space toggles")
+        terminal.press(LEFT, ENTER)
+        assert terminal.wait() == 0
+    assert check_json(cli, streams)["drifted"] == 1
+
+    reports(cli, "ignore", streams.name, "--yes")
+    record(cli, streams)
+    put(cli, "ignore.yaml", b"")
+    assert check_json(cli, streams)["drifted"] == 1
+
+
+@pytest.mark.parametrize("empty", [b"ignore: ~\n", b"ignore: [ ]\n", b"# ignore: []\nignore: []\n"])
+def test_a_rule_is_appended_to_an_empty_list_however_it_is_spelt(cli, streams, empty):
+    path = put(cli, "ignore.yaml", empty)
+    streams.set(ShardCount=9)
+
+    reports(cli, "ignore", streams.name, "--yes")
+
+    assert labels(check_json(cli, streams), "ignored") == ["Orders.ShardCount"]
+    assert (b"# ignore: []" in path.read_bytes()) == (b"#" in empty)

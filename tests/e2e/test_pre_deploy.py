@@ -76,10 +76,12 @@ def test_a_nested_stack_is_compared_with_its_own_file_or_is_a_gap(sandbox, cli):
         _, nested = reports(cli, "check", stack.name, "--pre-deploy", "--template", "linked.yaml")
         unlinked = ("check", stack.name, "--pre-deploy", "--template", str(sample.TEMPLATE))
         codes = [cli.run(*unlinked, *flags).returncode for flags in ([], ["--strict"])]
+        (cli.directory / "billing.yaml").write_text("Resources: [")
+        codes.append(cli.run("check", stack.name, "--pre-deploy", "--template", "linked.yaml").returncode)
     finally:
         stack.delete()
 
-    assert (labels(nested, "declared"), codes) == (["InvoiceQueue.MessageRetentionPeriod"], [0, 1])
+    assert (labels(nested, "declared"), codes) == (["InvoiceQueue.MessageRetentionPeriod"], [0, 1, 2])
 
 
 def test_masked_text_is_recovered_so_that_it_is_compared_and_reverted(sandbox, cli):
@@ -136,3 +138,22 @@ def test_a_cdk_stack_gets_override_lines(cli, streams):
 
     assert 'cfnOrders.addPropertyOverride("ShardCount", 9);' in text
     assert 'cfnOrders.addPropertyDeletionOverride("StreamEncryption");' in text
+
+
+def test_the_template_of_another_stack_is_not_called_clean(cli, streams):
+    other = save(cli, {"Resources": {"Other": {"Type": STREAM}}})
+
+    assert "the right file" in only_error(cli.run("check", streams.name, "--pre-deploy", *other))
+
+
+def test_a_suggestion_takes_the_place_of_a_condition_whole(cli, streams):
+    declared = {"EncryptionType": "KMS", "KeyId": "a"}
+    choice = {"StreamEncryption": {"Fn::If": ["Always", declared, {"Ref": "AWS::NoValue"}]}}
+    change = {"Conditions": {"Always": {"Fn::Equals": ["a", "a"]}}, "Resources": {"Orders": {"Properties": choice}}}
+    streams.stack.template = merged(streams.stack.template, change)
+    streams.set(StreamEncryption=declared | {"KeyId": "b"})
+
+    fragment = check_json(cli, streams, "--suggest")["suggestion"]["yaml"]
+
+    properties = yaml.safe_load(fragment)["Resources"]["Orders"]["Properties"]
+    assert (properties, "Fn::If" in fragment) == ({"StreamEncryption": declared | {"KeyId": "b"}}, True)

@@ -1,5 +1,6 @@
 """What revert writes, what it refuses, and what it does when AWS misbehaves."""
 
+import base64
 import json
 import signal
 
@@ -323,3 +324,70 @@ def test_what_is_not_revertable_says_why_and_verbose_lists_it_all(sandbox, cli):
     assert ("create-only" in short.stdout, "Stream4" in short.stdout, "Stream4" in full.stdout) == (True, False, True)
     assert "REVERT_DRIFT" in short.stdout
     assert "--parameters ParameterKey=Stage,UsePreviousValue=true" in short.stdout
+
+
+def test_a_resource_that_cannot_be_read_is_counted_and_warned_of(sandbox, cli, streams):
+    streams.set(ShardCount=9)
+
+    with sandbox.faults.inject(Fault(operation="GetResource", error="AccessDeniedException")):
+        result = cli.run("revert", streams.name, "--yes", "--json")
+
+    assert (json.loads(result.stdout)[0]["unchecked"], "2 resource(s) not checked" in result.stderr) == (2, True)
+
+
+def test_a_failed_removal_of_an_unrecorded_value_is_not_called_clean(sandbox, cli, streams):
+    streams.set(RetentionPeriodHours=48)
+    sandbox.cloudcontrol.outcomes.append(("InvalidRequest", "no"))
+
+    result = cli.run("revert", streams.name, "--yes", "--remove-unrecorded")
+
+    assert (result.returncode, "CLEAN" in result.stdout, "1 drift(s) remain" in result.stdout) == (2, False, True)
+
+
+def test_aws_is_not_quoted_on_a_write_to_a_secret_that_has_moved(sandbox, cli, streams):
+    def tags(password):
+        return [{"Key": "Password", "Value": password}]
+
+    streams.stack.template["Resources"]["Orders"]["Properties"]["Tags"] = tags("declared-one")
+    streams.set(Tags=tags("hunter2-live"))
+    sandbox.cloudcontrol.outcomes.append(("InvalidRequest", "expected another value than hunter3-new"))
+
+    result = cli.run("revert", streams.name, "--yes", "--json")
+
+    assert (result.returncode, "hunter" in result.stdout + result.stderr) == (2, False)
+    assert "InvalidRequest" in result.stderr
+
+
+def test_a_writer_sends_an_encoded_secret_back_as_it_was(sandbox, cli):
+    name, scheduler = unique("schedule"), sandbox.backstage.client("scheduler")
+    encoded = base64.b64encode(b"user:hunter2-secret").decode()
+    target = {"Arn": "arn:aws:sqs:us-east-1:000000000000:q", "RoleArn": "arn:aws:iam::000000000000:role/r"}
+    declared = {"Name": name, "ScheduleExpression": "rate(5 minutes)", "FlexibleTimeWindow": {"Mode": "OFF"}}
+    scheduler.create_schedule(**declared, State="DISABLED", Target=target | {"Input": encoded})
+    declared |= {"State": "ENABLED", "Target": target | {"Input": {"Fn::Base64": {"Fn::Sub": "user:${Password}"}}}}
+    template = {
+        "Parameters": {"Password": {"Type": "String", "NoEcho": True}},
+        "Resources": {"It": {"Type": "AWS::Scheduler::Schedule", "Properties": declared}},
+    }
+    stack = CannedStack(unique("timed"), template, {"It": name}, parameters={"Password": "****"})
+
+    assert counts(revert(cli, sandbox.cloudformation.add_stack(stack), "--yes")) == (1, 0, 0)
+
+    schedule = scheduler.get_schedule(Name=name)
+    assert (schedule["State"], schedule["Target"]["Input"]) == ("ENABLED", encoded)
+
+
+def test_a_rule_that_another_stack_may_have_put_in_a_group_is_not_dropped(sandbox, cli):
+    def stack_of(type_name, physical_id, properties):
+        template = {"Resources": {"It": {"Type": type_name, "Properties": properties}}}
+        return sandbox.cloudformation.add_stack(CannedStack(unique("net"), template, {"It": physical_id}))
+
+    group = "AWS::EC2::SecurityGroup"
+    ours, theirs = ({"IpProtocol": "tcp", "FromPort": it, "ToPort": it, "CidrIp": "10.0.0.0/8"} for it in (443, 5432))
+    stack = stack_of(group, "sg-1", {"SecurityGroupIngress": [ours]})
+    stack_of(f"{group}Ingress", "sgr-1", theirs | {"GroupId": "{{resolve:ssm:/group}}"})
+    sandbox.cloudcontrol.set_model(group, "sg-1", {"SecurityGroupIngress": [ours, theirs]})
+
+    element = revert(cli, stack, "--yes")
+
+    assert (writes(sandbox), "may belong to" in element["notRevertable"][0]["reason"]) == ([], True)

@@ -21,7 +21,7 @@ pub struct AppStack {
     /// As CloudFormation knows it.
     pub name: String,
     /// Its path in the app, such as `Prod/Api`.
-    pub display_name: Option<String>,
+    pub path: Option<String>,
     /// `None` where the app leaves it open.
     pub account: Option<String>,
     pub region: Option<String>,
@@ -67,7 +67,8 @@ impl AppStack {
         };
         Ok(Self {
             name: artifact["properties"]["stackName"].as_str().unwrap_or(id).to_owned(),
-            display_name: artifact["displayName"].as_str().map(str::to_owned),
+            // A name of the stack's own follows it, in brackets.
+            path: artifact["displayName"].as_str().and_then(|name| name.split(" (").next()).map(str::to_owned),
             account: environment.and_then(|(account, _)| pinned(account)),
             region: environment.and_then(|(_, region)| pinned(region)),
             template: artifact["properties"]["templateFile"].as_str().map(|file| folder.join(file)),

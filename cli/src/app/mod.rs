@@ -35,6 +35,10 @@ impl App {
         let settings = read_json(Path::new(SETTINGS))?.unwrap_or_default();
         let Some(app) = given.or_else(|| settings["app"].as_str().map(str::to_owned)) else {
             return match selection.context.is_empty() {
+                // Every stack of the region is not what someone in a CDK project means.
+                true if !settings.is_null() && selection.stacks.is_empty() => {
+                    Err(format!("{SETTINGS} has no \"app\" command; add one, pass --app, or name the stacks"))
+                }
                 true => Ok(None),
                 false => Err(format!("--context needs a CDK app; pass --app, or run this beside its {SETTINGS}")),
             };

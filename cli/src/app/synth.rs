@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
@@ -36,6 +36,11 @@ impl Synth<'_> {
         signals::on_leaving(move || drop(std::fs::remove_dir_all(folder)));
         let environment = aws.for_cdk().await;
 
+        if let Some(build) = self.settings["build"].as_str() {
+            wait_for(shell(build))
+                .await
+                .map_err(|problem| format!("the build command of cdk.json {problem}; mend it"))?;
+        }
         let mut command = shell(&self.command());
         self.give_context(command.envs(environment.clone()).env("CDK_OUTDIR", output.path()), output.path())?;
         wait_for(command)
@@ -114,19 +119,30 @@ fn find_cdk() -> Option<PathBuf> {
     folders.map(|folder| folder.join(if cfg!(windows) { "cdk.cmd" } else { "cdk" })).find(|file| file.is_file())
 }
 
-/// What it prints goes to standard error, so that standard output stays ours. It does not outlive us.
+/// What it prints goes to standard error, so that standard output stays ours. Nothing that it starts outlives us.
 async fn wait_for(mut command: Command) -> Result<(), String> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let child = command.stdin(Stdio::null()).stdout(std::io::stderr()).spawn();
     let child = Arc::new(Mutex::new(child.map_err(|error| format!("could not start: {error}"))?));
-    let with_child = move |act: fn(&mut Child) -> _| act(&mut child.lock().unwrap_or_else(PoisonError::into_inner));
-    let on_leaving = with_child.clone();
-    signals::on_leaving(move || drop(on_leaving(|child| child.kill().and_then(|()| child.wait().map(Some)))));
+    let running = Arc::downgrade(&child);
+    signals::on_leaving(move || running.upgrade().into_iter().for_each(|child| end(&mut locked(&child))));
     loop {
-        // Ctrl-C reaches the child too, and its failure must not be taken for ours.
-        let status = with_child(Child::try_wait).map_err(|error| format!("was lost: {error}"))?;
-        tokio::time::sleep(POLL).await;
-        if let Some(status) = status {
-            return if status.success() { Ok(()) } else { Err(format!("failed ({status})")) };
+        let status = locked(&child).try_wait().map_err(|error| format!("was lost: {error}"))?;
+        match status {
+            Some(status) if status.success() => return Ok(()),
+            Some(status) => return signals::unless_leaving(Err(format!("failed ({status})"))),
+            None => tokio::time::sleep(POLL).await,
         }
     }
+}
+
+fn locked(child: &Mutex<Child>) -> MutexGuard<'_, Child> {
+    child.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn end(child: &mut Child) {
+    #[cfg(unix)]
+    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
+    drop(child.kill().and_then(|()| child.wait()));
 }

@@ -7,7 +7,8 @@ use driftfold_report::json::Checked;
 use driftfold_report::suggestion::Suggestion;
 use driftfold_report::text::Report;
 
-use super::{Failures, Outcome, Run, menu};
+use super::menu::{self, Ending};
+use super::{Failures, Outcome, Run};
 use crate::args::Check;
 use crate::console::Exit;
 use crate::stacks::{Read, Request, Skip};
@@ -41,9 +42,14 @@ pub(super) async fn run(run: &Run<'_>, options: &Check) -> Outcome<Exit> {
                 true => Exit::Findings,
                 false => Exit::Success,
             };
-            match subject {
-                Ok(read) if may_prompt => exit = exit.max(menu::offer(run, read, options).await?),
-                _ => has_drift.set(has_drift.get() || is_drifted),
+            let ending = match subject {
+                Ok(read) if may_prompt => menu::offer(run, read, options).await?,
+                _ => Ending::Left { is_drifted },
+            };
+            match ending {
+                Ending::Left { is_drifted } => has_drift.set(has_drift.get() || is_drifted),
+                Ending::Reverted { has_failed: true } => exit = Exit::Error,
+                Ending::Reverted { has_failed: false } => {}
             }
             Ok((Checked { suggestion, ..Checked::new(result, view) }, exit))
         })
@@ -89,9 +95,5 @@ fn report(run: &Run, result: &StackResult, suggestion: Option<&Suggestion>, opti
             ));
         }
     }
-    if let Some(first) = result.findings.iter().find(|finding| finding.is_coverage_gap()) {
-        let (count, reason) = (result.unchecked(), first.note.as_deref().unwrap_or_default());
-        let label = result.stack.label();
-        run.console.warn(&format!("{label}: {count} resource(s) not checked, such as {} ({reason})", first.logical_id));
-    }
+    run.warn_of_gaps(result);
 }

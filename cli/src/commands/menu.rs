@@ -3,8 +3,8 @@
 use driftfold_drift::baseline::Proposal;
 use driftfold_drift::ignore::is_ignorable;
 use driftfold_drift::result::Trigger;
-use driftfold_drift::revert::Plan;
-use driftfold_drift::{Finding, Tier};
+use driftfold_drift::revert::{Op, Plan};
+use driftfold_drift::{Finding, StackResult, Tier};
 use driftfold_report::json::Reverted;
 
 use super::revert::Reverting;
@@ -28,31 +28,29 @@ enum Choice {
     PerFinding,
 }
 
+pub(super) enum Ending {
+    Left { is_drifted: bool },
+    Reverted { has_failed: bool },
+}
+
 /// Offers again after a record or an ignore, for as long as something is left.
-pub(super) async fn offer(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<Exit> {
+pub(super) async fn offer(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<Ending> {
     let options = Revert {
         decision: Decision { verbose: options.verbose, ..Decision::default() },
         selection: Selection { read_objects: options.source.selection.read_objects, ..Selection::default() },
         ..Revert::default()
     };
     loop {
-        let (open, mut folded): (Vec<_>, Vec<_>) = run
-            .checker
-            .check(&read.stack, Trigger::Manual, read.at)
-            .await?
-            .findings
-            .into_iter()
-            .partition(|it| it.tier.is_drift());
-        if open.is_empty() {
-            return Ok(Exit::Success);
+        let before = &run.checker.check(&read.stack, Trigger::Manual, read.at).await?;
+        if before.open().next().is_none() {
+            return Ok(Ending::Left { is_drifted: false });
         }
-        folded.retain(|finding| matches!(finding.tier, Tier::AtDefault | Tier::Generated));
         let proposals = run.checker.proposals(&read.stack).await?;
-        let plan = if read.described.is_some() { run.checker.plan(&read.stack, true).await? } else { Plan::default() };
+        let plan = run.checker.plan(&read.stack, before.open().filter(|_| read.described.is_some()), true).await?;
         let menu =
-            Menu { run, read, reverting: Reverting { run, read, options: &options }, open, folded, proposals, plan };
-        if let Some(exit) = menu.act().await? {
-            return Ok(exit);
+            Menu { run, read, before, reverting: Reverting { run, read, before, options: &options }, proposals, plan };
+        if let Some(ending) = menu.act().await? {
+            return Ok(ending);
         }
     }
 }
@@ -61,18 +59,17 @@ struct Menu<'a> {
     run: &'a Run<'a>,
     read: &'a Read,
     reverting: Reverting<'a>,
-    open: Vec<Finding>,
-    folded: Vec<Finding>,
+    before: &'a StackResult,
     proposals: Vec<Proposal>,
     plan: Plan,
 }
 
 impl Menu<'_> {
     /// `None` to be offered again.
-    async fn act(self) -> Outcome<Option<Exit>> {
+    async fn act(self) -> Outcome<Option<Ending>> {
         let (run, read) = (self.run, self.read);
         match self.choose()? {
-            Choice::Nothing => return Ok(Some(Exit::Success)),
+            Choice::Nothing => return Ok(Some(Ending::Left { is_drifted: self.before.drifted() > 0 })),
             Choice::Record => {
                 if let Some(chosen) = record::pick(read, self.proposals, false)? {
                     record::record(run, read, &chosen, &Decision::default()).await?;
@@ -99,7 +96,7 @@ impl Menu<'_> {
 
     fn choose(&self) -> Outcome<Choice> {
         let ignore = format!("Ignore — stop reporting it (writes {})", self.run.checker.store.ignore_file());
-        let decidable = self.open.iter().filter(|finding| is_ignorable(finding)).count();
+        let decidable = self.before.open().filter(|finding| is_ignorable(finding)).count();
         let choices = [
             (Choice::Nothing, true, "Nothing (decide later)"),
             (
@@ -120,18 +117,21 @@ impl Menu<'_> {
 
     /// A list never holds a value that the report did not show, unless that is asked for.
     fn candidates(&self) -> Outcome<Option<Vec<Finding>>> {
-        let shown: Vec<Finding> = self.open.iter().filter(|finding| is_ignorable(finding)).cloned().collect();
+        let shown: Vec<Finding> = self.before.open().filter(|finding| is_ignorable(finding)).cloned().collect();
+        let is_folded = |finding: &&Finding| matches!(finding.tier, Tier::AtDefault | Tier::Generated);
+        let folded: Vec<&Finding> = self.before.findings.iter().filter(is_folded).collect();
         let only = format!("Just the shown drift ({})", shown.len());
-        let all = format!("The folded values too ({} more)", self.folded.len());
-        let picked = match self.folded.is_empty() {
+        let all = format!("The folded values too ({} more)", folded.len());
+        let picked = match folded.is_empty() {
             true => Some(0),
             false if self.reverting.options.decision.verbose => Some(1),
             false => prompt::menu("Which findings do you want to choose from?", &[&only, &all])?,
         };
-        Ok(picked.map(|index| shown.into_iter().chain(self.folded.iter().filter(|_| index == 1).cloned()).collect()))
+        Ok(picked
+            .map(|index| shown.into_iter().chain(folded.iter().copied().filter(|_| index == 1).cloned()).collect()))
     }
 
-    async fn decide_each(&self) -> Outcome<Option<Exit>> {
+    async fn decide_each(&self) -> Outcome<Option<Ending>> {
         let Some(findings) = self.candidates()? else { return Ok(None) };
         let row = |finding: &Finding| {
             let can_record = self.proposals.iter().any(|proposal| proposal.finding.id == finding.id);
@@ -162,15 +162,14 @@ impl Menu<'_> {
         if to_revert.is_empty() {
             return Ok(None);
         }
-        let baseline = self.run.checker.baseline(&self.read.stack).await?;
-        let plan = driftfold_drift::revert::plan(&self.read.stack, baseline.as_ref(), &to_revert);
+        let plan = self.run.checker.plan(&self.read.stack, to_revert.iter(), true).await?;
         self.reverting.show(&plan).await?;
         self.revert(&plan.ops().cloned().collect::<Vec<_>>()).await
     }
 
     /// `check` fails on an error, but not on drift.
-    async fn revert(&self, chosen: &[driftfold_drift::revert::Op]) -> Outcome<Option<Exit>> {
+    async fn revert(&self, chosen: &[Op]) -> Outcome<Option<Ending>> {
         let exit = self.reverting.confirm_and_apply(chosen, &mut Reverted::default()).await?;
-        Ok(Some(if exit == Exit::Error { exit } else { Exit::Success }))
+        Ok(Some(Ending::Reverted { has_failed: exit == Exit::Error }))
     }
 }

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use chrono::Utc;
 use driftfold_drift::baseline::Signature;
-use driftfold_drift::{Finding, StackId};
+use driftfold_drift::{Finding, StackId, StackResult};
 use driftfold_report::text::Inert;
 use driftfold_store::{CdkrdFolder, Location, Store};
 use driftfold_workflow::Checker;
@@ -57,7 +57,8 @@ async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Ou
 }
 
 async fn open(location: &Location, aws: &Aws<'_>) -> Outcome<Store> {
-    let is_cdkrds = |path: &Path| path.canonicalize().as_deref().unwrap_or(path).ends_with(CDKRD_FOLDER);
+    let is_cdkrds =
+        |path: &Path| path.canonicalize().as_deref().unwrap_or(path).iter().any(|part| part == CDKRD_FOLDER);
     if matches!(location, Location::Folder(path) if is_cdkrds(path)) {
         return Err(format!(
             "{CDKRD_FOLDER} cannot be a store; it is read where it is, and `record` moves a stack's baseline over"
@@ -143,6 +144,15 @@ impl Run<'_> {
         let warning = stack.info.status.as_deref().and_then(driftfold_drift::status::warning);
         warning.iter().for_each(|warning| self.console.warn(&format!("{label}: {warning}")));
         stack.caveats.iter().for_each(|caveat| self.console.note(&format!("{label}: {caveat}")));
+    }
+
+    fn warn_of_gaps(&self, result: &StackResult) {
+        if let Some(first) = result.findings.iter().find(|finding| finding.is_coverage_gap()) {
+            let (label, count, reason) =
+                (result.stack.label(), result.unchecked(), first.note.as_deref().unwrap_or_default());
+            self.console
+                .warn(&format!("{label}: {count} resource(s) not checked, such as {} ({reason})", first.logical_id));
+        }
     }
 
     /// For the verbs that can do nothing with a stack that is gone.

@@ -1,7 +1,8 @@
 use std::cell::RefCell;
 
 use driftfold_aws::{DescribedStack, Progress, ReadOptions};
-use driftfold_drift::revert::{Action, Op, Plan, Refusal};
+use driftfold_drift::result::Trigger;
+use driftfold_drift::revert::{Action, Op, Plan};
 use driftfold_drift::{Finding, StackResult};
 use driftfold_report::json::Reverted;
 use driftfold_report::revert::{ChangeSet, Planned, outcome};
@@ -22,16 +23,16 @@ pub(super) async fn run(run: &Run<'_>, options: &Revert) -> Outcome<Exit> {
     let will_ask = run.console.is_interactive && !options.decision.yes && !options.dry_run;
     run.each_stack(Request::new(&options.selection, None, true), failures, async |subject| {
         let read = run.existing(subject).await?;
-        let reverting = Reverting { run, read, options };
-        let plan = run.checker.plan(&read.stack, options.remove_unrecorded || will_ask).await?;
-        let mut element = Reverted::new(read.stack.info.id.label(), &plan);
+        let before = &run.checker.check(&read.stack, Trigger::Manual, read.at).await?;
+        let reverting = Reverting { run, read, before, options };
+        let plan = run.checker.plan(&read.stack, before.open(), options.remove_unrecorded || will_ask).await?;
+        let mut element =
+            Reverted { unchecked: before.unchecked(), ..Reverted::new(read.stack.info.id.label(), &plan) };
         reverting.show(&plan).await?;
+        run.warn_of_gaps(before);
         let exit = if plan.changes.is_empty() {
             run.say(read, "nothing to revert");
-            let drift_remains = plan
-                .refused
-                .iter()
-                .any(|(it, why)| it.is_confirmed() || *why != Refusal::Unrecorded && options.remove_unrecorded);
+            let drift_remains = before.open().any(|finding| reverting.is_unwanted(finding));
             if drift_remains && !options.dry_run { Exit::Findings } else { Exit::Success }
         } else if options.dry_run {
             run.say(read, &format!("(--dry-run) {} op(s) planned, and nothing was written", element.plan.len()));
@@ -71,6 +72,8 @@ pub(super) fn pick(read: &Read, plan: &Plan) -> Outcome<Option<Vec<Op>>> {
 pub(super) struct Reverting<'a> {
     pub run: &'a Run<'a>,
     pub read: &'a Read,
+    /// The check that the plan is of.
+    pub before: &'a StackResult,
     pub options: &'a Revert,
 }
 
@@ -113,8 +116,12 @@ impl Reverting<'_> {
         self.run.console.end_progress();
         (element.reverted, element.failed) = (done.reverted, done.failed);
         let mut errors = narrator.errors.take();
-        let exit = match &done.after {
-            Ok(result) => self.verdict(result, &done.unconverged),
+        let exit = match done.after {
+            Ok(mut result) => {
+                element.unchecked = result.unchecked();
+                result.keep_unchecked_from(self.before);
+                self.verdict(&result, chosen, &done.unconverged)
+            }
             Err(error) => {
                 errors.push(format!("the result could not be verified: {error}"));
                 self.run.console.error(&format!("{}: {}", element.stack, errors[errors.len() - 1]))
@@ -124,16 +131,29 @@ impl Reverting<'_> {
         Ok(if done.failed > 0 { Exit::Error } else { exit })
     }
 
-    fn verdict(&self, result: &StackResult, unconverged: &[Finding]) -> Exit {
+    fn is_unwanted(&self, finding: &Finding) -> bool {
+        finding.is_confirmed() || self.options.remove_unrecorded
+    }
+
+    fn verdict(&self, result: &StackResult, chosen: &[Op], unconverged: &[Finding]) -> Exit {
         let name = &result.stack.name;
-        let others = result.open().filter(|now| now.is_confirmed() && !unconverged.iter().any(|it| it.id == now.id));
-        let written = unconverged.iter().map(|finding| match result.findings.iter().any(|gap| gap.hides(finding)) {
-            true => format!("{} (written, but it could not be read again)", finding.label(name)),
-            false => format!("{} (AWS accepted the write, and the value has not come back)", finding.label(name)),
-        });
-        let remaining: Vec<String> = written.chain(others.map(|finding| finding.label(name))).collect();
+        let left = result.open().filter(|it| self.is_unwanted(it) || chosen.iter().any(|op| op.finding.id == it.id));
+        let described = |finding: &Finding| {
+            let why = match () {
+                () if result.findings.iter().any(|gap| gap.hides(finding)) => " (it could not be read again)",
+                () if unconverged.iter().any(|it| it.id == finding.id) => {
+                    " (AWS accepted the write, and the value has not come back)"
+                }
+                () => "",
+            };
+            format!("{}{why}", finding.label(name))
+        };
+        let remaining: Vec<String> = left.map(described).collect();
         if remaining.is_empty() {
-            self.run.console.say(Inert(&format!("{name}: CLEAN after revert.")));
+            let unchecked = Some(result.unchecked()).filter(|count| *count > 0);
+            let caveat =
+                unchecked.map(|count| format!(" {count} resource(s) could not be checked.")).unwrap_or_default();
+            self.run.console.say(Inert(&format!("{name}: CLEAN after revert.{caveat}")));
             return Exit::Success;
         }
         self.run.console.say(Inert(&format!("{name}: {} drift(s) remain after revert.", remaining.len())));

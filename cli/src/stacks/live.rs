@@ -21,7 +21,7 @@ const STACKS_AT_ONCE: usize = 3;
 type Target = Result<(DescribedStack, Option<LocalFile>), Box<Item>>;
 
 /// A nested stack that is still to be looked up.
-type Nested = (StackId, Option<LocalFile>);
+type Nested = (StackId, Result<Option<LocalFile>, String>);
 
 pub(super) async fn items<'r>(
     reader: &'r Reader<'r>,
@@ -84,7 +84,7 @@ impl<'a> Live<'a> {
     async fn of_app(&self, stacks: &[AppStack]) -> Result<Vec<Target>, Error> {
         let patterns = &self.reader.request.selection.stacks;
         let is_named = |stack: &AppStack, pattern: &String| {
-            [&stack.name].into_iter().chain(&stack.display_name).any(|name| matches(pattern, name))
+            [&stack.name].into_iter().chain(&stack.path).any(|name| matches(pattern, name))
         };
         if let Some(pattern) = patterns.iter().find(|pattern| !stacks.iter().any(|stack| is_named(stack, pattern))) {
             let names: Vec<&str> = stacks.iter().map(|stack| stack.name.as_str()).collect();
@@ -117,7 +117,10 @@ impl<'a> Live<'a> {
             );
         }
         match self.session.region(region).stack(&stack.name).await?.filter(|found| !found.is_deleted()) {
-            Some(found) if found.status_group() == StatusGroup::NothingDeployed => {
+            Some(found)
+                if found.status_group() == StatusGroup::NothingDeployed
+                    && !self.reader.request.selection.stacks.contains(&stack.name) =>
+            {
                 skipped(Skip::NotDeployed, format!("it is {}, with nothing deployed", found.status()))
             }
             Some(found) => Ok(match LocalFile::of(stack, self.reader.request.pre_deploy) {
@@ -144,7 +147,7 @@ impl<'a> Live<'a> {
             for read in item.read.iter().filter(|_| !live.reader.request.is_bare) {
                 let nested = read.stack.nested_stacks().filter_map(|(logical_id, arn)| {
                     let id = StackId::from_arn(arn).filter(|id| live.is_new(id))?;
-                    Some((id, read.local.as_ref().and_then(|file| file.nested(logical_id))))
+                    Some((id, read.local.as_ref().map_or(Ok(None), |file| file.nested(logical_id))))
                 });
                 due.extend(nested.collect::<Vec<_>>().into_iter().rev());
             }
@@ -154,6 +157,10 @@ impl<'a> Live<'a> {
     }
 
     async fn nested(&self, (id, local): Nested) -> Target {
+        let local = match local {
+            Ok(local) => local,
+            Err(problem) => return failed(id.label(), problem),
+        };
         if self.reader.request.pre_deploy && local.is_none() {
             let why = "its template is not on disk; check it by name, with --pre-deploy --template FILE".to_owned();
             return instead(id.label(), Unread::Skipped(Skip::NoLocalTemplate, why));

@@ -33,11 +33,15 @@ impl LocalFile {
             file => file?,
         };
         file.local.template.label(stack.construct_paths.iter().map(|(id, path)| (id.as_str(), path.as_str())));
+        file.local.template.stack_path.clone_from(&stack.path);
         Ok(Some(file))
     }
 
-    pub fn nested(&self, logical_id: &str) -> Option<Self> {
-        let file = self.path.parent()?.join(self.local.template.nested_file(logical_id)?);
-        Self::read(&file, self.local.is_compared).ok()
+    /// As with [`LocalFile::of`].
+    pub fn nested(&self, logical_id: &str) -> Result<Option<Self>, String> {
+        let file =
+            self.path.parent().zip(self.local.template.nested_file(logical_id)).map(|(folder, name)| folder.join(name));
+        let read = file.map(|file| Self::read(&file, self.local.is_compared)).transpose();
+        read.or_else(|problem| if self.local.is_compared { Err(problem) } else { Ok(None) })
     }
 }

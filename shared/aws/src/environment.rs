@@ -4,7 +4,6 @@ use std::future::ready;
 use std::time::Duration;
 
 use aws_config::default_provider::credentials::DefaultCredentialsChain;
-use aws_config::environment::EnvironmentVariableRegionProvider;
 use aws_config::meta::credentials::CredentialsProviderChain;
 use aws_config::meta::region::RegionProviderChain;
 use aws_config::profile::{ProfileFileCredentialsProvider, ProfileFileRegionProvider};
@@ -37,13 +36,14 @@ pub(crate) async fn load(profile: Option<&Profile>, region: Option<&str>) -> Sdk
     loader.load().await
 }
 
-/// The SDK's own chain lacks the default profile's region.
+/// The SDK's own chain lacks the default profile's region, and stops at a variable that is empty.
 async fn find_region(profile: Option<&str>, given: Option<&str>) -> Option<Region> {
     let in_profile = |name: Option<&str>| {
         name.into_iter().fold(ProfileFileRegionProvider::builder(), |it, name| it.profile_name(name)).build()
     };
-    let chain = RegionProviderChain::first_try(given.map(|name| Region::new(name.to_owned())))
-        .or_else(EnvironmentVariableRegionProvider::new())
+    let variables = ["AWS_REGION", "AWS_DEFAULT_REGION"].into_iter().filter_map(|name| std::env::var(name).ok());
+    let mut named = given.map(str::to_owned).into_iter().chain(variables);
+    let chain = RegionProviderChain::first_try(named.find(|name| !name.is_empty()).map(Region::new))
         .or_else(in_profile(profile))
         .or_else(in_profile(Some("default")));
     chain.or_default_provider().region().await

@@ -17,4 +17,4 @@ pub use gather::{GatherError, Progress, ReadOptions, gather};
 pub use messaging::{Queue, Topic};
 pub use session::{Identity, NoRegion, Region, Session};
 pub use stacks::DescribedStack;
-pub use write::{WriteError, Writing};
+pub use write::{WriteError, WriteOutcome, Writing};

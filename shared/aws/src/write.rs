@@ -42,29 +42,53 @@ const BUSY_SIGNS: &[&str] = &[
     "try again",
 ];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum WriteError {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WriteOutcome {
     /// AWS said no, or the write was not sent.
-    Failed(String),
+    Failed,
     /// The resource is in the middle of something else, so the same write may work later.
-    Busy(String),
+    Busy,
     /// It was sent, and only a read can tell what came of it.
-    Unknown(String),
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub struct WriteError {
+    pub outcome: WriteOutcome,
+    pub summary: String,
+    /// AWS's own words, which may quote any value of the resource.
+    pub quotation: String,
 }
 
 impl WriteError {
-    fn refused(message: String) -> Self {
-        let lower = message.to_lowercase();
-        if BUSY_SIGNS.iter().any(|sign| lower.contains(sign)) { Self::Busy(message) } else { Self::Failed(message) }
+    pub fn failed(summary: String) -> Self {
+        Self { outcome: WriteOutcome::Failed, summary, quotation: String::new() }
+    }
+
+    fn unknown(summary: String) -> Self {
+        Self { outcome: WriteOutcome::Unknown, ..Self::failed(summary) }
+    }
+
+    fn refused(summary: String, quotation: String) -> Self {
+        let lower = format!("{summary} {quotation}").to_lowercase();
+        let is_busy = BUSY_SIGNS.iter().any(|sign| lower.contains(sign));
+        Self { outcome: if is_busy { WriteOutcome::Busy } else { WriteOutcome::Failed }, summary, quotation }
     }
 }
 
 impl From<CallError> for WriteError {
     fn from(error: CallError) -> Self {
-        match error.is_inconclusive() {
-            true => Self::Unknown(format!("{} got no clear answer ({})", error.action, error.cause())),
-            false if error.is_worth_retrying() => Self::Busy(format!("{} failed ({})", error.action, error.cause())),
-            false => Self::refused(error.to_string()),
+        let CallError { action, code, message, kind } = &error;
+        let refused = Self::refused(format!("{action} failed ({code})"), message.clone());
+        match kind {
+            ErrorKind::Denied | ErrorKind::Credentials => Self::failed(error.to_string()),
+            _ if error.is_inconclusive() => {
+                Self { quotation: error.cause(), ..Self::unknown(format!("{action} got no clear answer")) }
+            }
+            _ if error.is_worth_retrying() => Self { outcome: WriteOutcome::Busy, ..refused },
+            // With no code, it is our own client that would not make the request.
+            _ if code.is_empty() => Self::failed(error.to_string()),
+            _ => refused,
         }
     }
 }
@@ -79,7 +103,7 @@ pub struct Writing<'a, Again> {
     pub before_retry: Again,
 }
 
-impl<Again: AsyncFn(&str) -> Result<(), String>> Writing<'_, Again> {
+impl<Again: AsyncFn(&WriteError) -> Result<(), String>> Writing<'_, Again> {
     pub async fn perform(&self, type_name: &str, write: &Write) -> Result<(), WriteError> {
         let region = self.session.region(self.region);
         let (client, lane) = (&region.cloud_control, &region.cloud_control_lane);
@@ -113,10 +137,10 @@ impl<Again: AsyncFn(&str) -> Result<(), String>> Writing<'_, Again> {
         let (started, mut pause) = (Instant::now(), FIRST_PAUSE);
         loop {
             match (attempt().await, self.wait.saturating_sub(started.elapsed())) {
-                (Err(WriteError::Busy(why)), left) if !left.is_zero() => {
+                (Err(why), left) if why.outcome == WriteOutcome::Busy && !left.is_zero() => {
                     sleep(pause.min(left)).await;
                     pause = (pause * 2).min(LONGEST_BUSY_PAUSE);
-                    (self.before_retry)(&why).await.map_err(WriteError::Failed)?;
+                    (self.before_retry)(&why).await.map_err(WriteError::failed)?;
                 }
                 (outcome, _) => return outcome,
             }
@@ -126,7 +150,7 @@ impl<Again: AsyncFn(&str) -> Result<(), String>> Writing<'_, Again> {
     /// Polls a Cloud Control request to its end.
     async fn follow(&self, event: Option<ProgressEvent>, is_deletion: bool) -> Result<(), WriteError> {
         let region = self.session.region(self.region);
-        let mut event = event.ok_or_else(|| WriteError::Unknown("Cloud Control named no request".to_owned()))?;
+        let mut event = event.ok_or_else(|| WriteError::unknown("Cloud Control named no request".to_owned()))?;
         let token = event.request_token.clone().unwrap_or_default();
         let (started, mut pause, mut failed_polls) = (Instant::now(), FIRST_PAUSE, 0);
         loop {
@@ -135,13 +159,18 @@ impl<Again: AsyncFn(&str) -> Result<(), String>> Writing<'_, Again> {
                 Some(OperationStatus::Success) => return Ok(()),
                 Some(OperationStatus::Failed) if is_deletion && code == "NotFound" => return Ok(()),
                 Some(OperationStatus::Failed | OperationStatus::CancelComplete) => {
-                    let message = format!("{code}: {}", event.status_message().unwrap_or_default());
+                    let refused =
+                        WriteError::refused(code.to_owned(), event.status_message().unwrap_or_default().to_owned());
                     // The handler had begun, so what it did is not known.
                     let is_open = matches!(code, "NotStabilized" | "ServiceTimeout" | "NetworkFailure");
-                    return Err(if is_open { WriteError::Unknown(message) } else { WriteError::refused(message) });
+                    return Err(if is_open {
+                        WriteError { outcome: WriteOutcome::Unknown, ..refused }
+                    } else {
+                        refused
+                    });
                 }
                 _ if started.elapsed() > LONGEST_REQUEST => {
-                    return Err(WriteError::Unknown(format!("Cloud Control request {token} is still running")));
+                    return Err(WriteError::unknown(format!("Cloud Control request {token} is still running")));
                 }
                 _ => sleep(pause).await,
             }
@@ -151,7 +180,7 @@ impl<Again: AsyncFn(&str) -> Result<(), String>> Writing<'_, Again> {
                 Ok(answer) => (event, failed_polls) = (answer.progress_event.unwrap_or(event), 0),
                 Err(_) if failed_polls + 1 < MOST_FAILED_POLLS => failed_polls += 1,
                 Err(error) => {
-                    return Err(WriteError::Unknown(format!("cannot follow Cloud Control request {token}: {error}")));
+                    return Err(WriteError::unknown(format!("cannot follow Cloud Control request {token}: {error}")));
                 }
             }
         }
@@ -159,14 +188,14 @@ impl<Again: AsyncFn(&str) -> Result<(), String>> Writing<'_, Again> {
 
     /// One call at a time, each seeing the answers before it.
     async fn make(&self, calls: &[Call], mut scope: Scope) -> Result<(), WriteError> {
-        let unmade = |gap: driftfold_drift::snapshot::Gap| WriteError::Failed(gap.detail);
+        let unmade = |gap: driftfold_drift::snapshot::Gap| WriteError::failed(gap.detail);
         for call in calls {
             if !scope.holds(call.when.as_deref()).map_err(unmade)? {
                 continue;
             }
             let requests = scope.requests(call).map_err(unmade)?;
             if let Some(refusal) = requests.iter().find_map(|request| placeholder_in(&request.input)) {
-                return Err(WriteError::Failed(format!("{} was not sent: {refusal}", call.call)));
+                return Err(WriteError::failed(format!("{} was not sent: {refusal}", call.call)));
             }
             let mut answers = Vec::new();
             for request in requests {
@@ -184,9 +213,7 @@ impl<Again: AsyncFn(&str) -> Result<(), String>> Writing<'_, Again> {
         let mode = if call.is_read() { Mode::Read { is_paged: call.paged != Some(false) } } else { Mode::Write };
         match region.apis.call(&call.call, &request.input, mode).await {
             Err(error) if call.means_empty(&error.code, &error.message) => Ok(json!({})),
-            Err(error) if call.is_read() || error.kind == ErrorKind::Credentials => {
-                Err(WriteError::Failed(error.to_string()))
-            }
+            Err(error) if call.is_read() => Err(WriteError::failed(error.to_string())),
             answer => Ok(answer?),
         }
     }

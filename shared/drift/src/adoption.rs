@@ -22,6 +22,10 @@ pub struct Adoption {
     /// The keys that lead there from `Properties`. A list is given whole, so none is a position.
     pub path: Vec<String>,
     pub amendment: Amendment,
+    /// The template has an `Fn::If` there, which the amendment takes the place of.
+    pub is_conditional: bool,
+    /// A deploy may replace the resource for it.
+    pub is_create_only: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +54,17 @@ pub fn adoptions(stack: &Stack, findings: &[Finding]) -> Vec<Adoption> {
             };
             for (path, amendment) in amendments {
                 let Finding { logical_id, resource_type, construct_path, .. } = finding.clone();
-                let adoption = Adoption { logical_id, resource_type, construct_path, path, amendment };
+                let is_conditional = resource.conditionals.contains(&path);
+                let is_create_only = !path.is_empty() && resource.knowledge.at(&path.join(".")).is_create_only();
+                let adoption = Adoption {
+                    logical_id,
+                    resource_type,
+                    construct_path,
+                    path,
+                    amendment,
+                    is_conditional,
+                    is_create_only,
+                };
                 all.extend((!all.contains(&adoption)).then_some(adoption));
             }
         }
@@ -61,14 +75,15 @@ pub fn adoptions(stack: &Stack, findings: &[Finding]) -> Vec<Adoption> {
 fn amendments(place: &Place) -> Vec<(Vec<String>, Amendment)> {
     let outermost_item = place.ancestry().filter(|above| matches!(above.step, Via::Item { .. })).last();
     let place = outermost_item.and_then(|item| item.up).unwrap_or(place);
-    let key = |above: &Place| if let Via::Key(name) = above.step { Some(name.to_owned()) } else { None };
-    let mut path: Vec<String> = place.ancestry().filter_map(key).collect();
-    path.reverse();
+    let conditional =
+        place.ancestry().filter(|above| place.subject.resource.conditionals.contains(&keys_to(above))).last();
+    let place = conditional.filter(|it| it.up.is_some()).unwrap_or(place);
+    let path = keys_to(place);
     if !place.subject.resource.knowledge.can_set(place.path().property()) {
         return vec![(path, Amendment::ByHand("no template can declare it"))];
     }
     let mut found = Vec::new();
-    if let Some(declared) = place.declared {
+    if let Some(declared) = place.declared.filter(|_| conditional.is_none() || place.live.is_none()) {
         undeclare(&mut path.clone(), declared, place.live, &mut found);
     }
     let live = place
@@ -76,6 +91,13 @@ fn amendments(place: &Place) -> Vec<(Vec<String>, Amendment)> {
         .map(|live| if live.is_array() && Layout::of(place).is_subset { worth_declaring(place) } else { live.clone() });
     found.extend(live.map(|live| (path, unfit(&live).unwrap_or(Amendment::Declare(live)))));
     found
+}
+
+fn keys_to(place: &Place) -> Vec<String> {
+    let key = |above: &Place| if let Via::Key(name) = above.step { Some(name.to_owned()) } else { None };
+    let mut keys: Vec<String> = place.ancestry().filter_map(key).collect();
+    keys.reverse();
+    keys
 }
 
 /// An amendment is merged into what is declared, so a key that the live value lacks has to be named.

@@ -129,7 +129,10 @@ pub struct Finding {
     /// An added resource exists, but `actual` is only what its listing said.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub model_read_failed: bool,
-    /// Other logical ids that an ignore rule may know an added resource by.
+    /// The start of `construct_path` that is the stack's own, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stack_path: Option<String>,
+    /// What cdkrd's ignore rules call it: an added resource's logical id, or else the path.
     #[serde(skip)]
     pub aliases: Vec<String>,
 }
@@ -181,6 +184,12 @@ impl Finding {
 
     /// The construct path within the stack, or the logical id where there is none.
     pub fn resource_label(&self, stack_name: &str) -> &str {
+        let within = || self.construct_path.as_deref()?.strip_prefix(self.stack_path.as_deref()?)?.strip_prefix('/');
+        within().unwrap_or_else(|| self.guessed_label(stack_name))
+    }
+
+    /// By the stack's name alone.
+    pub(crate) fn guessed_label(&self, stack_name: &str) -> &str {
         let Some(full) = self.construct_path.as_deref() else { return &self.logical_id };
         // A stack in a CDK stage is named `Stage-Stack` and has the path `Stage/Stack`.
         let is_stack = |end: &usize| full[..*end].replace('/', "-") == stack_name;

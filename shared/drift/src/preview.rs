@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use serde_json::Value;
+
 use crate::catalog::{Catalog, common};
 use crate::masking::mask;
 use crate::snapshot::{Gap, GapReason, ResourceRead, Snapshot};
 use crate::stack::Stack;
 use crate::template::{NewDefault, Template, TemplateError};
+use crate::unknown::Unknown;
 
 /// The template on disk.
 #[derive(Clone, Debug)]
@@ -43,16 +46,22 @@ impl Stack {
         let defaults = local.new_defaults(deployed, &next.stack.parameters);
         next.stack.parameters.extend(defaults.iter().map(|it| (it.parameter.clone(), it.default.as_str().into())));
         // The deployed template is what says which live values are secrets, so it masks them first.
-        let mut types = HashMap::new();
+        let mut before = HashMap::new();
         for resource in Self::of_template(deployed, snapshot, catalog)?.resources {
-            types.insert(resource.logical_id.clone(), resource.knowledge.type_name.clone());
+            before.insert(resource.logical_id.clone(), (resource.knowledge.type_name.clone(), resource.declared));
             next.resources.insert(resource.logical_id, resource.read);
         }
         let mut stack = Self::of_template(local, next, catalog)?;
+        if !stack.resources.iter().any(|resource| before.contains_key(&resource.logical_id)) {
+            return Err(TemplateError::OfAnotherStack);
+        }
         for resource in &mut stack.resources {
             let type_name = &resource.knowledge.type_name;
-            let reason = match types.get(&resource.logical_id) {
-                Some(deployed) if deployed == type_name => continue,
+            let reason = match before.get(&resource.logical_id) {
+                Some((deployed_type, declared)) if deployed_type == type_name => {
+                    forget_local_paths(&mut resource.declared, declared);
+                    continue;
+                }
                 _ if type_name.starts_with("AWS::Serverless::") => GapReason::Transformed,
                 _ => GapReason::New,
             };
@@ -61,6 +70,17 @@ impl Stack {
         stack.caveats = defaults.iter().map(caveat).collect();
         stack.caveats.extend(local.is_transformed().then(|| TRANSFORMED.to_owned()));
         Ok(stack)
+    }
+}
+
+/// `aws cloudformation package` uploads what a path names, and puts its place in S3 there instead.
+fn forget_local_paths(local: &mut Value, deployed: &Value) {
+    let is_upload = deployed.as_str().is_some_and(|text| text.starts_with("s3://"))
+        || ["S3Bucket", "Bucket"].iter().any(|key| deployed.get(key).is_some());
+    match local {
+        Value::String(text) if is_upload && !text.contains("://") => *local = Unknown::Function.value(),
+        Value::Object(fields) => fields.iter_mut().for_each(|(name, field)| forget_local_paths(field, &deployed[name])),
+        _ => {}
     }
 }
 

@@ -1,6 +1,6 @@
 //! A stack that is ready to compare: its template resolved, and its secrets masked.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
@@ -25,8 +25,10 @@ pub struct Stack {
     pub caveats: Vec<String>,
     /// The template on disk declares something else than the deployed one, which is the one compared.
     pub is_behind_local: bool,
-    /// The declared texts whose `?` is known to be one.
-    pub(crate) literal_texts: BTreeSet<String>,
+    /// Each `?` in a declared text is known to be one.
+    pub(crate) is_verbatim: bool,
+    /// Its path in its CDK app, where that is known.
+    pub(crate) path: Option<String>,
     pub(crate) neighbours: OtherStacks,
     pub(crate) schemas: BTreeMap<String, crate::catalog::Schema>,
     pub(crate) child_types: BTreeMap<String, Arc<Knowledge>>,
@@ -38,6 +40,8 @@ pub struct Resource {
     pub construct_path: Option<String>,
     pub knowledge: Arc<Knowledge>,
     pub declared: Value,
+    /// The keys that lead to each `Fn::If` outside a list.
+    pub(crate) conditionals: Vec<Vec<String>>,
     pub read: ResourceRead,
 }
 
@@ -94,15 +98,21 @@ impl Stack {
                 .map(|path| path.strip_suffix("/Resource").unwrap_or(&path).to_owned()),
             logical_id: declaration.logical_id,
             declared: declaration.properties,
+            conditionals: declaration.conditionals,
         });
+        let resources: Vec<Resource> = resources.collect();
+        let by_metadata =
+            resources.iter().find_map(|it| it.construct_path.as_deref()?.strip_suffix("/CDKMetadata/Default"));
+        let is_doubtful = |value: &Value| value.as_str().is_some_and(|text| text.contains('?'));
         Ok(Self {
-            resources: resources.collect(),
+            path: template.stack_path.as_deref().or(by_metadata).map(str::to_owned),
+            resources,
             info: StackInfo { parameters: BTreeMap::new(), ..snapshot.stack.clone() },
             lookups: Lookups { exports: None, ..snapshot.lookups.clone() },
             vault: Vault::default(),
             caveats: Vec::new(),
             is_behind_local: false,
-            literal_texts: template.literal_texts.clone(),
+            is_verbatim: template.is_verbatim && !snapshot.stack.parameters.values().any(is_doubtful),
             neighbours: OtherStacks::default(),
             schemas: snapshot.schemas.clone(),
             child_types: BTreeMap::new(),
@@ -127,6 +137,7 @@ impl Stack {
                 construct_path: None,
                 knowledge: catalog.get(&other.resource_type),
                 declared: other.properties,
+                conditionals: Vec::new(),
                 read: ResourceRead { physical_id: other.physical_id, ..ResourceRead::default() },
             }
         });
@@ -154,6 +165,7 @@ impl Stack {
                 construct_path: None,
                 knowledge: Arc::clone(knowledge),
                 declared: child.live.clone(),
+                conditionals: Vec::new(),
                 read: ResourceRead { physical_id: Some(child.id.clone()), ..ResourceRead::default() },
             }));
         }

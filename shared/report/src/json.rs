@@ -72,6 +72,8 @@ pub struct Reverted {
     pub failed: usize,
     pub aborted: bool,
     pub exit: u8,
+    /// How many resources could not be read, so that their drift is not known.
+    pub unchecked: usize,
     pub plan: Vec<Op>,
     pub not_revertable: Vec<NotRevertable>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]

@@ -27,6 +27,7 @@ pub struct ChangeSet {
 pub fn outcome(op: &Op, verbose: bool) -> String {
     let why = match (op.finding.tier, &op.action) {
         (Tier::Declared, _) => "declared",
+        (_, Action::Set(_)) if op.finding.desired.is_none() => "the stack's tag",
         (_, Action::Set(_)) => "recorded",
         (Tier::Added, _) => "added, not in baseline",
         _ => "undeclared, not in baseline",

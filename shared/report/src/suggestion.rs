@@ -106,6 +106,12 @@ fn cdk(adoption: &Adoption) -> String {
 
 fn remark(adoption: &Adoption) -> Option<String> {
     match &adoption.amendment {
+        Amendment::Declare(_) if adoption.is_create_only => {
+            Some("this is create-only, so a deploy may replace the resource".to_owned())
+        }
+        Amendment::Declare(_) if adoption.is_conditional => {
+            Some("this takes the place of an Fn::If, or of its branch".to_owned())
+        }
         Amendment::Declare(Value::Array(_)) => {
             Some("this is the whole list, so put back any Ref that it had".to_owned())
         }

@@ -37,7 +37,7 @@ impl FromStr for Location {
     fn from_str(text: &str) -> Result<Self, String> {
         let invalid = || format!("`{text}` is not a store; give a folder or s3://BUCKET/PREFIX");
         match text.split_once("://") {
-            None if text.is_empty() => Err(invalid()),
+            None if text.is_empty() || text.to_lowercase().starts_with("s3:") => Err(invalid()),
             None => Ok(Self::Folder(text.into())),
             Some(("s3", rest)) => match rest.split_once('/').unwrap_or((rest, "")) {
                 ("", _) => Err(invalid()),

@@ -4,6 +4,7 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, gather};
+use driftfold_drift::cdkrd::CdkrdBaseline;
 use driftfold_drift::result::Trigger;
 use driftfold_drift::status::StatusGroup;
 use driftfold_drift::template::Template;
@@ -62,14 +63,14 @@ impl<'s> Checker<'s> {
 
     pub async fn baseline(&self, stack: &Stack) -> Result<Option<Baseline>, Error> {
         match self.store.load(&stack.info.id).await? {
-            None => self.inherited_baseline(stack).await,
+            None => Ok(self.inherited_baseline(stack).await?.map(|theirs| theirs.for_stack(stack))),
             ours => Ok(ours),
         }
     }
 
-    pub(crate) async fn inherited_baseline(&self, stack: &Stack) -> Result<Option<Baseline>, Error> {
+    pub(crate) async fn inherited_baseline(&self, stack: &Stack) -> Result<Option<CdkrdBaseline>, Error> {
         let Some(cdkrd) = &self.cdkrd else { return Ok(None) };
-        Ok(cdkrd.baseline(&stack.info.id).await?.map(|theirs| theirs.for_stack(stack)))
+        Ok(cdkrd.baseline(&stack.info.id).await?)
     }
 
     /// For a stack that CloudFormation does not have: which stack its baseline is of, and where that is.

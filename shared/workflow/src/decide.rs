@@ -29,6 +29,10 @@ impl Checker<'_> {
             None => self.inherited_baseline(stack).await?,
             Some(_) => None,
         };
+        if let Some(unread) = inherited.as_ref().and_then(|theirs| theirs.first_unread(stack)) {
+            return Err(Error::WouldLoseInherited(unread.to_owned()));
+        }
+        let inherited = inherited.map(|theirs| theirs.for_stack(stack));
         let update = self.store.update(&stack.info.id, |ours: Option<Baseline>| {
             let is_newer = |proposal: &Proposal| {
                 let accepted = ours.as_ref().and_then(|ours| ours.signature_of(&proposal.finding));

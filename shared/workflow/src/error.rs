@@ -17,6 +17,10 @@ pub enum Error {
     NoSuchStack { pattern: String, region: String },
     #[error("no stack of the CDK app matches `{pattern}`; it defines {names}")]
     NotInApp { pattern: String, names: String },
+    #[error(
+        "nothing was recorded, as {0} could not be read and what .cdkrd has of it would be lost; `check -v` says why"
+    )]
+    WouldLoseInherited(String),
     #[error("the stack is gone; deploy it again, or delete its baseline {0}")]
     StackDeleted(String),
     #[error("the stack is {0}, so it has nothing to check; deploy it first")]

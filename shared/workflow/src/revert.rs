@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use chrono::Utc;
-use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, WriteError, Writing};
+use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, WriteError, WriteOutcome, Writing};
 use driftfold_drift::baseline::Signature;
 use driftfold_drift::history::{Entry, Event};
 use driftfold_drift::result::Trigger;
-use driftfold_drift::revert::{self, Change, Op, Plan, Refusal};
+use driftfold_drift::revert::{self, Change, Op, Plan, Refusal, Write};
 use driftfold_drift::status::StatusGroup;
 use driftfold_drift::{Baseline, Finding, Local, Stack, StackResult, Vault};
 
@@ -51,12 +51,16 @@ pub struct Reverted {
 }
 
 impl Checker<'_> {
-    /// The plan for all of a check's drift. Potential drift is in it only with `remove_unrecorded`.
-    pub async fn plan(&self, stack: &Stack, remove_unrecorded: bool) -> Result<Plan, Error> {
+    /// Potential drift is in the plan only with `remove_unrecorded`.
+    pub async fn plan<'f>(
+        &self,
+        stack: &Stack,
+        findings: impl Iterator<Item = &'f Finding>,
+        remove_unrecorded: bool,
+    ) -> Result<Plan, Error> {
         let baseline = self.baseline(stack).await?;
-        let result = self.check_against(stack, baseline.as_ref(), Trigger::Manual, Utc::now());
-        let (wanted, held): (Vec<_>, _) = result.open().cloned().partition(|it| remove_unrecorded || !it.unrecorded);
-        let mut plan = revert::plan(stack, baseline.as_ref(), &wanted);
+        let (wanted, held): (Vec<_>, _) = findings.cloned().partition(|it| remove_unrecorded || !it.unrecorded);
+        let mut plan = revert::plan(stack, baseline.as_ref(), &self.ignore_rules(), &wanted);
         plan.refused.extend(held.into_iter().map(|finding| (finding, Refusal::Unrecorded)));
         Ok(plan)
     }
@@ -79,7 +83,7 @@ impl Reverter<'_> {
         let outcomes = self.write_all(&plan, &stack.vault).await;
         let sent: Vec<&Change> = outcomes
             .iter()
-            .filter(|(_, it)| matches!(it, Ok(()) | Err(WriteError::Unknown(_))))
+            .filter(|(_, it)| it.as_ref().err().is_none_or(|error| error.outcome == WriteOutcome::Unknown))
             .map(|(it, _)| *it)
             .collect();
         self.witness.verifying(sent.len());
@@ -89,7 +93,9 @@ impl Reverter<'_> {
         for (change, outcome) in &outcomes {
             let left: Vec<Finding> = change.ops.iter().filter(remains).map(|op| op.finding.clone()).collect();
             match outcome {
-                Err(WriteError::Unknown(_)) if left.is_empty() => self.witness.written(change.resource()),
+                Err(error) if is_left_to_a_read(change, error) && left.is_empty() => {
+                    self.witness.written(change.resource())
+                }
                 Ok(()) => unconverged.extend(left),
                 Err(_) => {
                     failed += usize::from(!moved.contains(&change.resource().logical_id));
@@ -139,10 +145,13 @@ impl Reverter<'_> {
         let standing = |finding: &&Finding| chosen.iter().any(|op| op.finding.is_same_as(finding));
         let mut findings: Vec<Finding> = now.open().filter(standing).cloned().collect();
         let is_agreed = |op: &Op| chosen.iter().any(|it| it.finding.id == op.finding.id && it.action == op.action);
-        let agreed: Vec<Op> =
-            revert::plan(stack, baseline, &findings).ops().filter(|op| is_agreed(op)).cloned().collect();
+        let agreed: Vec<Op> = revert::plan(stack, baseline, &self.checker.ignore_rules(), &findings)
+            .ops()
+            .filter(|op| is_agreed(op))
+            .cloned()
+            .collect();
         findings.retain(|finding| agreed.iter().any(|op| op.finding.id == finding.id));
-        let plan = revert::plan(stack, baseline, &findings);
+        let plan = revert::plan(stack, baseline, &self.checker.ignore_rules(), &findings);
         let mut moved = Vec::new();
         for op in chosen.iter().filter(|op| remains(op, now) && !plan.ops().any(|it| it.finding.id == op.finding.id)) {
             let why = match now.findings.iter().find(|gap| gap.hides(&op.finding)) {
@@ -163,7 +172,9 @@ impl Reverter<'_> {
             let (mut refused, mut has_deleted_since) = (Vec::new(), false);
             for change in std::mem::take(&mut due) {
                 match self.write(change, vault).await {
-                    outcome @ Err(WriteError::Failed(_)) if change.is_deletion() => refused.push((change, outcome)),
+                    Err(error) if change.is_deletion() && error.outcome == WriteOutcome::Failed => {
+                        refused.push((change, Err(error)))
+                    }
                     outcome => {
                         has_deleted_since |= change.is_deletion() && outcome.is_ok() && !refused.is_empty();
                         outcomes.push(self.told(change, outcome, vault));
@@ -183,13 +194,13 @@ impl Reverter<'_> {
     async fn write(&self, change: &Change, vault: &Vault) -> Result<(), WriteError> {
         let resource = change.resource();
         let is_writable = async || self.writable().await.map(drop).map_err(|error| error.to_string());
-        let before_retry = async |why: &str| {
-            self.witness.waiting(resource, &vault.scrub(why));
+        let before_retry = async |why: &WriteError| {
+            self.witness.waiting(resource, &in_words(why, change, vault));
             is_writable().await
         };
         let writing =
             Writing { session: self.session, region: &self.described.info.id.region, wait: self.wait, before_retry };
-        is_writable().await.map_err(WriteError::Failed)?;
+        is_writable().await.map_err(WriteError::failed)?;
         for write in &change.writes {
             writing.perform(&resource.resource_type, write).await?;
         }
@@ -202,17 +213,20 @@ impl Reverter<'_> {
         outcome: Result<(), WriteError>,
         vault: &Vault,
     ) -> (&'p Change, Result<(), WriteError>) {
-        let failed =
-            |why: &str, next: &str| self.witness.failed(change.resource(), &format!("{}{next}", vault.scrub(why)));
-        match &outcome {
-            Ok(()) => self.witness.written(change.resource()),
-            Err(WriteError::Failed(why)) => failed(why, ""),
-            Err(WriteError::Busy(why)) if self.wait.is_zero() => {
-                failed(why, "; it is busy, so pass --wait to keep trying")
+        let Err(error) = &outcome else {
+            self.witness.written(change.resource());
+            return (change, outcome);
+        };
+        let next = match error.outcome {
+            WriteOutcome::Failed => "",
+            WriteOutcome::Busy if self.wait.is_zero() => "; it is busy, so pass --wait to keep trying",
+            WriteOutcome::Busy => "; it was still busy when --wait ran out",
+            WriteOutcome::Unknown if is_left_to_a_read(change, error) => {
+                "; it was not sent again, and the next read decides"
             }
-            Err(WriteError::Busy(why)) => failed(why, "; it was still busy when --wait ran out"),
-            Err(WriteError::Unknown(why)) => failed(why, "; the write was not sent again, and the next read decides"),
-        }
+            WriteOutcome::Unknown => "; it was not sent again, and may be half done, so check the resource",
+        };
+        self.witness.failed(change.resource(), &format!("{}{next}", in_words(error, change, vault)));
         (change, outcome)
     }
 
@@ -226,6 +240,24 @@ impl Reverter<'_> {
             }
         }
     }
+}
+
+/// One Cloud Control request has worked if its findings are gone. A writer may have had more to do.
+fn is_left_to_a_read(change: &Change, error: &WriteError) -> bool {
+    error.outcome == WriteOutcome::Unknown && matches!(change.writes[..], [Write::Patch { .. } | Write::Delete { .. }])
+}
+
+/// Of a write to a secret, AWS may quote a new value that we have never seen, and so cannot mask.
+fn in_words(error: &WriteError, change: &Change, vault: &Vault) -> String {
+    let is_secret = |text: &str| vault.scrub(text) != text;
+    let holds_secret = |write: &Write| matches!(write, Write::Patch { patch, .. } if is_secret(&patch.to_string()));
+    vault.scrub(&match error.quotation.as_str() {
+        "" => error.summary.clone(),
+        _ if change.ops.iter().any(|op| op.finding.redacted) || change.writes.iter().any(holds_secret) => {
+            format!("{} (AWS's message may quote a secret, so it is left out; CloudTrail has it)", error.summary)
+        }
+        quotation => format!("{}: {quotation}", error.summary),
+    })
 }
 
 /// A failed read does not show that a finding is gone.

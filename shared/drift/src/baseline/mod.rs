@@ -48,6 +48,9 @@ pub struct ResourceBaseline {
     /// Paths in `live` that nobody accepted.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub unrecorded: BTreeSet<String>,
+    /// Paths in `live` that had appeared since an earlier record, and were not accepted. They stay confirmed drift.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub appeared: BTreeSet<String>,
     /// For each tag property, the keys that came from the stack's tags.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub stack_tags: BTreeMap<String, BTreeSet<String>>,
@@ -109,7 +112,11 @@ impl ResourceBaseline {
         }
         for property in resource.read.unread.keys() {
             // A deploy since then may have changed it.
-            let known = earlier.filter(|then| !then.unrecorded.contains(property) && then.declared == new.declared);
+            let known = earlier.filter(|then| {
+                !then.unrecorded.contains(property)
+                    && !then.appeared.contains(property)
+                    && then.declared == new.declared
+            });
             match known.map(|then| then.live.get(property)) {
                 Some(Some(value)) => new.live[property] = value.clone(),
                 Some(None) => {}

@@ -128,19 +128,22 @@ impl Baseline {
     }
 
     /// Leaves an undeclared or added finding as it stands.
-    pub(crate) fn decline(&mut self, finding: &Finding) {
+    fn decline(&mut self, finding: &Finding) {
         let owner = finding.parent_logical_id.as_ref().unwrap_or(&finding.logical_id);
         let Some(resource) = self.resources.get_mut(owner) else { return };
-        let (name, kept, unrecorded) = match resource.children.get_mut(&finding.resource_type) {
+        // A child that is in neither of its lists has appeared.
+        let (name, kept, unrecorded, appeared) = match resource.children.get_mut(&finding.resource_type) {
             Some(children) if finding.parent_logical_id.is_some() => {
-                (finding.physical_id.clone().unwrap_or_default(), &mut children.models, &mut children.unrecorded)
+                (finding.physical_id.clone().unwrap_or_default(), &mut children.models, &mut children.unrecorded, None)
             }
-            _ => (finding.path.clone(), &mut resource.kept, &mut resource.unrecorded),
+            _ => (finding.path.clone(), &mut resource.kept, &mut resource.unrecorded, Some(&mut resource.appeared)),
         };
         kept.remove(&name);
+        unrecorded.remove(&name);
         match &finding.desired {
             Some(recorded) => drop(kept.insert(name, recorded.clone())),
-            None => drop(unrecorded.insert(name)),
+            None if finding.unrecorded => drop(unrecorded.insert(name)),
+            None => appeared.into_iter().for_each(|appeared| appeared.extend([name.clone()])),
         }
     }
 }
@@ -149,7 +152,10 @@ impl Baseline {
 fn findings(stack: &Stack, previous: Option<&Baseline>, ignore: &IgnoreRules) -> (Vec<Finding>, Vec<Finding>) {
     let unaided = check(stack, None).findings;
     let mut findings = previous.map_or_else(|| unaided.clone(), |previous| check(stack, Some(previous)).findings);
+    let were_potential: Vec<bool> = findings.iter().map(|finding| finding.unrecorded).collect();
     ignore.apply(&stack.info.id, &mut findings);
+    // When its rule is gone, an ignored finding is to be what it was before.
+    findings.iter_mut().zip(were_potential).for_each(|(finding, was_potential)| finding.unrecorded = was_potential);
     (unaided, findings)
 }
 

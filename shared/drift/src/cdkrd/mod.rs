@@ -17,8 +17,8 @@ use crate::diff::{check, fold, for_each_resource};
 use crate::finding::{Finding, Tier};
 use crate::masking::{UNKNOWN_SECRET, Vault, holds_mask, mask_ruled};
 use crate::path::select;
-use crate::snapshot::Listing;
-use crate::stack::Stack;
+use crate::snapshot::{GapReason, Listing};
+use crate::stack::{Resource, Stack};
 use crate::value::{short_digest, sorted};
 
 const HASH_KEY: &str = "__cdkrdRedactedSha256__";
@@ -35,9 +35,9 @@ impl CdkrdBaseline {
             let is_same = |then: &Value| *then == stack.vault.reveal(&resource.read.physical_id.clone().into());
             let Some((subject, _)) = read.filter(|_| recorded_id.as_ref().is_none_or(is_same)) else {
                 baseline.resources.remove(id);
-                // That it was read once is what makes "not found" a deletion, and a record keeps what it had.
+                // That it was read once is what makes "not found" a deletion.
                 if recorded_id.as_ref().is_some_and(is_same) {
-                    baseline.resources.insert(id.clone(), self.of_unread(resource));
+                    baseline.resources.insert(id.clone(), of_unread(resource));
                 }
                 return;
             };
@@ -55,21 +55,25 @@ impl CdkrdBaseline {
         self.recorded.iter().filter(move |entry| entry.logical_id == logical_id && entry.resource_type == type_name)
     }
 
-    /// Only plain top-level values can be placed without a read.
-    fn of_unread(&self, resource: &crate::Resource) -> ResourceBaseline {
-        let knowledge = &resource.knowledge;
-        let entries = self.entries(&resource.logical_id, &knowledge.type_name);
-        let plain = entries.filter(|entry| !entry.path.contains(['.', '[']) && entry.value.get(HASH_KEY).is_none());
-        let mut live: Value = plain.map(|entry| (entry.path.clone(), entry.value.clone())).collect();
-        mask_ruled(knowledge, &mut Value::Null, Some(&mut live));
-        ResourceBaseline {
-            resource_type: knowledge.type_name.clone(),
-            physical_id: resource.read.physical_id.clone(),
-            declared: sorted(&crate::unknown::spelled_out(&resource.declared)),
-            unrecorded: knowledge.property_names().filter(|name| live.get(name).is_none()).cloned().collect(),
-            live,
-            ..ResourceBaseline::default()
-        }
+    /// A resource that this baseline speaks of, and that was not read in full. Ours could not take its entries over.
+    pub fn first_unread<'s>(&self, stack: &'s Stack) -> Option<&'s str> {
+        let is_lost = |resource: &&Resource| {
+            let (id, read) = (&resource.logical_id, &resource.read);
+            let is_unread = read.live.is_none() && !read.deleted && resource.knowledge.lasting_gap().is_none();
+            let has_gap = |entry: &Entry| match entry.logical_id.split_once('/') {
+                Some((parent, _)) => {
+                    parent == id
+                        && (is_unread || read.children.get(&entry.resource_type).is_some_and(|it| it.gap.is_some()))
+                }
+                None => {
+                    entry.logical_id == *id
+                        && (is_unread || read.unread.get(&entry.path).is_some_and(|gap| gap.reason != GapReason::OptIn))
+                }
+            };
+            let could_be_read = read.gap.as_ref().is_none_or(|gap| gap.reason != GapReason::Unsupported);
+            could_be_read && (is_unread && self.complete_resources.contains(id) || self.recorded.iter().any(has_gap))
+        };
+        stack.resources.iter().find(is_lost).map(|resource| resource.logical_id.as_str())
     }
 
     fn rebuild<'f>(&self, subject: &Subject, loud: impl Iterator<Item = &'f Finding>, then: &mut ResourceBaseline) {
@@ -161,6 +165,15 @@ impl CdkrdBaseline {
         let others = listing.found.iter().filter(|it| !children.models.contains_key(&it.id));
         children.unrecorded = others.filter(|it| !is_complete || it.owner.is_some()).map(|it| it.id.clone()).collect();
         children
+    }
+}
+
+fn of_unread(resource: &Resource) -> ResourceBaseline {
+    ResourceBaseline {
+        resource_type: resource.knowledge.type_name.clone(),
+        physical_id: resource.read.physical_id.clone(),
+        unrecorded: resource.knowledge.property_names().cloned().collect(),
+        ..ResourceBaseline::default()
     }
 }
 

@@ -99,6 +99,7 @@ impl Family<'_> {
             construct_path: None,
             knowledge: self.stack.child_knowledge(self.type_name),
             declared: json!({}),
+            conditionals: Vec::new(),
             read: ResourceRead { physical_id: Some(child.id.clone()), ..ResourceRead::default() },
         };
         let (stack, declared, wanted) = (self.stack, &resource.declared, &RefCell::default());

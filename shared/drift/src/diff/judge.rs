@@ -213,6 +213,7 @@ fn declared(place: &Place) -> Finding {
     match (place.step, place.up) {
         (Via::Item { identity, is_entry: true, .. }, Some(list)) => Finding {
             attribute_key: identity.map(str::to_owned),
+            aliases: vec![format!("{}.Value", place.path().by_position())],
             ..drift(place, Tier::Declared, list.path().by_position())
         },
         _ => drift(place, Tier::Declared, place.path().by_position()),

@@ -57,6 +57,7 @@ pub fn check(stack: &Stack, baseline: Option<&Baseline>) -> Comparison {
             (finding.gap, finding.note) = (Some(gap.reason), note);
         }
         finding.redacted = finding.desired.iter().chain(&finding.actual).any(holds_mask);
+        finding.stack_path = stack.path.clone().filter(|_| finding.construct_path.is_some());
         finding.assign_id(&stack.info.id);
     }
     Comparison { findings, wanted_lookups }

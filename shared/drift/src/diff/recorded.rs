@@ -66,7 +66,7 @@ impl<'a> Recorded<'a> {
                 Entry { value: value.clone(), was_folded: false, is_watched: true, is_nested, if_gone },
             );
         }
-        entries.retain(|path, _| !baseline.unrecorded.contains(path));
+        entries.retain(|path, _| !baseline.unrecorded.contains(path) && !baseline.appeared.contains(path));
         Self { baseline, known_properties, entries, absent, redeclared }
     }
 

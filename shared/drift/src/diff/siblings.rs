@@ -28,6 +28,8 @@ pub(crate) struct Effect {
 #[derive(Clone, Debug)]
 pub(crate) enum EffectKind {
     Element(Value),
+    /// An element of another stack's resource whose link is unknown. It explains nothing, and a revert spares it.
+    PossibleElement(Value),
     /// `None` for any value.
     Sets(Option<Value>),
     Between([Option<Value>; 2]),
@@ -65,7 +67,7 @@ pub(crate) fn effects(stack: &Stack) -> Vec<Vec<Effect>> {
                     |target: &usize| is_named(stack, &stack.resources[*target], rule.target.as_deref(), &name);
                 // An unknown link could be to any resource, which is safe only where a value must match as well.
                 let is_guess =
-                    is_ours && Unknown::in_text(&name).is_some() && (rule.element.is_some() || rule.value.is_some());
+                    Unknown::in_text(&name).is_some() && (rule.element.is_some() || is_ours && rule.value.is_some());
                 // What nobody declared may explain its own element, and take over nothing else.
                 let may_contribute =
                     index < stack.resources.len() + stack.neighbours.resources.len() || rule.element.is_some();
@@ -73,7 +75,12 @@ pub(crate) fn effects(stack: &Stack) -> Vec<Vec<Effect>> {
                     let (by, rule_name) = (resource.logical_id.clone(), Arc::clone(&rule.origin.name));
                     let effect = |kind| Effect {
                         property: property.clone(),
-                        kind,
+                        kind: match kind {
+                            EffectKind::Element(element) if is_guess && !is_ours => {
+                                EffectKind::PossibleElement(element)
+                            }
+                            kind => kind,
+                        },
                         by: by.clone(),
                         rule: Arc::clone(&rule_name),
                     };

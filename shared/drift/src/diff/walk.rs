@@ -12,7 +12,7 @@ use super::ownership::{self, Ownership};
 use super::place::{Basis, Place, Via};
 use crate::catalog::{Clause, Comparator};
 use crate::compare::{self, Sameness, policy};
-use crate::unknown::Unknown;
+use crate::unknown::{Unknown, could_be};
 use crate::value::{embedded_json, is_empty};
 
 pub(crate) enum Event {
@@ -234,5 +234,8 @@ fn under_another_name<'v>(field: &Place, name: &str, live: &'v Map<String, Value
     let ruled = field.rules.clauses().find_map(|clause| live.get_key_value(clause.live_name.as_deref()?));
     // The keys of a free-form map are the user's own, and their case counts unless a rule says otherwise.
     let ignores_case = !field.rules.is_free_form() || field.up.is_some_and(|map| map.compares_as(Comparator::KeyCase));
-    ruled.or_else(|| live.iter().find(|(other, _)| ignores_case && other.eq_ignore_ascii_case(name)))
+    let is_masked_form = |other: &str| could_be(name, other) == Some(Unknown::NonAscii);
+    ruled.or_else(|| {
+        live.iter().find(|(other, _)| ignores_case && other.eq_ignore_ascii_case(name) || is_masked_form(other))
+    })
 }

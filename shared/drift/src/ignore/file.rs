@@ -1,5 +1,8 @@
 //! Reads `ignore.yaml`, and adds to it without changing a byte that someone wrote.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_saphyr::Spanned;
@@ -15,6 +18,10 @@ const HEADER: &str = "\
 # Each rule is { path, stack?, account?, region?, reason?, until? }.
 formatVersion: 1
 ";
+
+/// The ways to write a list with nothing in it, after which no rule could stand.
+static NO_RULES: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?<start>^|[\r\n])ignore:[ \t]+(\[[ \t]*\]|~|null\b)").expect("a test appends"));
 
 #[derive(Debug, thiserror::Error)]
 pub enum IgnoreError {
@@ -90,7 +97,7 @@ impl IgnoreRules {
             text = HEADER.replace('\n', newline);
         }
         let last_line = text.trim_end().split(newline).count();
-        text = text.replacen("ignore: []", "ignore:", usize::from(before.rules.is_empty()));
+        text = NO_RULES.replace(&text, "${start}ignore:").into_owned();
         let lines = || text.split(['\r', '\n']);
         let item = lines().find(|line| line.trim_start().split(' ').next() == Some("-"));
         let indent = " ".repeat(item.map_or(2, |line| line.len() - line.trim_start().len()));

@@ -11,6 +11,14 @@ pub(super) struct PathGlob {
     compiled: [OnceLock<Option<Regex>>; 2],
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Naming {
+    /// It has segments, and what covers an ancestor covers it.
+    Path,
+    /// That of an added resource, which has none.
+    Identifier,
+}
+
 impl PathGlob {
     /// `None` for a glob that would match every finding.
     pub fn new(text: &str) -> Option<Self> {
@@ -18,8 +26,8 @@ impl PathGlob {
         names_something.then(|| Self { text: text.to_owned(), compiled: Default::default() })
     }
 
-    /// Whether the glob matches the target or one of its ancestors. The id of an added resource has no segments.
-    pub fn covers(&self, target: &str, is_added: bool) -> bool {
+    pub fn covers(&self, target: &str, naming: Naming) -> bool {
+        let is_added = naming == Naming::Identifier;
         let literal_start = self.text.split(['*', '?', '\\']).next().unwrap_or_default();
         target.starts_with(literal_start)
             && self.compiled[usize::from(is_added)]
@@ -48,7 +56,7 @@ impl PathGlob {
                 }
             }
         }
-        Regex::new(&(pattern + r"($|[./\[]| ▸ )")).ok()
+        Regex::new(&(pattern + if is_added { "$" } else { r"($|[./\[])" })).ok()
     }
 }
 

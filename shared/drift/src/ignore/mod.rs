@@ -12,8 +12,8 @@ use wildmatch::WildMatch;
 
 pub use self::expiry::Expiry;
 pub use self::file::IgnoreError;
-use self::glob::PathGlob;
-use crate::finding::{Finding, Severity, Tier, joined};
+use self::glob::{Naming, PathGlob};
+use crate::finding::{CHILD_MARK, Finding, Severity, Tier, joined};
 use crate::snapshot::StackId;
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -65,6 +65,21 @@ impl Loaded {
         does
     }
 
+    fn covers(&self, names: &[(String, Naming)]) -> bool {
+        names.iter().any(|(name, naming)| self.glob.covers(name, *naming))
+    }
+
+    /// Whether its account or region is spelled as none can be.
+    fn is_for_nowhere(&self) -> bool {
+        let plain = |glob: &Option<String>| glob.clone().filter(|glob| !glob.contains(['*', '?']));
+        let is_account = |text: String| text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_region = |text: String| {
+            let parts: Vec<&str> = text.split('-').collect();
+            parts.len() >= 3 && text == text.to_lowercase() && parts[parts.len() - 1].parse::<u8>().is_ok()
+        };
+        !(plain(&self.rule.account).is_none_or(is_account) && plain(&self.rule.region).is_none_or(is_region))
+    }
+
     fn is_for(&self, stack: &StackId) -> bool {
         let fits =
             |glob: &Option<String>, value| glob.as_deref().is_none_or(|glob| WildMatch::new(glob).matches(value));
@@ -91,17 +106,8 @@ impl IgnoreRules {
         let in_scope: Vec<&Loaded> = self.rules.iter().filter(|it| it.is_for(stack) && !it.has_expired).collect();
         let is_target = |it: &&mut Finding| is_ignorable(it) || matches!(it.tier, Tier::AtDefault | Tier::Generated);
         for finding in findings.iter_mut().filter(|finding| is_target(finding) && !in_scope.is_empty()) {
-            let path = finding.full_path();
-            let resources = [finding.logical_id.as_str(), finding.resource_label(&stack.name)];
-            let aliases = finding.construct_path.iter().chain(&finding.aliases).map(String::as_str);
-            let targets: Vec<String> = resources.into_iter().chain(aliases).map(|it| joined(it, &path)).collect();
-            let covers = |it: &&&Loaded| {
-                it.reaches(
-                    Reach::Finding,
-                    targets.iter().any(|target| it.glob.covers(target, finding.tier == Tier::Added)),
-                )
-            };
-            let covering: Vec<_> = in_scope.iter().filter(covers).collect();
+            let names = names_of(finding, &stack.name);
+            let covering: Vec<_> = in_scope.iter().filter(|it| it.reaches(Reach::Finding, it.covers(&names))).collect();
             if let Some(Loaded { rule, .. }) = covering.first().filter(|_| is_ignorable(finding)) {
                 let until = rule.until.map(|until| format!(" until {until}")).unwrap_or_default();
                 let reason = rule.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
@@ -112,20 +118,50 @@ impl IgnoreRules {
         }
     }
 
+    /// Whether a rule covers another path of the finding's resource.
+    pub(crate) fn cover(&self, stack: &StackId, finding: &Finding, path: &str) -> bool {
+        let Finding { logical_id, construct_path, stack_path, .. } = finding;
+        let there = || Finding {
+            logical_id: logical_id.clone(),
+            construct_path: construct_path.clone(),
+            stack_path: stack_path.clone(),
+            path: path.to_owned(),
+            ..Finding::default()
+        };
+        self.rules.iter().any(|it| !it.has_expired && it.is_for(stack) && it.covers(&names_of(&there(), &stack.name)))
+    }
+
     /// A line for each rule that has done nothing so far. One for other stacks is idle only if all were seen.
     pub fn idle(&self, saw_every_stack: bool) -> impl Iterator<Item = String> {
         let least = if saw_every_stack { Reach::AccountAndRegion } else { Reach::Stack };
         let is_idle =
             move |it: &&Loaded| (least as u8..Reach::Finding as u8).contains(&it.reach.load(Ordering::Relaxed));
-        self.rules.iter().filter(is_idle).map(|Loaded { rule, origin, has_expired, .. }| match rule.until {
-            Some(until) if *has_expired => {
-                format!("{origin}: the rule `{rule}` expired on {until}; renew it or remove it")
-            }
-            _ => format!(
-                "{origin}: the rule `{rule}` matches nothing in this run; it may be misspelt, or no longer needed"
-            ),
-        })
+        self.rules.iter().filter(move |it| is_idle(it) || it.is_for_nowhere()).map(
+            |Loaded { rule, origin, has_expired, .. }| match rule.until {
+                Some(until) if *has_expired => {
+                    format!("{origin}: the rule `{rule}` expired on {until}; renew it or remove it")
+                }
+                _ => format!(
+                    "{origin}: the rule `{rule}` matches nothing in this run; it may be misspelt, or no longer needed"
+                ),
+            },
+        )
     }
+}
+
+/// Every name that a rule may give a finding. An added resource is covered with its parent, too.
+fn names_of(finding: &Finding, stack_name: &str) -> Vec<(String, Naming)> {
+    let labels = [finding.resource_label(stack_name), finding.guessed_label(stack_name)];
+    let resources = labels.into_iter().chain(finding.construct_path.as_deref());
+    let Some(parent) = &finding.parent_logical_id else {
+        let paths: Vec<String> = [finding.full_path()].into_iter().chain(finding.aliases.clone()).collect();
+        let at_each = |resource| paths.iter().map(move |path| (joined(resource, path), Naming::Path));
+        return resources.chain([finding.logical_id.as_str()]).flat_map(at_each).collect();
+    };
+    let parents = resources.clone().filter_map(|label| Some(label.split_once(CHILD_MARK)?.0)).chain([parent.as_str()]);
+    let own = resources.chain(finding.aliases.iter().chain([&finding.logical_id]).map(String::as_str));
+    let named = own.map(|name| (name, Naming::Identifier)).chain(parents.map(|name| (name, Naming::Path)));
+    named.map(|(name, naming)| (name.to_owned(), naming)).collect()
 }
 
 pub fn is_ignorable(finding: &Finding) -> bool {

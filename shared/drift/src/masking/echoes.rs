@@ -25,8 +25,10 @@ pub(crate) fn mask_echoes(stack: &mut Stack) -> bool {
         let mut declared = Declared::default();
         declared.collect(&mut String::new(), &resource.declared);
         for effect in &effects {
-            if let EffectKind::Element(value) | EffectKind::Sets(Some(value)) | EffectKind::Inherited(value) =
-                &effect.kind
+            if let EffectKind::Element(value)
+            | EffectKind::PossibleElement(value)
+            | EffectKind::Sets(Some(value))
+            | EffectKind::Inherited(value) = &effect.kind
             {
                 let mut trail = String::new();
                 for selector in selectors(&effect.property) {

@@ -44,17 +44,17 @@ pub(crate) fn holds_mask(value: &Value) -> bool {
 
 /// Equal, although one side may be masked in whole or in part.
 pub(crate) fn same_text(left: &str, right: &str) -> bool {
-    left == right || is_masked_form(left, right) || is_masked_form(right, left)
+    left == right || hidden_parts(left, right).is_some() || hidden_parts(right, left).is_some()
 }
 
-fn is_masked_form(mut masked: &str, mut plain: &str) -> bool {
+/// The parts of `plain` that the masks stand for, if `masked` is a form of it.
+fn hidden_parts<'p>(mut masked: &str, mut plain: &'p str) -> Option<Vec<&'p str>> {
+    let mut parts = Vec::new();
     while let Some((before, (length, digest), after)) = first_mask(masked) {
-        let Some(rest) = plain.strip_prefix(before) else { return false };
+        let rest = plain.strip_prefix(before)?;
         let (hidden, rest) = rest.split_at(rest.char_indices().nth(length).map_or(rest.len(), |(offset, _)| offset));
-        if short_digest(hidden, 8) != digest {
-            return false;
-        }
+        parts.push(Some(hidden).filter(|hidden| short_digest(hidden, 8) == digest)?);
         (masked, plain) = (after, rest);
     }
-    masked == plain
+    (masked == plain).then_some(parts)
 }

@@ -1,12 +1,13 @@
 //! What each mask stands for, so that a revert can send AWS the real value. It lives in memory alone.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
 use serde_json::Value;
 
-use super::{first_mask, mask};
+use super::{hidden_parts, mask};
 use crate::snapshot::ResourceRead;
+use crate::unknown::Unknown;
 use crate::value::{for_each_leaf, scalar_text};
 
 /// A shorter secret would be found by chance in any message.
@@ -14,7 +15,12 @@ const SHORTEST_SCRUBBED: usize = 4;
 
 /// It cannot be serialised, and prints as nothing.
 #[derive(Default)]
-pub struct Vault(HashMap<String, Value>);
+pub struct Vault {
+    /// By the whole masked text.
+    plain: HashMap<String, Value>,
+    /// What each mask in those texts hides.
+    secrets: BTreeSet<String>,
+}
 
 impl Vault {
     /// `masked` is `plain` after masking, which never changes a value's shape.
@@ -26,8 +32,10 @@ impl Vault {
             (Value::Array(plain), Value::Array(masked)) => {
                 plain.iter().zip(masked).for_each(|(plain, masked)| self.learn(plain, masked));
             }
-            (_, Value::String(text)) if plain != masked && first_mask(text).is_some() => {
-                self.0.entry(text.clone()).or_insert_with(|| plain.clone());
+            (_, Value::String(text)) if plain != masked && Unknown::whole(masked).is_none() => {
+                self.plain.entry(text.clone()).or_insert_with(|| plain.clone());
+                let whole = scalar_text(plain).unwrap_or_default();
+                self.secrets.extend(hidden_parts(text, &whole).unwrap_or(vec![&whole]).into_iter().map(str::to_owned));
             }
             _ => {}
         }
@@ -47,7 +55,7 @@ impl Vault {
     pub(crate) fn reveal(&self, value: &Value) -> Value {
         let mut plain = value.clone();
         for_each_leaf(&mut plain, &mut |leaf| {
-            if let Some(known) = leaf.as_str().and_then(|text| self.0.get(text)) {
+            if let Some(known) = leaf.as_str().and_then(|text| self.plain.get(text)) {
                 *leaf = known.clone();
             }
         });
@@ -56,12 +64,11 @@ impl Vault {
 
     /// For a message from AWS, which may quote what it was sent.
     pub fn scrub(&self, message: &str) -> String {
-        let texts = self.0.values().filter_map(scalar_text).filter(|text| text.len() >= SHORTEST_SCRUBBED);
-        let mut secrets: Vec<_> = texts.collect();
+        let mut secrets: Vec<_> = self.secrets.iter().filter(|text| text.len() >= SHORTEST_SCRUBBED).collect();
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
         secrets.iter().fold(message.to_owned(), |message, secret| {
-            let quoted = Value::from(secret.as_ref()).to_string();
-            message.replace(secret.as_ref(), &mask(secret)).replace(&quoted[1..quoted.len() - 1], &mask(secret))
+            let quoted = Value::from(secret.as_str()).to_string();
+            message.replace(secret.as_str(), &mask(secret)).replace(&quoted[1..quoted.len() - 1], &mask(secret))
         })
     }
 }

@@ -9,20 +9,20 @@ use crate::catalog::{Cursor, Scalar};
 use crate::diff::place::{Basis, Place};
 use crate::diff::walk::is_starred_out;
 use crate::reading::fitted;
-use crate::unknown::{BASE64_OF, Unknown, could_be};
-use crate::value::{any_leaf, as_number, as_switch, embedded_json, for_each_leaf, from_float, scalar_text};
+use crate::unknown::{BASE64_OF, Unknown};
+use crate::value::{as_number, as_switch, embedded_json, for_each_leaf, from_float, scalar_text};
 
 /// The last check before anything is sent.
 pub fn placeholder_in(value: &Value) -> Option<Refusal> {
-    let mut found = Unknown::within(value).map(|unknown| Refusal::Unresolved(unknown.label()));
-    any_leaf(value, &mut |leaf| {
-        let has = |marks: &[&str]| leaf.as_str().is_some_and(|text| marks.iter().any(|mark| text.contains(mark)));
-        if is_starred_out(leaf) || has(&["<redacted", "<unknown:", ":****@", "\u{FDEF}"]) {
-            found.get_or_insert(Refusal::Masked);
-        }
-        found.is_some()
-    });
-    found
+    let is_masked = |text: &str| {
+        // What `Fn::Base64` made of a secret is masked inside its encoding.
+        let decoded = BASE64_STANDARD.decode(text).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        is_starred_out(&text.into())
+            || ["<redacted", "<unknown:", ":****@", "\u{FDEF}"].iter().any(|mark| text.contains(mark))
+            || decoded.is_ok_and(|decoded| decoded.contains("<redacted:"))
+    };
+    let unresolved = Unknown::within(value).map(|unknown| Refusal::Unresolved(unknown.label()));
+    unresolved.or_else(|| any_text(value, &is_masked).then_some(Refusal::Masked))
 }
 
 impl Reverter<'_> {
@@ -30,7 +30,11 @@ impl Reverter<'_> {
     pub(super) fn literal(&self, place: &Place, value: &Value, like: Option<&Value>) -> Result<Value, Refusal> {
         let value = typed(&place.rules, fitted(&place.rules, self.plain(value, place.basis)?));
         Ok(match (like, value) {
-            (Some(Value::String(_)), value) => scalar_text(&value).map_or_else(|| value.to_string(), Into::into).into(),
+            (Some(Value::String(live)), value) => match scalar_text(&value) {
+                Some(text) => text.into(),
+                None if embedded_json(live).is_some() => value.to_string().into(),
+                None => value,
+            },
             (Some(Value::Bool(_)), value) => as_scalar(Scalar::Boolean, value),
             (Some(Value::Number(_)), value) => as_scalar(Scalar::Number, value),
             (Some(_), Value::String(text)) => embedded_json(&text).unwrap_or(text.into()),
@@ -41,37 +45,45 @@ impl Reverter<'_> {
     pub(super) fn plain(&self, value: &Value, basis: Basis) -> Result<Value, Refusal> {
         // A default is shown in the plan, so one that was worked out from a secret stays masked, and is refused.
         let mut plain = if basis == Basis::Rule { value.clone() } else { self.subject.stack.vault.reveal(value) };
-        let mut doubt = None;
-        for_each_leaf(&mut plain, &mut |leaf| {
-            let Some(text) = leaf.as_str().filter(|text| basis == Basis::Template && Unknown::in_text(text).is_none())
-            else {
-                return;
-            };
-            match self.as_deployed(text) {
-                Some(text) => *leaf = text.into(),
-                None => doubt = Some(Refusal::QuestionMark),
-            }
-        });
-        doubt.or_else(|| placeholder_in(&plain)).map_or(Ok(plain), Err)
+        if basis == Basis::Template {
+            for_each_leaf(&mut plain, &mut |leaf| {
+                let unencoded = leaf
+                    .as_str()
+                    .filter(|text| Unknown::in_text(text).is_none())
+                    .and_then(|text| text.strip_prefix(BASE64_OF));
+                if let Some(encoded) =
+                    unencoded.map(|text| BASE64_STANDARD.encode(text)).filter(|it| self.is_witnessed(it))
+                {
+                    *leaf = encoded.into();
+                }
+            });
+        }
+        let is_doubtful =
+            basis == Basis::Template && any_text(&plain, &|text| self.is_doubtful(text) || text.starts_with(BASE64_OF));
+        match Unknown::within(&plain).is_none() && is_doubtful {
+            true => Err(Refusal::QuestionMark),
+            false => placeholder_in(&plain).map_or(Ok(plain), Err),
+        }
     }
 
-    /// GetTemplate writes `?` for a non-ASCII character, so a text with one needs a second witness.
-    fn as_deployed(&self, declared: &str) -> Option<String> {
-        let (stack, unencoded) = (self.subject.stack, declared.strip_prefix(BASE64_OF));
-        let text = unencoded.unwrap_or(declared);
-        let whole = unencoded.map_or_else(|| text.to_owned(), |text| BASE64_STANDARD.encode(text));
-        if !text.contains('?') || !text.is_ascii() || text.starts_with("cron(") || stack.literal_texts.contains(text) {
-            return Some(whole);
-        }
-        let reads = self.recorded.map(|recorded| &recorded.live).into_iter().chain([self.raw]);
-        reads.map(|read| stack.vault.reveal(read)).find_map(|read| {
-            let mut witness = None;
-            any_leaf(&read, &mut |leaf| {
-                witness = leaf.as_str().filter(|live| *live == whole || could_be(declared, live).is_some());
-                witness.is_some()
-            });
-            witness.map(str::to_owned)
-        })
+    /// GetTemplate writes `?` for a non-ASCII character, so a declared text with one may not be what was deployed.
+    pub(super) fn is_doubtful(&self, declared: &str) -> bool {
+        declared.contains('?') && !declared.starts_with("cron(") && !self.is_witnessed(declared)
+    }
+
+    /// By the template on disk, or by a read that has this very text.
+    fn is_witnessed(&self, text: &str) -> bool {
+        let (stack, mut reads) = (self.subject.stack, self.recorded.map(|it| &it.live).into_iter().chain([self.raw]));
+        stack.is_verbatim || reads.any(|read| any_text(&stack.vault.reveal(read), &|live| live == text))
+    }
+}
+
+/// Keys count too.
+fn any_text(value: &Value, test: &dyn Fn(&str) -> bool) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(|item| any_text(item, test)),
+        Value::Object(fields) => fields.iter().any(|(name, field)| test(name) || any_text(field, test)),
+        leaf => leaf.as_str().is_some_and(test),
     }
 }
 
@@ -80,11 +92,9 @@ fn typed(rules: &Cursor, value: Value) -> Value {
     match (rules.shape().and_then(|shape| shape.scalar), value) {
         (Some(kind), value) => as_scalar(kind, value),
         (_, Value::Array(items)) => items.into_iter().map(|item| typed(&rules.item(None), item)).collect(),
-        (_, Value::Object(fields)) => fields
-            .into_iter()
-            .map(|(name, field)| (typed(&rules.key(&name), field), name))
-            .map(|(v, k)| (k, v))
-            .collect(),
+        (_, Value::Object(fields)) => {
+            fields.into_iter().map(|(name, field)| (name.clone(), typed(&rules.key(&name), field))).collect()
+        }
         (_, other) => other,
     }
 }

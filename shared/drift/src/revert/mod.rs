@@ -1,5 +1,6 @@
 //! Works out the writes that would undo some findings, and why others cannot be undone.
 
+mod guards;
 mod literal;
 mod patch;
 mod refusal;
@@ -17,6 +18,7 @@ use crate::catalog::Call;
 use crate::diff::added::Family;
 use crate::diff::for_each_resource;
 use crate::finding::{Finding, Tier};
+use crate::ignore::IgnoreRules;
 use crate::reading::{Identifier, Scope};
 use crate::snapshot::Child;
 use crate::stack::Stack;
@@ -97,7 +99,7 @@ impl Change {
 }
 
 /// Updates come before deletions, since one may let go of what the other deletes.
-pub fn plan(stack: &Stack, baseline: Option<&Baseline>, findings: &[Finding]) -> Plan {
+pub fn plan(stack: &Stack, baseline: Option<&Baseline>, ignore: &IgnoreRules, findings: &[Finding]) -> Plan {
     let mut plan = Plan::default();
     for_each_resource(stack, |resource, read| {
         let is_own = |finding: &&Finding| finding.logical_id == resource.logical_id;
@@ -106,12 +108,13 @@ pub fn plan(stack: &Stack, baseline: Option<&Baseline>, findings: &[Finding]) ->
             return own.into_iter().for_each(|finding| plan.add(finding, Err(Refusal::Deleted)));
         };
         let recorded = baseline.and_then(|baseline| baseline.of(resource));
-        if !own.is_empty() {
+        if let Some(first) = own.first() {
+            let is_ignored = &|path: &str| ignore.cover(&stack.info.id, first, path);
             let (scope, declared) = (Scope::of_stack(&stack.info.id), stack.vault.reveal(&resource.declared));
             let physical_id = revealed(stack, resource.read.physical_id.as_deref().unwrap_or_default());
             let identifier = Identifier::derive(&resource.knowledge, &scope, &physical_id, &declared).map(|it| it.text);
             let scope = scope.of_resource(Some(&physical_id), &declared);
-            let undone = Reverter { subject, raw, recorded, identifier, scope }.undo(&own);
+            let undone = Reverter { subject, raw, recorded, identifier, scope, is_ignored }.undo(&own);
             plan.changes.extend(undone.changes);
             plan.refused.extend(undone.refused);
         }
@@ -161,7 +164,8 @@ fn restore_child(
     let changes = family.changes(child, then);
     let recorded = ResourceBaseline { live: then.clone(), ..ResourceBaseline::default() };
     let undone = family.as_resource(child, |subject, _| {
-        let reverter = Reverter { subject, raw: &child.live, recorded: Some(&recorded), identifier: Some(id), scope };
+        let (raw, recorded, identifier) = (&child.live, Some(&recorded), Some(id));
+        let reverter = Reverter { subject, raw, recorded, identifier, scope, is_ignored: &|_| false };
         reverter.undo(&changes.iter().collect::<Vec<_>>())
     });
     match undone.refused.into_iter().next() {

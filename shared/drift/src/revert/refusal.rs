@@ -30,7 +30,9 @@ pub enum Refusal {
     QuestionMark,
     #[error("the update would lose {0}, which AWS does not return and whose value is not known")]
     WriteOnly(String),
-    #[error("what it would remove may belong to {0}")]
+    #[error("it would remove something that is ignored")]
+    HoldsIgnored,
+    #[error("what it would touch may belong to {0}")]
     Shared(String),
     #[error("its Cloud Control identifier is not known")]
     Unidentified,
@@ -48,6 +50,7 @@ impl Refusal {
 
     /// Whether a `REVERT_DRIFT` change set could undo the finding instead. It knows only what the template declares.
     pub fn suits_a_change_set(&self, finding: &Finding) -> bool {
-        matches!(finding.tier, Tier::Declared | Tier::Deleted) && !matches!(self, Self::Governed | Self::Shared(_))
+        matches!(finding.tier, Tier::Declared | Tier::Deleted)
+            && !matches!(self, Self::Governed | Self::HoldsIgnored | Self::Shared(_))
     }
 }

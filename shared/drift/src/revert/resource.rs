@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::guards::name_of;
 use super::wanted::rivals;
 use super::{Action, Change, Op, Plan, Refusal, Write};
 use crate::baseline::ResourceBaseline;
@@ -20,6 +21,8 @@ pub(super) struct Reverter<'a> {
     pub identifier: Option<String>,
     /// With its `$id` and `$declared`.
     pub scope: Scope,
+    /// Whether an ignore rule covers a path of the resource.
+    pub is_ignored: &'a dyn Fn(&str) -> bool,
 }
 
 struct Step {
@@ -74,6 +77,13 @@ impl Reverter<'_> {
         }
         let writer = self.writer_of(place)?;
         let site = Site::of(place, self.raw).ok_or(Refusal::Unplaced)?;
+        if site.raw.is_none() {
+            self.is_no_namesake(place)?;
+            if finding.tier == Tier::Declared && place.ancestry().filter_map(name_of).any(|name| self.is_doubtful(name))
+            {
+                return Err(Refusal::QuestionMark);
+            }
+        }
         let (action, value) = match &finding.desired {
             Some(declared) if finding.tier == Tier::Declared => {
                 (Action::Set(declared.clone()), self.restored_at(place, &site)?)
@@ -83,8 +93,8 @@ impl Reverter<'_> {
             }
             None => {
                 let value = self.cleared(place, site.raw)?;
-                let action = value.clone().filter(|it| !it.is_array()).map_or(Action::Remove, Action::Reset);
-                (action, value)
+                let removal = || value.clone().filter(|it| !it.is_array()).map_or(Action::Remove, Action::Reset);
+                (self.stack_tag(place).map_or_else(removal, Action::Set), value)
             }
         };
         if value.as_ref() == site.raw {
@@ -112,13 +122,8 @@ impl Reverter<'_> {
 
     fn changes_create_only(&self, edits: &[Edit]) -> bool {
         let wanted = edited(self.raw, edits);
-        self.subject
-            .resource
-            .knowledge
-            .schema
-            .create_only
-            .iter()
-            .any(|path| select(self.raw, path) != select(&wanted, path))
+        let schema = &self.subject.resource.knowledge.schema;
+        schema.create_only.iter().any(|path| select(self.raw, path) != select(&wanted, path))
     }
 
     fn write(&self, writer: Option<usize>, live: &Value, wanted: &Value) -> Result<Write, Refusal> {

@@ -3,19 +3,17 @@
 use serde_json::{Map, Value};
 
 use super::Refusal;
+use super::guards::name_of;
 use super::resource::Reverter;
-use crate::catalog::Catalog;
 use crate::compare::policy;
 use crate::diff::fold::{self, Folding, fold};
 use crate::diff::layout::Layout;
 use crate::diff::lists::each_element;
 use crate::diff::place::{Basis, Place, Via};
 use crate::diff::recorded::{Change, change};
-use crate::diff::siblings::EffectKind;
 use crate::diff::site::{Site, positions};
 use crate::diff::walk::{agrees, field, is_compared_by_field};
 use crate::path::select;
-use crate::unknown::{Unknown, spans};
 use crate::value::{as_switch, embedded_json, is_empty, items, scalar_text};
 
 /// `None` for no value at all.
@@ -46,9 +44,12 @@ impl Reverter<'_> {
             _ => agrees(place),
         };
         match (expected, raw) {
-            _ if is_settled => Ok(raw.cloned()),
+            _ if is_settled || self.is_off_limits(place) => Ok(raw.cloned()),
             (Value::Object(_), Some(Value::Object(raw))) if is_compared_by_field(place) => self.fields(place, raw),
-            (Value::Array(_), Some(Value::Array(raw))) => self.elements(place, raw),
+            // A lone value counts as a list of one, but the JSON text of a list does not.
+            (_, Some(Value::Array(raw))) if expected.as_str().and_then(embedded_json).is_none() => {
+                self.elements(place, raw)
+            }
             _ => self.literal(place, expected, raw).map(|value| Some(self.with_aws_statements(value, raw))),
         }
     }
@@ -64,7 +65,9 @@ impl Reverter<'_> {
             let value = match field.declared {
                 Some(_) => self.restored(&field, raw.get(name))?,
                 // Beside a declared value, an undeclared one is a finding of its own.
-                None if place.basis == Basis::Record && is_loud(&field) => self.cleared(&field, raw.get(name))?,
+                None if place.basis == Basis::Record && is_loud(&field) && !self.is_off_limits(&field) => {
+                    self.cleared(&field, raw.get(name))?
+                }
                 None => continue,
             };
             set(&mut wanted, name, value);
@@ -103,7 +106,10 @@ impl Reverter<'_> {
     /// A missing element is put back, even one whose every field could be left out.
     fn element(&self, element: &Place, raw: Option<&Value>) -> Wanted {
         match (element.declared, raw) {
-            (Some(declared), None) if !is_empty(declared) => self.literal(element, declared, None).map(Some),
+            (Some(declared), None) if !is_empty(declared) && !self.is_off_limits(element) => {
+                self.is_no_namesake(element)?;
+                self.literal(element, declared, None).map(Some)
+            }
             _ => self.restored(element, raw),
         }
     }
@@ -123,11 +129,13 @@ impl Reverter<'_> {
     /// What takes an undeclared value off. Handlers often take a removal for "no change", so a default is spelled out.
     pub(super) fn cleared(&self, place: &Place, raw: Option<&Value>) -> Wanted {
         let (Some(live), Some(raw)) = (place.live, raw) else { return Ok(None) };
-        if place.is_tag() || place.rules.is_free_form() {
-            return Ok(None);
+        if let Some(value) = self.stack_tag(place) {
+            return self.plain(&value, Basis::Template).map(Some);
         }
-        if matches!(place.step, Via::Item { is_entry: false, .. }) {
-            return self.may_drop(place).map(|()| None);
+        match place.step {
+            Via::Item { is_entry, .. } if place.is_tag() || !is_entry => return self.may_drop(place).map(|()| None),
+            _ if place.is_tag() || place.rules.is_free_form() => return Ok(None),
+            _ => {}
         }
         let default =
             self.unset(place).map(|default| self.literal(&place.against(&default, Basis::Rule), &default, Some(raw)));
@@ -152,12 +160,18 @@ impl Reverter<'_> {
         }
     }
 
+    /// A tag that came from the stack, and was changed, is not one to take off.
+    pub(super) fn stack_tag(&self, place: &Place) -> Option<Value> {
+        self.subject.stack.info.tags.get(name_of(place).filter(|_| place.is_tag())?).map(|value| value.as_str().into())
+    }
+
     /// Half an object is rarely valid, so it goes whole unless each part has a default, or a part is not ours.
     fn cleared_fields(&self, place: &Place, raw: &Map<String, Value>, is_shared: bool) -> Wanted {
-        let mut wanted = raw.clone();
+        let (mut wanted, is_shared) =
+            (raw.clone(), is_shared || raw.keys().any(|name| self.is_off_limits(&place.key(name))));
         for name in raw.keys() {
             let field = place.key(name);
-            if is_loud(&field) {
+            if is_loud(&field) && !self.is_off_limits(&field) {
                 let value = self.cleared(&field, raw.get(name))?;
                 if value.is_none() && !is_shared && !field.rules.is_free_form() {
                     return Ok(None);
@@ -175,31 +189,6 @@ impl Reverter<'_> {
             then.filter(|then| then.as_str() == Some("")).cloned()
         };
         ruled.or_else(|| fold::default_of(place)).or_else(was_blank)
-    }
-
-    /// An element may be dropped only if nothing that we cannot see through could account for it.
-    fn may_drop(&self, element: &Place) -> Result<(), Refusal> {
-        let (Some(list), Some(live)) = (element.up, element.live) else { return Ok(()) };
-        let unknowns = list.declared.into_iter().flat_map(items).filter_map(|it| Some((it, Unknown::within(it)?)));
-        for (declared, unknown) in unknowns {
-            if agrees(&element.against(declared, Basis::Template)) {
-                return Err(Refusal::Unresolved(unknown.label()));
-            }
-        }
-        let layout = Layout::of(list);
-        for effect in self.subject.effects.iter().filter(|effect| list.is_at(&effect.property)) {
-            if let EffectKind::Element(theirs) = &effect.kind
-                && layout.identity(theirs).zip(layout.identity(live)).is_some_and(|(a, b)| spans(&a, &b).is_some())
-            {
-                return Err(Refusal::Shared(effect.by.clone()));
-            }
-        }
-        let type_name = &self.subject.resource.knowledge.type_name;
-        match self.subject.stack.neighbours.is_partial && Catalog::is_contributed_to(type_name, list.path().property())
-        {
-            true => Err(Refusal::of_unread_stacks()),
-            false => Ok(()),
-        }
     }
 
     /// A policy keeps the statements that AWS appended to it, or log delivery would stop.

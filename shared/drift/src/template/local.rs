@@ -1,10 +1,10 @@
 //! What the template on disk can add to the deployed one, which GetTemplate returns with `?` for non-ASCII text.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Template, children};
+use super::Template;
 use crate::unknown::{Unknown, could_be};
 use crate::value::scalar_text;
 
@@ -22,7 +22,8 @@ pub struct NewDefault {
 impl Template {
     /// Takes each text that the local template has at the same place, if it could be what was deployed.
     pub fn complete_from(&mut self, local: &Self) {
-        recover(&mut self.document, &local.document, &mut self.literal_texts);
+        self.is_verbatim = recover(&mut self.document, &local.document);
+        self.stack_path.clone_from(&local.stack_path);
         let paths = local.section("Resources").into_iter().flatten();
         self.label(paths.filter_map(|(id, it)| Some((id.as_str(), it["Metadata"][PATH_KEY].as_str()?))));
     }
@@ -80,29 +81,29 @@ impl Template {
     }
 }
 
-fn recover(deployed: &mut Value, local: &Value, confirmed: &mut BTreeSet<String>) {
-    match (deployed, local) {
-        (Value::String(text), Value::String(local)) if text.contains('?') => {
-            if could_be(text, local) == Some(Unknown::NonAscii) {
-                local.clone_into(text);
-            } else if text == local {
-                confirmed.insert(local.clone());
-            }
+/// Returns whether every `?` that is left is in the local template too.
+fn recover(deployed: &mut Value, local: &Value) -> bool {
+    let mut is_verbatim = true;
+    match deployed {
+        Value::String(text) if text.contains('?') => match local.as_str() {
+            Some(local) if text == local || could_be(text, local) == Some(Unknown::NonAscii) => local.clone_into(text),
+            _ => is_verbatim = false,
+        },
+        Value::Array(items) => {
+            items.iter_mut().enumerate().for_each(|(at, item)| is_verbatim &= recover(item, &local[at]))
         }
-        (Value::Array(items), Value::Array(_)) => {
-            items.iter_mut().zip(children(local)).for_each(|(item, local)| recover(item, local, confirmed));
-        }
-        (Value::Object(fields), Value::Object(local)) => {
-            let masked: Vec<String> = fields.keys().filter(|name| name.contains('?')).cloned().collect();
-            for name in masked.iter().filter(|name| !local.contains_key(*name)) {
-                if let [real] = *local.keys().filter(|real| could_be(name, real).is_some()).collect::<Vec<_>>() {
-                    fields.shift_remove(name).and_then(|value| fields.insert(real.clone(), value));
+        Value::Object(fields) => {
+            let masked = fields.keys().filter(|name| name.contains('?') && local.get(name).is_none());
+            for name in masked.cloned().collect::<Vec<_>>() {
+                let keys = local.as_object().into_iter().flat_map(|local| local.keys());
+                match keys.filter(|real| could_be(&name, real).is_some()).collect::<Vec<_>>()[..] {
+                    [real] => drop(fields.shift_remove(&name).and_then(|value| fields.insert(real.clone(), value))),
+                    _ => is_verbatim = false,
                 }
             }
-            for (name, field) in fields {
-                local.get(name).into_iter().for_each(|local| recover(field, local, confirmed));
-            }
+            fields.iter_mut().for_each(|(name, field)| is_verbatim &= recover(field, &local[name]));
         }
         _ => {}
     }
+    is_verbatim
 }

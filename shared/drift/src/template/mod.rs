@@ -7,8 +7,6 @@ mod order;
 mod resolve;
 mod yaml;
 
-use std::collections::BTreeSet;
-
 use serde_json::{Map, Value};
 
 pub use local::NewDefault;
@@ -38,13 +36,17 @@ pub enum TemplateError {
     Cyclic(String),
     #[error("the template is not a CloudFormation template: {0}")]
     Shape(String),
+    #[error("the local template has none of this stack's resources; check that it is the right file")]
+    OfAnotherStack,
 }
 
 #[derive(Clone, Debug)]
 pub struct Template {
     document: Value,
-    /// The texts whose `?` is known to be one.
-    pub(crate) literal_texts: BTreeSet<String>,
+    /// The template on disk has shown each `?` in it to be one.
+    pub(crate) is_verbatim: bool,
+    /// The stack's path in its CDK app, where the app says.
+    pub stack_path: Option<String>,
 }
 
 impl Template {
@@ -61,7 +63,7 @@ impl Template {
         if !document.get("Resources").is_some_and(Value::is_object) {
             return Err(TemplateError::Shape("it has no `Resources` mapping".to_owned()));
         }
-        Ok(Self { document, literal_texts: BTreeSet::new() })
+        Ok(Self { document, is_verbatim: false, stack_path: None })
     }
 
     pub fn imports_values(&self) -> bool {

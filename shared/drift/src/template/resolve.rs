@@ -23,6 +23,7 @@ pub struct Declaration {
     pub construct_path: Option<String>,
     /// An object, unless all of it is unknown.
     pub properties: Value,
+    pub(crate) conditionals: Vec<Vec<String>>,
 }
 
 /// The resources that the stack should hold, in template order. `snapshot.template` is not read.
@@ -31,7 +32,8 @@ pub fn resolve(template: &Template, snapshot: &Snapshot, catalog: &Catalog) -> R
     let expanded = match for_each::has_loops(&template.document) {
         true => Cow::Owned(Template {
             document: for_each::expand(&template.document, &resolver)?,
-            literal_texts: BTreeSet::new(),
+            is_verbatim: false,
+            stack_path: None,
         }),
         false => Cow::Borrowed(template),
     };
@@ -103,6 +105,7 @@ impl<'a> Resolver<'a> {
             resource_type: resource_type.to_owned(),
             construct_path: resource["Metadata"]["aws:cdk:path"].as_str().map(str::to_owned),
             properties,
+            conditionals: conditionals(&resource["Properties"]),
         })
     }
 
@@ -219,6 +222,15 @@ impl<'a> Resolver<'a> {
             _ => Unknown::Attribute.value(),
         })
     }
+}
+
+/// The keys that lead to each `Fn::If` outside a list.
+fn conditionals(value: &Value) -> Vec<Vec<String>> {
+    let inside = |(name, field): (&String, &Value)| match name.as_str() {
+        "Fn::If" => vec![Vec::new()],
+        _ => conditionals(field).into_iter().map(|rest| [vec![name.clone()], rest].concat()).collect(),
+    };
+    value.as_object().into_iter().flatten().flat_map(inside).collect()
 }
 
 fn unless_masked(value: Value) -> Value {

@@ -157,3 +157,27 @@ fn any_text_can_be_a_reason_and_any_line_ending_is_kept() {
     let error = IgnoreRules::append(b"# flow\nignore: [{path: Old}]\n", &rule).unwrap_err();
     assert!(error.to_string().starts_with("line 2: "), "{error}");
 }
+
+#[test]
+fn a_rule_for_an_added_resource_covers_no_other_whose_name_starts_alike() {
+    let added = |id: &str| Finding {
+        tier: Tier::Added,
+        logical_id: format!("Logs/{id}"),
+        parent_logical_id: Some("Logs".into()),
+        ..Finding::default()
+    };
+    for (glob, id, expected) in
+        [("Logs/errors", "errors", true), ("Logs/errors", "errors.v2", false), ("Logs", "errors.v2", true)]
+    {
+        assert_eq!(is_ignored(&format!("ignore:\n  - path: {glob}"), added(id)), expected, "{glob} on {id}");
+    }
+}
+
+#[test]
+fn a_rule_for_an_account_or_region_that_cannot_exist_is_idle() {
+    for (scope, count) in [("account: '1234'", 1), ("region: eu-west", 1), ("region: ap-south-1", 0), ("region: e*", 0)]
+    {
+        let rules = IgnoreRules::parse("ignore.yaml", format!("ignore: [{{path: A, {scope}}}]").as_bytes()).unwrap();
+        assert_eq!(rules.idle(false).count(), count, "{scope}");
+    }
+}

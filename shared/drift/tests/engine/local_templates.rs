@@ -38,7 +38,7 @@ fn masked_text_is_recovered_only_where_the_local_text_could_be_it() {
 fn a_question_mark_that_the_local_template_has_too_can_be_written() {
     let snapshot = one(TOPIC, json!({ "DisplayName": "why?" }), json!({ "DisplayName": "other" }));
     let stack = with_local(&snapshot, named(json!("why?")), false);
-    assert_eq!(plan(&stack, None, &check(&stack, None).findings).changes.len(), 1);
+    assert_eq!(plan(&stack, None, &Default::default(), &check(&stack, None).findings).changes.len(), 1);
 }
 
 #[test]
@@ -81,4 +81,12 @@ fn a_serverless_resource_is_a_gap_and_a_new_one_is_not() {
 
     assert_eq!(gaps, [("skipped It".into(), true), ("skipped New".into(), false)]);
     assert!(stack.caveats[0].contains("transform"));
+}
+
+#[test]
+fn a_path_that_is_still_to_be_packaged_is_not_drift() {
+    let function = |code| one("AWS::Lambda::Function", json!({ "Code": code }), json!({ "Code": {} }));
+    let snapshot = function(json!({ "S3Bucket": "b", "S3Key": "k" }));
+    let stack = with_local(&snapshot, function(json!("./src"))["template"].clone(), true);
+    assert!(!check(&stack, None).findings.iter().any(|finding| finding.tier.is_drift()), "{:?}", lines(&stack));
 }

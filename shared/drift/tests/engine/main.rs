@@ -9,6 +9,7 @@ mod ignoring;
 mod language;
 mod laws;
 mod local_templates;
+mod revert_guards;
 mod reverting;
 mod secrets;
 mod support;

@@ -10,11 +10,11 @@ use crate::support::{NOTHING, findings, line, loud, one, record, shop, stack};
 
 const QUEUE: &str = "AWS::SQS::Queue";
 
-fn planned(snapshot: &Value, baseline: Option<&Baseline>) -> Plan {
+pub fn planned(snapshot: &Value, baseline: Option<&Baseline>) -> Plan {
     let stack = stack(snapshot);
     let mut findings = check(&stack, baseline).findings;
     findings.retain(|finding| finding.tier.is_drift());
-    plan(&stack, baseline, &findings)
+    plan(&stack, baseline, &Default::default(), &findings)
 }
 
 fn patches(plan: &Plan) -> impl Iterator<Item = (&Finding, &Value)> {
@@ -24,7 +24,7 @@ fn patches(plan: &Plan) -> impl Iterator<Item = (&Finding, &Value)> {
     })
 }
 
-fn applied(snapshot: &Value, plan: &Plan) -> Value {
+pub fn applied(snapshot: &Value, plan: &Plan) -> Value {
     let mut after = snapshot.clone();
     for (resource, patch) in patches(plan) {
         let operations: json_patch::Patch = serde_json::from_value(patch.clone()).unwrap();
@@ -34,7 +34,7 @@ fn applied(snapshot: &Value, plan: &Plan) -> Value {
 }
 
 /// The model that the handler of `It` is given. Nothing may be refused, and nothing may be left.
-fn reverted(snapshot: &Value, baseline: Option<&Baseline>) -> Value {
+pub fn reverted(snapshot: &Value, baseline: Option<&Baseline>) -> Value {
     let plan = planned(snapshot, baseline);
     assert_eq!(plan.refused.iter().map(|(_, why)| why).collect::<Vec<_>>(), Vec::<&Refusal>::new());
     assert_eq!(patches(&plan).count(), 1);
@@ -43,7 +43,7 @@ fn reverted(snapshot: &Value, baseline: Option<&Baseline>) -> Value {
     after["resources"]["It"]["live"].clone()
 }
 
-fn refusal(snapshot: &Value, baseline: Option<&Baseline>) -> Refusal {
+pub fn refusal(snapshot: &Value, baseline: Option<&Baseline>) -> Refusal {
     let mut plan = planned(snapshot, baseline);
     assert_eq!((plan.changes.len(), plan.refused.len()), (0, 1), "{:?}", loud(snapshot, baseline));
     plan.refused.remove(0).1
@@ -137,11 +137,11 @@ fn a_stack_tag_that_was_taken_off_is_put_back() {
     assert_eq!(reverted(&tagged(json!({})), Some(&record(&tagged(then.clone()), None))), then);
 }
 
-fn rule(port: u64) -> Value {
+pub fn rule(port: u64) -> Value {
     json!({ "IpProtocol": "tcp", "FromPort": port, "ToPort": port, "CidrIp": "10.0.0.0/8" })
 }
 
-fn group_with_a_sibling(declared: Value, live: Value) -> Value {
+pub fn group_with_a_sibling(declared: Value, live: Value) -> Value {
     let mut sibling = rule(5432);
     sibling["GroupId"] = json!({ "Ref": "It" });
     let resources = json!({
@@ -279,9 +279,9 @@ fn no_element_is_dropped_that_an_unknown_one_could_be() {
 fn a_question_mark_is_written_only_as_a_read_has_shown_it() {
     let topic = |live| one("AWS::SNS::Topic", json!({ "DisplayName": "caf?" }), json!({ "DisplayName": live }));
     assert_eq!(refusal(&topic("other"), None), Refusal::QuestionMark);
-    for deployed in ["café", "caf?"] {
-        assert_eq!(reverted(&topic("other"), Some(&record(&topic(deployed), None)))["DisplayName"], deployed);
-    }
+    assert_eq!(reverted(&topic("other"), Some(&record(&topic("caf?"), None)))["DisplayName"], "caf?");
+    // This could be what was deployed, or a change that someone made before the record.
+    assert_eq!(refusal(&topic("other"), Some(&record(&topic("café"), None))), Refusal::QuestionMark);
     let schedule = |expression| json!({ "ScheduleExpression": expression });
     let cron = schedule("cron(0 12 * * ? *)");
     assert_eq!(reverted(&one("AWS::Events::Rule", cron.clone(), schedule("rate(1 day)")), None), cron);
@@ -374,9 +374,12 @@ fn a_drifted_policy_is_not_copied_to_a_queue_that_has_lost_its_own() {
     let snapshot =
         one("AWS::SQS::QueuePolicy", policy(json!(["a", "b"]), "sqs:SendMessage"), policy(json!(["a"]), "*"));
     let mut chosen = findings(&snapshot, None);
-    assert_eq!(plan(&stack(&snapshot), None, &chosen).ops().count(), 2);
+    assert_eq!(plan(&stack(&snapshot), None, &Default::default(), &chosen).ops().count(), 2);
     chosen.retain(|finding| finding.path == "Queues");
-    assert!(matches!(plan(&stack(&snapshot), None, &chosen).refused[..], [(_, Refusal::ByRule(_))]));
+    assert!(matches!(
+        plan(&stack(&snapshot), None, &Default::default(), &chosen).refused[..],
+        [(_, Refusal::ByRule(_))]
+    ));
 }
 
 #[test]
@@ -416,7 +419,7 @@ fn only_the_chosen_findings_are_written() {
     let mut chosen = findings(&snapshot, None);
     chosen.retain(|finding| finding.path == "DelaySeconds");
     assert_eq!(
-        loud(&applied(&snapshot, &plan(&stack(&snapshot), None, &chosen)), None),
+        loud(&applied(&snapshot, &plan(&stack(&snapshot), None, &Default::default(), &chosen)), None),
         ["declared It.VisibilityTimeout"]
     );
 }

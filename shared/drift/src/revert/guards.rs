@@ -1,0 +1,94 @@
+//! What a revert must leave alone, although a finding covers it.
+
+use serde_json::Value;
+
+use super::Refusal;
+use super::resource::Reverter;
+use crate::catalog::Catalog;
+use crate::diff::layout::Layout;
+use crate::diff::ownership;
+use crate::diff::place::{Basis, Place, Via};
+use crate::diff::siblings::{Effect, EffectKind};
+use crate::diff::site::Site;
+use crate::diff::walk::{agrees, agrees_fully};
+use crate::unknown::{Unknown, could_be, spans};
+use crate::value::items;
+
+impl Reverter<'_> {
+    /// A finding on a whole list or object may have such a place inside it.
+    pub(super) fn is_off_limits(&self, place: &Place) -> bool {
+        let path = place.path();
+        ownership::of(place).is_some()
+            || [path.by_position(), path.by_identity()].iter().any(|it| (self.is_ignored)(it))
+    }
+
+    /// An element may be dropped only if nothing that we cannot see through could account for it.
+    pub(super) fn may_drop(&self, element: &Place) -> Result<(), Refusal> {
+        let Some(list) = element.up else { return Ok(()) };
+        if self.is_off_limits(element) {
+            return Err(Refusal::HoldsIgnored);
+        }
+        let (layout, declared) = (Layout::of(list), list.declared.map_or(&[][..], items));
+        for ours in declared {
+            if let Some(unknown) = Unknown::within(ours).filter(|_| agrees(&element.against(ours, Basis::Template))) {
+                return Err(Refusal::Unresolved(unknown.label()));
+            }
+            if layout.identity(ours).zip(name_of(element)).is_some_and(|(ours, name)| could_be(&ours, name).is_some()) {
+                return Err(Refusal::QuestionMark);
+            }
+        }
+        self.is_no_namesake(element)?;
+        let could_be_theirs = |effect: &&Effect| match &effect.kind {
+            EffectKind::PossibleElement(theirs) => agrees_fully(&element.against(theirs, Basis::Rule)),
+            // A nameless element that has drifted cannot be told from a rogue one.
+            EffectKind::Element(theirs) => {
+                theirs.is_object() && layout.identity(theirs).is_none() && !self.holds_that_of(list, &effect.by)
+            }
+            _ => false,
+        };
+        if let Some(effect) = self.effects_on(list).find(could_be_theirs) {
+            return Err(Refusal::Shared(effect.by.clone()));
+        }
+        let (stack, type_name) = (self.subject.stack, &self.subject.resource.knowledge.type_name);
+        match stack.neighbours.is_partial && Catalog::is_contributed_to(type_name, list.path().property()) {
+            true => Err(Refusal::of_unread_stacks()),
+            false => Ok(()),
+        }
+    }
+
+    /// To write or drop an element under the name of a sibling's would be to write or drop that one.
+    pub(super) fn is_no_namesake(&self, element: &Place) -> Result<(), Refusal> {
+        let (Some(list), Some(name)) = (element.up, name_of(element)) else { return Ok(()) };
+        let layout = Layout::of(list);
+        let is_namesake = |effect: &&Effect| match &effect.kind {
+            EffectKind::Element(theirs) | EffectKind::PossibleElement(theirs) => {
+                layout.identity(theirs).is_some_and(|theirs| spans(&theirs, name).is_some())
+            }
+            _ => false,
+        };
+        self.effects_on(list).find(is_namesake).map_or(Ok(()), |effect| Err(Refusal::Shared(effect.by.clone())))
+    }
+
+    fn effects_on(&self, list: &Place) -> impl Iterator<Item = &Effect> {
+        self.subject.effects.iter().filter(|effect| list.is_at(&effect.property))
+    }
+
+    /// Whether the list has the element of that resource, as it is declared or as it was read.
+    fn holds_that_of(&self, list: &Place, sibling: &str) -> bool {
+        let raw = Site::of(list, self.raw).and_then(|site| site.raw).map_or(&[][..], items);
+        let is_there = |theirs: &Value| {
+            let step = Via::Item { declared: None, live: None, identity: None, is_entry: false };
+            raw.iter().any(|live| agrees_fully(&list.child(step, None, Some(live)).against(theirs, Basis::Rule)))
+        };
+        let mut theirs = self.effects_on(list).filter(|effect| effect.by == sibling);
+        theirs.any(|effect| matches!(&effect.kind, EffectKind::Element(element) if is_there(element)))
+    }
+}
+
+pub(super) fn name_of<'p>(place: &Place<'p>) -> Option<&'p str> {
+    match place.step {
+        Via::Key(name) => Some(name),
+        Via::Item { identity, .. } => identity,
+        Via::Root => None,
+    }
+}
