@@ -221,6 +221,13 @@ def test_a_bare_v_is_the_version(cli):
     assert cli.run("-v", "check", "--fail").returncode == 2
 
 
+@pytest.mark.parametrize(("verb", "flag"), [("check", "--pre-deploy"), ("record", "--reason"), ("revert", "--wait")])
+def test_help_lists_a_verbs_flags_and_calls_nothing(sandbox, cli, verb, flag):
+    result = cli.run(verb, "--help")
+
+    assert (result.returncode, flag in result.stdout, sandbox.calls.find()) == (0, True, [])
+
+
 def test_a_flag_may_be_repeated_and_a_name_may_not_be_empty(sandbox, cli, streams):
     streams.set(ShardCount=9)
 
