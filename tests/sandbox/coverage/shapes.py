@@ -13,6 +13,8 @@ from sandbox.environment import REGION
 from sandbox.models import Json
 
 RECORDINGS = REPOSITORY.parent / "shared/recordings/snapshots"
+# The schema says text, and the recordings have an object.
+PARSED_TEXT = {"AWS::DMS::ReplicationTask": {"ReplicationTaskSettings", "TableMappings"}}
 SCALAR_TEXT = {
     "boolean": "true|false",
     "integer": r"-?\d+(\.0)?",
@@ -24,12 +26,8 @@ SCALAR_TEXT = {
 def shape_problems(type_name: str, model: Json) -> list[str]:
     schema = PROVIDER_SCHEMA_MANAGER.get_resource_schema(REGION, type_name).schema
     recorded = _recorded_kinds(type_name)
-    # Where real reads depart from the schema, as DMS's table mappings do, they are the better guide.
-    checked = {
-        key: value
-        for key, value in model.items()
-        if not (isinstance(value, dict) and recorded.get(f".{key}") == {"object"} and _is_text(schema, key))
-    }
+    parsed = PARSED_TEXT.get(type_name, set())
+    checked = {key: value for key, value in model.items() if not (key in parsed and isinstance(value, dict))}
     return [
         *_against_schema(schema, schema, checked, ""),
         *(
@@ -38,10 +36,6 @@ def shape_problems(type_name: str, model: Json) -> list[str]:
             if kind not in recorded.get(path, {kind})
         ),
     ]
-
-
-def _is_text(schema: Json, key: str) -> bool:
-    return bool(schema["properties"].get(key, {}).get("type") == "string")
 
 
 def _against_schema(root: Json, schema: Json, value: object, path: str) -> Iterator[str]:
