@@ -53,7 +53,7 @@ impl Display for Planned<'_> {
             )?;
             for op in &change.ops {
                 let line = format!("{} {}", op.finding.full_path(), outcome(op, self.verbose));
-                writeln!(out, "    - {}", Inert(line.trim_start()))?;
+                writeln!(out, "    - {}", Inert(line.trim_start_matches(" -> ")))?;
             }
         }
         if !self.plan.refused.is_empty() {
