@@ -44,11 +44,12 @@ impl App {
             };
         };
         let app = match Path::new(&app).is_dir() {
-            true if !selection.context.is_empty() => {
-                console.warn(&format!("--context has no effect, as {app} is synthesized already"));
+            true => {
+                if !selection.context.is_empty() {
+                    console.warn(&format!("--context has no effect, as {app} is synthesized already"));
+                }
                 Self { assembly: Assembly::read(Path::new(&app))?, _output: None }
             }
-            true => Self { assembly: Assembly::read(Path::new(&app))?, _output: None },
             false => {
                 let (assembly, output) =
                     Synth { app: &app, settings: &settings, selection, is_compared }.run(aws, console).await?;

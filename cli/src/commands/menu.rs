@@ -4,7 +4,7 @@ use driftfold_drift::baseline::Proposal;
 use driftfold_drift::ignore::is_ignorable;
 use driftfold_drift::result::Trigger;
 use driftfold_drift::revert::{Op, Plan};
-use driftfold_drift::{Finding, StackResult, Tier};
+use driftfold_drift::{Finding, StackResult};
 use driftfold_report::json::Reverted;
 
 use super::revert::Reverting;
@@ -118,8 +118,7 @@ impl Menu<'_> {
     /// A list never holds a value that the report did not show, unless that is asked for.
     fn candidates(&self) -> Outcome<Option<Vec<Finding>>> {
         let shown: Vec<Finding> = self.before.open().filter(|finding| is_ignorable(finding)).cloned().collect();
-        let is_folded = |finding: &&Finding| matches!(finding.tier, Tier::AtDefault | Tier::Generated);
-        let folded: Vec<&Finding> = self.before.findings.iter().filter(is_folded).collect();
+        let folded: Vec<&Finding> = self.before.findings.iter().filter(|finding| finding.tier.is_folded()).collect();
         let only = format!("Just the shown drift ({})", shown.len());
         let all = format!("The folded values too ({} more)", folded.len());
         let picked = match folded.is_empty() {

@@ -58,7 +58,7 @@ pub struct Request<'a> {
     pub pre_deploy: bool,
     /// Each stack is read only when its turn has come, as a prompt or a write before it takes time.
     pub is_in_turn: bool,
-    /// With no CDK app and no nested stack.
+    /// With no nested stack.
     pub is_bare: bool,
 }
 
@@ -78,7 +78,7 @@ impl<'a> Request<'a> {
 impl Reader<'_> {
     /// A snapshot needs no app, so none is run for it unasked.
     pub async fn app(&self) -> Result<Option<App>, String> {
-        let Request { selection, snapshot, pre_deploy, is_bare, .. } = self.request;
+        let Request { selection, snapshot, pre_deploy, .. } = self.request;
         if selection.template.is_some() {
             let is_one = matches!(selection.stacks.as_slice(), [name] if !is_glob(name));
             return match is_one || snapshot.is_some_and(Path::is_file) {
@@ -86,7 +86,7 @@ impl Reader<'_> {
                 false => Err("--template is the template of one stack; give that stack's name".to_owned()),
             };
         }
-        if is_bare || snapshot.is_some() && !pre_deploy && selection.app.is_none() {
+        if snapshot.is_some() && !pre_deploy && selection.app.is_none() {
             return Ok(None);
         }
         match App::find(selection, pre_deploy, self.aws, self.console).await? {

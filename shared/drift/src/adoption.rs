@@ -43,8 +43,7 @@ pub fn adoptions(stack: &Stack, findings: &[Finding]) -> Vec<Adoption> {
     let mut all: Vec<Adoption> = Vec::new();
     for_each_resource(stack, |resource, read| {
         let Some((subject, _)) = read else { return };
-        let is_own = |it: &&Finding| *it.parent_logical_id.as_ref().unwrap_or(&it.logical_id) == resource.logical_id;
-        for finding in findings.iter().filter(is_own) {
+        for finding in findings.iter().filter(|finding| finding.owner() == resource.logical_id) {
             let amendments = match (finding.tier, &finding.actual) {
                 (Tier::Declared | Tier::Undeclared, _) => at_finding(subject, finding, &amendments),
                 (Tier::Added, Some(model)) => {

@@ -46,6 +46,11 @@ impl Tier {
     pub fn is_drift(self) -> bool {
         self <= Self::Undeclared
     }
+
+    /// An undeclared value that a rule has explained.
+    pub fn is_folded(self) -> bool {
+        matches!(self, Self::AtDefault | Self::Generated)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -150,6 +155,11 @@ impl Finding {
     pub fn is_coverage_gap(&self) -> bool {
         use GapReason::{CustomResource, New, NothingToRead};
         self.tier == Tier::Skipped && !matches!(self.gap, Some(CustomResource | NothingToRead | New))
+    }
+
+    /// The logical id of the template's resource that it is about: for an added one, its parent's.
+    pub(crate) fn owner(&self) -> &str {
+        self.parent_logical_id.as_ref().unwrap_or(&self.logical_id)
     }
 
     /// Whether the two say the same of the same place.

@@ -110,12 +110,22 @@ pub fn select<'v>(root: &'v Value, path: &str) -> Vec<&'v Value> {
     })
 }
 
-/// Whether each `|`-separated part of `identity` is the value of one of the element's fields.
 /// The top-level property that a written path is in.
 pub(crate) fn top_property(path: &str) -> &str {
     path.split(['.', '[']).next().unwrap_or_default()
 }
 
+/// Whether a written path is `above`, or lies inside it.
+pub(crate) fn is_within(path: &str, above: &str) -> bool {
+    path.strip_prefix(above).is_some_and(ends_a_step)
+}
+
+/// Whether a written path can be cut before `rest`.
+pub(crate) fn ends_a_step(rest: &str) -> bool {
+    rest.is_empty() || rest.starts_with(['.', '['])
+}
+
+/// Whether each `|`-separated part of `identity` is the value of one of the element's fields.
 fn is_named(element: &Value, identity: &str) -> bool {
     let has = |part| element.as_object().is_some_and(|e| e.values().any(|v| scalar_text(v).is_some_and(|t| t == part)));
     identity.split('|').all(has)

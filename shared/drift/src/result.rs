@@ -65,7 +65,7 @@ impl StackResult {
     /// How many resources have a gap that someone could close.
     pub fn unchecked(&self) -> usize {
         let gaps = self.findings.iter().filter(|finding| finding.is_coverage_gap());
-        let resources = gaps.map(|gap| gap.parent_logical_id.as_ref().unwrap_or(&gap.logical_id));
+        let resources = gaps.map(Finding::owner);
         resources.collect::<std::collections::BTreeSet<_>>().len()
     }
 

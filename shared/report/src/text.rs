@@ -87,7 +87,7 @@ impl Display for Report<'_> {
 
 impl Report<'_> {
     fn lists(&self, tier: Tier) -> bool {
-        self.verbose || self.view.show_all && matches!(tier, Tier::AtDefault | Tier::Generated)
+        self.verbose || self.view.show_all && tier.is_folded()
     }
 
     fn section(

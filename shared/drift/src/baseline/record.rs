@@ -129,8 +129,7 @@ impl Baseline {
 
     /// Leaves an undeclared or added finding as it stands.
     fn decline(&mut self, finding: &Finding) {
-        let owner = finding.parent_logical_id.as_ref().unwrap_or(&finding.logical_id);
-        let Some(resource) = self.resources.get_mut(owner) else { return };
+        let Some(resource) = self.resources.get_mut(finding.owner()) else { return };
         // A child that is in neither of its lists has appeared.
         let (name, kept, unrecorded, appeared) = match resource.children.get_mut(&finding.resource_type) {
             Some(children) if finding.parent_logical_id.is_some() => {

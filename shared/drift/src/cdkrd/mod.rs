@@ -16,7 +16,7 @@ use crate::diff::site::{Site, at_finding, at_path, edited};
 use crate::diff::{check, fold, for_each_resource};
 use crate::finding::{Finding, Tier};
 use crate::masking::{UNKNOWN_SECRET, Vault, holds_mask, mask_ruled};
-use crate::path::select;
+use crate::path::{is_within, select};
 use crate::snapshot::{GapReason, Listing};
 use crate::stack::{Resource, Stack};
 use crate::value::{short_digest, sorted};
@@ -179,8 +179,7 @@ fn of_unread(resource: &Resource) -> ResourceBaseline {
 
 /// The two tools may split one property into findings differently.
 fn overlaps(left: &str, right: &str) -> bool {
-    let (short, long) = if left.len() < right.len() { (left, right) } else { (right, left) };
-    long.strip_prefix(short).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+    is_within(left, right) || is_within(right, left)
 }
 
 /// `None` when the value is masked for good. cdkrd sorts a list whose order means nothing.

@@ -13,7 +13,7 @@ use super::recorded::{Change, Entry, Recorded, array_delta, change};
 use super::severity::Assessment;
 use super::walk::{Event, GO_ON, walk};
 use crate::finding::{Finding, Severity, Tier};
-use crate::path::{Selector, selectors};
+use crate::path::{Selector, is_within, selectors};
 use crate::snapshot::Gap;
 use crate::unknown::{Unknown, spelled_out};
 use crate::value::is_empty;
@@ -142,9 +142,7 @@ impl Judge<'_> {
         let Some(recorded) = &mut self.recorded else { return };
         for (path, Entry { value, was_folded, is_watched, is_nested, if_gone }) in std::mem::take(&mut recorded.entries)
         {
-            let is_below = |above: &String| {
-                path.strip_prefix(above).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-            };
+            let is_below = |above: &String| is_within(&path, above);
             let is_redeclared =
                 matches!(selectors(&path).next(), Some(Selector::Key(property)) if recorded.was_redeclared(property));
             if !is_watched || is_redeclared || self.unvisited.iter().any(is_below) {

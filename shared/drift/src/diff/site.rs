@@ -14,6 +14,7 @@ use super::place::{Place, Subject, Via};
 use super::walk::{Event, GO_ON, field, walk};
 use crate::catalog::common;
 use crate::finding::{Finding, Tier};
+use crate::path::{ends_a_step, is_within};
 use crate::value::{items, scalar_text};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -211,7 +212,6 @@ pub(crate) fn at_finding<T>(subject: &Subject, finding: &Finding, then: &dyn Fn(
 
 /// Follows a path as findings write it. `value` is what belongs there, which tells an entry from a whole element.
 pub(crate) fn at_path<T>(place: &Place, path: &str, value: Option<&Value>, then: &dyn Fn(&Place) -> T) -> T {
-    let ends_a_step = |rest: &str| rest.is_empty() || rest.starts_with(['.', '[']);
     if let Some(inside) = path.strip_prefix('[') {
         let end = inside.match_indices(']').map(|(end, _)| end).find(|end| ends_a_step(&inside[end + 1..]));
         let (identity, rest) = end.map_or((inside, ""), |end| (&inside[..end], &inside[end + 1..]));
@@ -247,7 +247,7 @@ pub(crate) fn at_path<T>(place: &Place, path: &str, value: Option<&Value>, then:
     }
     // The key of a free-form map may hold dots.
     let keys = [place.declared, place.live].into_iter().flatten().filter_map(Value::as_object).flat_map(Map::keys);
-    let known = keys.filter(|key| path.strip_prefix(key.as_str()).is_some_and(ends_a_step)).map(String::len).max();
+    let known = keys.filter(|key| is_within(path, key)).map(String::len).max();
     let is_free_form = place.rules.key(name).is_free_form();
     let (name, rest) = path.split_at(known.unwrap_or(if is_free_form { path.len() } else { name.len() }));
     at_path(&field(place, name), rest, value, then)

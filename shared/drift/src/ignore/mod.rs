@@ -104,7 +104,7 @@ impl IgnoreRules {
     /// Moves the findings that a rule covers to the `ignored` tier. A deleted resource is never among them.
     pub fn apply(&self, stack: &StackId, findings: &mut [Finding]) {
         let in_scope: Vec<&Loaded> = self.rules.iter().filter(|it| it.is_for(stack) && !it.has_expired).collect();
-        let is_target = |it: &&mut Finding| is_ignorable(it) || matches!(it.tier, Tier::AtDefault | Tier::Generated);
+        let is_target = |it: &&mut Finding| is_ignorable(it) || it.tier.is_folded();
         for finding in findings.iter_mut().filter(|finding| is_target(finding) && !in_scope.is_empty()) {
             let names = names_of(finding, &stack.name);
             let covering: Vec<_> = in_scope.iter().filter(|it| it.reaches(Reach::Finding, it.covers(&names))).collect();

@@ -2,7 +2,7 @@
 
 use chrono::Utc;
 use driftfold_aws::{DescribedStack, ReadOptions, Session, Topic};
-use driftfold_drift::{StackResult, Tier};
+use driftfold_drift::StackResult;
 use driftfold_report::sns;
 use driftfold_store::{Document, Store};
 
@@ -91,7 +91,7 @@ impl Scanner {
         if is_overtaken(previous.as_ref(), &result) {
             return Ok(Scanned::PassedOver("a later check has finished"));
         }
-        result.findings.retain(|finding| !matches!(finding.tier, Tier::AtDefault | Tier::Generated));
+        result.findings.retain(|finding| !finding.tier.is_folded());
         previous.iter().for_each(|previous| result.keep_unchecked_from(previous));
         let alerted = result.has_news_since(previous.as_ref());
         if alerted {
