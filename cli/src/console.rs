@@ -42,6 +42,11 @@ impl Console {
         if self.is_json { self.aside(text) } else { self.write(&format!("{text}\n")) }
     }
 
+    /// A document, as it is.
+    pub fn print(&self, text: &str) {
+        self.write(text);
+    }
+
     pub fn json(&self, value: &impl Serialize) {
         if self.is_json {
             self.write(&(serde_json::to_string_pretty(value).unwrap_or_default() + "\n"));

@@ -1,5 +1,6 @@
 """The HTTP server on the sandbox's one port. It knows nothing of AWS."""
 
+import re
 import socket
 import sys
 import threading
@@ -48,7 +49,9 @@ class Connection(BaseHTTPRequestHandler):
 
     def exchange(self) -> None:
         headers = {name.lower(): value for name, value in self.headers.items() if name.lower() not in HOP_BY_HOP}
-        response = self.server.answer(Request(self.command, self.path, headers, self.read_body()))
+        # A client that takes the sandbox for its proxy sends the whole URL.
+        target = re.sub(r"^http://[^/]*", "", self.path)
+        response = self.server.answer(Request(self.command, target, headers, self.read_body()))
 
         # A length that is given stands: an answer to HEAD has one, and so may a body that a fault cuts short.
         reply = {"content-length": str(len(response.body))}

@@ -16,7 +16,8 @@ WITHOUT_A_MODEL = frozenset({"s3", "sns", "sqs", "web"})
 
 # What the code itself calls through the models.
 OWN_CALLS = (
-    "cloudtrail:LookupEvents", "events:DescribeRule", "organizations:ListAccounts", "secretsmanager:GetSecretValue",
+    "cloudtrail:LookupEvents", "ec2:DescribeRegions", "events:DescribeRule", "organizations:ListAccounts",
+    "secretsmanager:GetSecretValue",
 )  # fmt: skip
 
 

@@ -19,7 +19,7 @@ OWN = [
         "DescribeStackEvents", "DescribeStackResources", "DescribeStacks", "DescribeType", "GetResource",
         "GetTemplate", "ListExports", "ListStackResources", "ListStacks",
     )
-] + ["cloudtrail:LookupEvents"]  # fmt: skip
+] + ["cloudtrail:LookupEvents", "ec2:DescribeRegions"]  # fmt: skip
 # Schemas list writes among a read handler's permissions too.
 READING = re.compile(r"(Batch|Gateway)?(Describe|Get|List)|Search|View|query|DomainMetadata", re.IGNORECASE)
 # A read handler may list these, and they return data or credentials. The template denies the commonest outright.

@@ -15,7 +15,9 @@ use driftfold_report::View;
 use driftfold_store::Location;
 
 pub use self::findings::Findings;
-pub use self::terraform::{DeleteUploads, Terraform, UploadState};
+pub use self::terraform::{
+    DeleteUploads, IgnoreResources, ImportBlocks, Inventories, SetOwner, Terraform, TerraformStatus, UploadState,
+};
 use self::values::{account, duration, expiry, key_and_value};
 
 /// Finds what no longer matches your CloudFormation templates, including what they never declared.
@@ -85,7 +87,7 @@ pub enum Command {
     /// Show what is known of a resource type
     #[command(after_help = "Example:\n  driftfold explain AWS::SQS::Queue")]
     Explain {
-        /// Such as AWS::SQS::Queue
+        /// Such as AWS::SQS::Queue or aws_sqs_queue
         #[arg(value_name = "TYPE")]
         resource_type: String,
     },
@@ -97,7 +99,7 @@ pub enum Command {
     /// Check the deployed service: its settings, store, topics and accounts
     #[command(after_help = "Example:\n  driftfold doctor --region eu-west-1 --test-alert")]
     Doctor(Doctor),
-    /// Keep Terraform and OpenTofu state in the store, without its secrets
+    /// Compare Terraform and OpenTofu state with what is live, and adopt what it lacks
     #[command(subcommand)]
     Terraform(Terraform),
     /// Copy a store between a folder and S3

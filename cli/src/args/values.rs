@@ -4,7 +4,11 @@ use std::time::Duration;
 
 use chrono::{SubsecRound, Utc};
 use driftfold_drift::ignore::Expiry;
-use driftfold_workflow::service::is_account;
+use driftfold_drift::{is_account, is_region};
+
+pub(super) fn region(text: &str) -> Result<String, String> {
+    if is_region(text) { Ok(text.to_owned()) } else { Err("give a region's name, such as eu-west-1".to_owned()) }
+}
 
 pub(super) fn account(text: &str) -> Result<String, String> {
     if is_account(text) { Ok(text.to_owned()) } else { Err("give the account's 12 digits".to_owned()) }

@@ -13,7 +13,7 @@ use crate::session::Session;
 const MESSAGES_PER_BATCH: usize = 10;
 /// SQS takes 1 MiB in a batch.
 const BYTES_PER_BATCH: usize = 1_000_000;
-const LONGEST_DELAY: Duration = Duration::from_secs(900);
+pub const LONGEST_DELAY: Duration = Duration::from_secs(900);
 const CALLS_AT_ONCE: usize = 8;
 
 pub struct Queue {

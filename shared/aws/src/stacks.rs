@@ -79,10 +79,22 @@ impl DescribedStack {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct StackResource {
     pub logical_id: String,
     pub physical_id: Option<String>,
+    pub resource_type: String,
     pub status: String,
+}
+
+impl StackResource {
+    pub fn is_held(&self) -> bool {
+        !has_left_its_stack(&self.status)
+    }
+}
+
+fn has_left_its_stack(status: &str) -> bool {
+    matches!(status, "DELETE_COMPLETE" | "DELETE_SKIPPED")
 }
 
 pub(crate) struct OwnedResource {
@@ -168,6 +180,7 @@ impl Region {
                 Some(StackResource {
                     logical_id: summary.logical_resource_id?,
                     physical_id: summary.physical_resource_id.filter(|id| !id.is_empty()),
+                    resource_type: summary.resource_type.unwrap_or_default(),
                     status: summary.resource_status.map(|status| status.as_str().to_owned()).unwrap_or_default(),
                 })
             });
@@ -185,8 +198,7 @@ impl Region {
         };
         resources.retain(|resource| {
             let status = resource.resource_status().map(|status| status.as_str());
-            resource.physical_resource_id() == Some(physical_id)
-                && !matches!(status, Some("DELETE_COMPLETE" | "DELETE_SKIPPED"))
+            resource.physical_resource_id() == Some(physical_id) && !status.is_some_and(has_left_its_stack)
         });
         let owned = resources.into_iter().filter_map(|resource| {
             let label = format!("{}/{}", resource.stack_name?, resource.logical_resource_id?);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::trail::Call;
+use driftfold_drift::trail::{self, Call};
 use driftfold_drift::value::items;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
@@ -39,6 +39,11 @@ pub struct Writes {
     pub pages: usize,
 }
 
+/// Newest first.
+fn records(page: &Value) -> impl Iterator<Item = Value> {
+    items(&page["Events"]).iter().filter_map(|event| serde_json::from_str(event["CloudTrailEvent"].as_str()?).ok())
+}
+
 impl Region {
     pub async fn writes(&self, lookup: Lookup<'_>) -> Result<Writes, CallError> {
         let (key, value) = lookup.resource_name.map_or(("ReadOnly", "false"), |name| ("ResourceName", name));
@@ -47,14 +52,29 @@ impl Region {
         let mut calls = Vec::new();
         for pages in 1..=lookup.most_pages {
             let page = self.events_page(&input).await?;
-            let records = items(&page["Events"]).iter().filter_map(|event| event["CloudTrailEvent"].as_str());
-            calls.extend(records.filter_map(|record| Call::parse(&serde_json::from_str(record).ok()?).ok()));
+            calls.extend(records(&page).filter_map(|record| Call::parse(&record).ok()));
             match page["NextToken"].as_str().filter(|token| !token.is_empty()) {
                 Some(token) if !(lookup.is_enough)(&calls) => input["NextToken"] = token.into(),
                 token => return Ok(Writes { calls, is_whole: token.is_none(), pages }),
             }
         }
         Ok(Writes { calls, is_whole: false, pages: lookup.most_pages })
+    }
+
+    /// Who made the resource, where one page of its history shows that. An earlier one may have had the same name.
+    pub async fn creator_of(&self, name: &str, type_name: &str) -> Result<Option<String>, CallError> {
+        let input = json!({ "LookupAttributes": [{ "AttributeKey": "ResourceName", "AttributeValue": name }] });
+        let page = self.events_page(&input).await?;
+        let mut creator = None;
+        for record in records(&page) {
+            let Some(caller) = trail::creator(&record, type_name) else { continue };
+            // A `Put` also updates, so only the oldest can have made it.
+            match record["eventName"].as_str().is_some_and(|name| name.starts_with("Put")) {
+                true => creator = Some(caller).filter(|_| page["NextToken"].as_str().is_none_or(str::is_empty)),
+                false => return Ok(Some(caller)),
+            }
+        }
+        Ok(creator)
     }
 
     async fn events_page(&self, input: &Value) -> Result<Value, CallError> {

@@ -230,7 +230,7 @@ impl Finding {
         joined(self.resource_label(stack_name), &self.full_path())
     }
 
-    pub(crate) fn assign_id(&mut self, stack: &StackId) {
+    pub fn assign_id(&mut self, stack: &StackId) {
         // Two children of different types may have one identifier.
         let child_type = self.child_type.as_ref().or(self.parent_logical_id.as_ref().map(|_| &self.resource_type));
         let place = child_type.cloned().unwrap_or_else(|| self.full_path());

@@ -3,6 +3,7 @@
 //! A [`Snapshot`] becomes a [`Stack`] (resolved, with secrets masked), which [`check`] turns into findings.
 
 pub mod adoption;
+mod alone;
 pub mod baseline;
 pub mod catalog;
 pub mod cdkrd;
@@ -30,13 +31,15 @@ pub mod trail;
 pub mod unknown;
 pub mod value;
 
+pub use alone::Alone;
 pub use baseline::Baseline;
 pub use catalog::Catalog;
 pub use diff::{Comparison, check, could_be_another_stacks};
 pub use finding::{Finding, Severity, Tier};
 pub use ignore::IgnoreRules;
-pub use masking::{Vault, mask, masked_by_name, names_a_secret};
+pub use masking::{UNKNOWN_SECRET, Vault, is_masked, mask, masked_by_name, names_a_secret};
 pub use preview::Local;
 pub use result::StackResult;
 pub use snapshot::{Snapshot, StackId};
 pub use stack::{Resource, Stack};
+pub use stack_id::{is_account, is_region};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+const TERRAFORM: &str = "terraform";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StackId {
     pub name: String,
@@ -33,6 +35,16 @@ impl StackId {
         Self::from_arn(&format!("arn:{partition}:cloudformation:{region}:{account}:stack/{name}"))
     }
 
+    /// Stands for what Terraform has, or should have, in an account and region.
+    pub fn of_terraform(account: &str, region: &str) -> Self {
+        let id = format!("{TERRAFORM}:{account}:{region}");
+        Self { name: TERRAFORM.to_owned(), id, account: account.to_owned(), region: region.to_owned() }
+    }
+
+    pub fn is_terraform(&self) -> bool {
+        self.id.starts_with(TERRAFORM)
+    }
+
     /// `shop (eu-west-1)`.
     pub fn label(&self) -> String {
         format!("{} ({})", self.name, self.region)
@@ -54,6 +66,15 @@ impl StackId {
             _ => return None,
         })
     }
+}
+
+pub fn is_account(text: &str) -> bool {
+    text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub fn is_region(text: &str) -> bool {
+    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    text.rsplit_once('-').is_some_and(|(words, number)| words.split('-').all(is_word) && number.parse::<u8>().is_ok())
 }
 
 pub struct Partition {

@@ -7,6 +7,7 @@ pub mod json;
 pub mod notice;
 pub mod revert;
 pub mod suggestion;
+pub mod terraform;
 pub mod text;
 mod view;
 

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::history::{ARCHIVE_FOLDER, HISTORY_FOLDER};
+use crate::inventory::INVENTORY_FOLDER;
 use crate::terraform::TERRAFORM_FOLDER;
 use crate::{Revision, Store, StoreError};
 
@@ -119,7 +120,9 @@ impl Store {
     }
 
     pub async fn state<S: State>(&self, name: &str) -> Result<S, StoreError> {
-        self.update_state(name, |state: &mut S| state.clone()).await
+        let key = S::key(name);
+        let stored = self.get(&key).await?.map(|object| self.parse(&key, S::FORMAT_VERSION, &object.bytes));
+        Ok(stored.transpose()?.unwrap_or_default())
     }
 
     /// As [`Store::update`]. Nothing is written unless `change` has changed something.
@@ -138,9 +141,10 @@ impl Store {
     /// Every key that is the store's own. A folder or bucket may hold other things beside them.
     pub(crate) async fn document_keys(&self) -> Result<Vec<String>, StoreError> {
         let mut keys = vec![IGNORE_KEY.to_owned()];
-        for folder in [Baseline::FOLDER, HISTORY_FOLDER, ARCHIVE_FOLDER, RULES_FOLDER, TERRAFORM_FOLDER]
-            .into_iter()
-            .chain(SERVICE_FOLDERS)
+        for folder in
+            [Baseline::FOLDER, HISTORY_FOLDER, ARCHIVE_FOLDER, RULES_FOLDER, TERRAFORM_FOLDER, INVENTORY_FOLDER]
+                .into_iter()
+                .chain(SERVICE_FOLDERS)
         {
             keys.extend(self.list(folder).await?);
         }

@@ -6,6 +6,7 @@ mod documents;
 mod error;
 mod folder;
 mod history;
+mod inventory;
 mod s3;
 mod terraform;
 

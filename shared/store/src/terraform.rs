@@ -23,6 +23,12 @@ impl Store {
         self.state(LIST).await
     }
 
+    pub async fn projection(&self, upload: &Upload) -> Result<Projection, StoreError> {
+        let key = key(upload);
+        let object = self.get(&key).await?.ok_or_else(|| self.corrupt(&key, "it is missing"))?;
+        self.parse(&key, PROJECTION_VERSION, &object.bytes)
+    }
+
     /// The projection comes first, so that the list never names one that is not there. Returns those that were pruned.
     pub async fn add_upload(&self, upload: &Upload, projection: &Projection) -> Result<Vec<Upload>, StoreError> {
         let key = key(upload);

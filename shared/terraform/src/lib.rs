@@ -1,10 +1,26 @@
-//! Terraform and OpenTofu state, reduced to what a comparison needs. This crate does no I/O.
+//! Terraform and OpenTofu state, what is live, and how the two differ. This crate does no I/O.
+//!
+//! A state becomes a [`Projection`], and what is listed and read an [`Inventory`]. [`reconcile`] gives a [`Row`] for
+//! each resource of either, and [`import_blocks`] writes the unmanaged ones as HCL.
 
+mod hcl;
+mod inventory;
+mod mapping;
+mod owners;
 mod projection;
+mod reconcile;
 mod secrets;
 mod state;
+mod tags;
 mod uploads;
+mod workspace;
 
+pub use hcl::{ImportBlocks, Remark, import_blocks};
+pub use inventory::{Declared, Freshness, GLOBAL, Inventory, Item, Listed, Stamp, Wanted};
+pub use mapping::{Mapping, MappingExplanation, View};
+pub use owners::{Owner, OwnerSource, Owners};
 pub use projection::{Instance, Projection};
+pub use reconcile::{CoverageGap, Difference, MatchedBy, Reconciliation, Row, Status, reconcile, wanted_reads};
 pub use state::{LARGEST_STATE, StateError, parse};
-pub use uploads::{Upload, Uploads};
+pub use uploads::{Source, Upload, Uploads};
+pub use workspace::Workspace;

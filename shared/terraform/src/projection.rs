@@ -86,6 +86,7 @@ impl Instance {
             let kept = self.within_limits(&name, value);
             self.attributes.extend(kept.map(|value| (name, value)));
         }
+        secrets::mask_as_in_a_stack(&self.type_name, &mut self.attributes);
         self.attributes.sort_keys();
         Ok(self)
     }

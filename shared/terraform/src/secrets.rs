@@ -1,12 +1,14 @@
 //! The secrets that a state does not mark: those that the provider's schema does, and those that nobody does.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use driftfold_drift::value::{for_each_leaf, is_empty};
-use driftfold_drift::{mask, masked_by_name, names_a_secret};
+use driftfold_drift::{Alone, StackId, mask, masked_by_name, names_a_secret};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+
+use crate::Mapping;
 
 /// By type, the paths that the schema marks, with list positions left out.
 static SENSITIVE: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
@@ -51,6 +53,22 @@ pub(crate) fn mask_unmarked(type_name: &str, name: &str, value: &mut Value) {
     match MASKED.attributes.get(type_name).is_some_and(|names| names.iter().any(|masked| masked == name)) {
         true => for_each_leaf(value, &mut mask_text),
         false => mask_under(name, value, true),
+    }
+}
+
+/// Masks each text that the rules of the type's model call a secret, wherever the instance repeats it.
+pub(crate) fn mask_as_in_a_stack(type_name: &str, attributes: &mut Map<String, Value>) {
+    let Some(mapping) = Mapping::of(type_name).filter(|mapping| mapping.knowledge.has_secrets()) else { return };
+    let (mut model, mut secrets) = (mapping.model_of(attributes), HashSet::new());
+    for_each_leaf(&mut model, &mut |leaf| secrets.extend(leaf.as_str().map(str::to_owned)));
+    Alone { knowledge: &mapping.knowledge, place: &StackId::default(), physical_id: "" }.mask(&mut model);
+    for_each_leaf(&mut model, &mut |leaf| _ = leaf.as_str().map(|text| secrets.remove(text)));
+    for value in attributes.values_mut().filter(|_| !secrets.is_empty()) {
+        for_each_leaf(value, &mut |leaf| {
+            if leaf.as_str().is_some_and(|text| secrets.contains(text)) {
+                mask_text(leaf);
+            }
+        });
     }
 }
 

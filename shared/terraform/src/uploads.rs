@@ -1,7 +1,11 @@
 //! The list of uploads: which one counts for each workspace, and which are kept.
 
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
+
+use crate::Projection;
 
 const MOST_RECENT_KEPT: usize = 20;
 const SUPERSEDED_KEPT_FOR: TimeDelta = TimeDelta::days(90);
@@ -22,6 +26,24 @@ pub struct Upload {
     pub resources: usize,
     pub redacted: usize,
     pub clamped: usize,
+    /// Those that the state's ARNs name.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub accounts: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+    /// Why the object of a backend could not be read. There is then no projection.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+}
+
+/// The object of an S3 backend that an upload was read from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Source {
+    pub bucket: String,
+    pub key: String,
+    /// `None` when the object could not be fetched, so that it is tried again.
+    pub etag: Option<String>,
 }
 
 /// Newest first, by arrival and not by any one machine's clock.
@@ -31,6 +53,24 @@ pub struct Uploads {
 }
 
 impl Upload {
+    /// With what the projection says of itself.
+    pub fn of(self, projection: &Projection) -> Self {
+        Self {
+            lineage: projection.lineage.clone(),
+            serial: projection.serial,
+            resources: projection.instances.len(),
+            redacted: projection.redacted(),
+            clamped: projection.clamped(),
+            accounts: projection.accounts(),
+            ..self
+        }
+    }
+
+    /// One for every account is of no concern to an account that its ARNs never name.
+    pub fn applies_to(&self, account: &str) -> bool {
+        self.account.as_ref().map_or(self.accounts.is_empty() || self.accounts.contains(account), |own| own == account)
+    }
+
     fn is_of_the_workspace_of(&self, other: &Self) -> bool {
         (&self.label, &self.account) == (&other.label, &other.account)
     }
@@ -41,6 +81,10 @@ impl Uploads {
     pub fn all(&self) -> impl Iterator<Item = (&Upload, bool)> {
         let mut seen = std::collections::HashSet::new();
         self.uploads.iter().map(move |upload| (upload, seen.insert((&upload.label, &upload.account))))
+    }
+
+    pub fn current(&self) -> impl Iterator<Item = &Upload> {
+        self.all().filter_map(|(upload, counts)| counts.then_some(upload))
     }
 
     pub fn current_like(&self, upload: &Upload) -> Option<&Upload> {

@@ -6,6 +6,7 @@ mod error;
 pub mod revert;
 pub mod select;
 pub mod service;
+pub mod terraform;
 pub mod who;
 
 pub use check::Checker;

@@ -1,7 +1,7 @@
 """The format of a case."""
 
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError, model_validator
@@ -12,6 +12,7 @@ from sandbox.models import Json
 
 CASES = REPOSITORY / "tests/coverage"
 
+Loaded = TypeVar("Loaded")
 Covered = Annotated[
     str, StringConstraints(pattern=r"^((reader|supplement|identifier|lookup|deleter)|(children|writer) \S+) \S+$")
 ]
@@ -97,9 +98,13 @@ def case_files() -> list[Path]:
 
 
 def load_cases(path: Path) -> list[Case]:
+    return load_yaml(path, list[Case])
+
+
+def load_yaml(path: Path, shape: type[Loaded]) -> Loaded:
     try:
         with path.open(encoding="utf-8") as file:
             document: Any = yaml.load(file, _Loader)
-        return TypeAdapter(list[Case]).validate_python(document)
+        return TypeAdapter(shape).validate_python(document)
     except (yaml.YAMLError, ValidationError) as error:
         raise SandboxError(f"{path.name}: {error}") from None

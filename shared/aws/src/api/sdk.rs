@@ -12,6 +12,8 @@ use crate::calls::{Lane, all_pages};
 use crate::error::CallError;
 
 pub(crate) const GET_OBJECT: &str = "s3:GetObject";
+/// Without a page size, SQS stops at this many and gives no token.
+const LONGEST_PAGE: i32 = 1000;
 
 /// With the input members that each takes.
 #[cfg(test)]
@@ -19,11 +21,15 @@ pub(super) const OPERATIONS: &[(&str, &[&str])] = &[
     ("s3:DeleteBucketPolicy", &["Bucket"]),
     ("s3:GetBucketPolicy", &["Bucket"]),
     ("s3:GetObject", &["Bucket", "Key", "VersionId"]),
+    ("s3:ListBuckets", &["BucketRegion"]),
     ("s3:PutBucketPolicy", &["Bucket", "Policy"]),
     ("sns:GetTopicAttributes", &["TopicArn"]),
+    ("sns:ListSubscriptions", &[]),
     ("sns:ListSubscriptionsByTopic", &["TopicArn"]),
+    ("sns:ListTopics", &[]),
     ("sns:SetTopicAttributes", &["TopicArn", "AttributeName", "AttributeValue"]),
     ("sqs:GetQueueAttributes", &["QueueUrl", "AttributeNames"]),
+    ("sqs:ListQueues", &[]),
     ("sqs:SetQueueAttributes", &["QueueUrl", "Attributes"]),
 ];
 
@@ -70,6 +76,40 @@ impl SdkClients {
                     Ok((page.subscriptions().iter().map(subscription).collect(), page.next_token))
                 });
                 json!({ "Subscriptions": subscriptions.await? })
+            }
+            "s3:ListBuckets" => {
+                let request = &s3().list_buckets().set_bucket_region(text("BucketRegion")).max_buckets(LONGEST_PAGE);
+                let buckets = all_pages(action, |token| async move {
+                    let page =
+                        lane.sdk(action, || request.clone().set_continuation_token(token.clone()).send()).await?;
+                    let listed =
+                        page.buckets().iter().map(|it| json!({ "Name": it.name, "BucketRegion": it.bucket_region }));
+                    Ok((listed.collect(), page.continuation_token))
+                });
+                json!({ "Buckets": buckets.await? })
+            }
+            "sns:ListSubscriptions" => {
+                let subscriptions = all_pages(action, |token| async move {
+                    let page =
+                        lane.sdk(action, || sns().list_subscriptions().set_next_token(token.clone()).send()).await?;
+                    Ok((page.subscriptions().iter().map(subscription).collect(), page.next_token))
+                });
+                json!({ "Subscriptions": subscriptions.await? })
+            }
+            "sns:ListTopics" => {
+                let topics = all_pages(action, |token| async move {
+                    let page = lane.sdk(action, || sns().list_topics().set_next_token(token.clone()).send()).await?;
+                    Ok((page.topics().iter().map(|it| json!({ "TopicArn": it.topic_arn })).collect(), page.next_token))
+                });
+                json!({ "Topics": topics.await? })
+            }
+            "sqs:ListQueues" => {
+                let request = &sqs().list_queues().max_results(LONGEST_PAGE);
+                let urls = all_pages(action, |token| async move {
+                    let page = lane.sdk(action, || request.clone().set_next_token(token.clone()).send()).await?;
+                    Ok((page.queue_urls.unwrap_or_default(), page.next_token))
+                });
+                json!({ "QueueUrls": urls.await? })
             }
             "sqs:GetQueueAttributes" => {
                 let names = items(&input["AttributeNames"]).iter().filter_map(Value::as_str);

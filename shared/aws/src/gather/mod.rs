@@ -7,6 +7,7 @@ mod nested;
 mod other_stacks;
 mod resource;
 mod rounds;
+mod survey;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -24,6 +25,7 @@ use self::answers::Answers;
 pub(crate) use self::answers::with_its_item;
 use self::nested::without_secrets;
 pub(crate) use self::other_stacks::StackIndex;
+pub use self::survey::{Survey, stack_resources};
 use crate::error::CallError;
 use crate::session::{Region, Session};
 use crate::stacks::{DescribedStack, StackResource};
@@ -70,17 +72,7 @@ pub async fn gather(
     local: Option<&Local>,
     progress: &dyn Progress,
 ) -> Result<Stack, GatherError> {
-    let id = &stack.info.id;
-    let gatherer = Gatherer {
-        session,
-        region: session.region(&id.region),
-        stack,
-        catalog,
-        scope: Scope::of_stack(id),
-        answers: Answers::new(session, &id.region, options),
-        exports: OnceCell::new(),
-        neighbours: OnceCell::new(),
-    };
+    let gatherer = Gatherer::new(session, stack, catalog, options);
     let (mut template, mut snapshot) = gatherer.deployed(stack).await?;
     if let Some(local) = local {
         template.complete_from(&local.template);
@@ -96,7 +88,21 @@ pub async fn gather(
     Ok(stack)
 }
 
-impl Gatherer<'_> {
+impl<'a> Gatherer<'a> {
+    fn new(session: &'a Session, stack: &'a DescribedStack, catalog: &'a Catalog, options: ReadOptions) -> Self {
+        let id = &stack.info.id;
+        Self {
+            session,
+            region: session.region(&id.region),
+            stack,
+            catalog,
+            scope: Scope::of_stack(id),
+            answers: Answers::new(session, &id.region, options),
+            exports: OnceCell::new(),
+            neighbours: OnceCell::new(),
+        }
+    }
+
     /// What CloudFormation knows of a stack, with nothing read yet.
     async fn deployed(&self, stack: &DescribedStack) -> Result<(Template, Snapshot), GatherError> {
         let resources = self.region.stack_resources(&stack.info.id.id).err_into();

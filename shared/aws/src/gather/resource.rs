@@ -6,6 +6,8 @@ use driftfold_drift::snapshot::{Gap, GapReason, ResourceRead};
 use serde_json::Value;
 
 use super::Gatherer;
+use super::answers::Answers;
+use crate::session::Region;
 
 /// A resource to be read.
 pub(super) struct Target<'a> {
@@ -18,30 +20,47 @@ pub(super) struct Target<'a> {
     pub scope: Scope,
 }
 
+/// What a read needs, whether or not the resource is in a stack.
+pub(super) struct Reads<'a> {
+    pub region: &'a Region,
+    pub answers: &'a Answers<'a>,
+}
+
 impl Gatherer<'_> {
     /// The read has no physical id and no children.
     pub(super) async fn read(&self, target: &Target<'_>) -> ResourceRead {
+        match target.knowledge.stack && target.knowledge.lasting_gap().is_none() {
+            true => outcome(self.read_nested(target.physical_id).await),
+            false => Reads { region: &self.region, answers: &self.answers }.read(target).await,
+        }
+    }
+}
+
+fn outcome(model: Result<Option<Value>, Gap>) -> ResourceRead {
+    match model {
+        Ok(live) => ResourceRead { deleted: live.is_none(), live, ..ResourceRead::default() },
+        Err(gap) => ResourceRead { gap: Some(gap), ..ResourceRead::default() },
+    }
+}
+
+impl Reads<'_> {
+    pub async fn read(&self, target: &Target<'_>) -> ResourceRead {
         let knowledge = target.knowledge;
-        let mut read = ResourceRead::default();
+        let mut not_found = false;
         let model = match (&knowledge.reader, &target.identifier) {
             _ if let Some(reason) = knowledge.lasting_gap() => Err(Gap::new(reason, "")),
-            _ if knowledge.stack => self.read_nested(target.physical_id).await,
             (Some(reader), _) => self.by_reader(reader, target).await,
             _ if !knowledge.schema.has_handler("read") => Err(Gap::new(GapReason::Unsupported, "")),
             (None, None) => Err(Gap::new(GapReason::UnsureIdentifier, "")),
             (None, Some(identifier)) => match self.region.read_resource(&knowledge.type_name, &identifier.text).await {
                 Ok(None) if !identifier.is_sure => {
-                    read.not_found = true;
+                    not_found = true;
                     Err(Gap::new(GapReason::UnsureIdentifier, "not found under the identifier that we derived"))
                 }
                 outcome => outcome,
             },
         };
-        match model {
-            Ok(Some(live)) => read.live = Some(live),
-            Ok(None) => read.deleted = true,
-            Err(gap) => read.gap = Some(gap),
-        }
+        let mut read = ResourceRead { not_found, ..outcome(model) };
         if let Some(supplement) = &knowledge.supplement {
             self.supplement(supplement, target, &mut read).await;
         }

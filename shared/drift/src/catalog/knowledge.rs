@@ -8,9 +8,9 @@ use wildmatch::WildMatch;
 
 use super::rules::{Clause, Contribution, Inheritance, TypeRules};
 use super::schema::{Schema, Shape};
-use super::{Children, Deleter, Reader, Writer, common};
+use super::{Children, Deleter, InventoryRule, Reader, TerraformRule, Writer, common};
 use crate::diff::reference;
-use crate::path::{Selector, selectors};
+use crate::path::{Selector, selectors, top_property};
 use crate::snapshot::GapReason;
 use crate::value::any_leaf;
 
@@ -23,6 +23,8 @@ pub struct Knowledge {
     pub children: Vec<Children>,
     pub writers: Vec<Writer>,
     pub deleter: Option<Deleter>,
+    pub inventory: Option<InventoryRule>,
+    pub terraform: BTreeMap<String, TerraformRule>,
     /// The physical id is that of a nested stack.
     pub stack: bool,
     nothing_to_read: bool,
@@ -69,6 +71,10 @@ impl Node {
     fn named(&self, name: Option<&str>) -> impl Iterator<Item = &Node> {
         let named = self.identities.iter().filter(move |(glob, _)| name.is_some_and(|name| glob.matches(name)));
         named.map(|(_, node)| node).chain(self.each.as_deref())
+    }
+
+    fn has_secrets(&self) -> bool {
+        self.clauses.iter().any(|clause| clause.secret == Some(true)) || self.children().any(Node::has_secrets)
     }
 
     fn expects(&self) -> bool {
@@ -139,6 +145,8 @@ impl Knowledge {
             children: all.iter().flat_map(|rules| rules.children.clone()).collect(),
             writers: all.iter().flat_map(|rules| rules.writers.clone()).collect(),
             deleter: all.iter().find_map(|rules| rules.deleter.clone()),
+            inventory: all.iter().find_map(|rules| rules.inventory.clone()),
+            terraform: all.iter().flat_map(|rules| rules.terraform.clone()).collect(),
             stack: all.iter().any(|rules| rules.stack),
             nothing_to_read: all.iter().any(|rules| rules.nothing_to_read),
             secret_id: all.iter().any(|rules| rules.secret_id),
@@ -181,6 +189,24 @@ impl Knowledge {
     pub(crate) fn is_resent(&self, property: &str) -> bool {
         let rules = self.at(property);
         rules.is_write_only() && !rules.is_create_only() && !rules.clauses().any(|clause| clause.resend == Some(false))
+    }
+
+    /// Whether the identifier takes more than the physical id.
+    pub fn has_derived_identifier(&self) -> bool {
+        self.identifier.is_some() || self.schema.identifier.len() > 1
+    }
+
+    /// Whether one of the type's own rules masks something.
+    pub fn has_secrets(&self) -> bool {
+        self.root.has_secrets() || self.anywhere.has_secrets()
+    }
+
+    /// Whether a read can hold the property at this path.
+    pub fn returns(&self, path: &str) -> bool {
+        let is_supplied = self.supplement.iter().flat_map(|it| &it.provides).any(|name| name == top_property(path));
+        let rules = self.at(path);
+        let ruled = rules.clauses().find_map(|clause| clause.returned);
+        ruled.unwrap_or(is_supplied || !(rules.is_write_only() || rules.is_never_returned()))
     }
 
     pub(crate) fn affects_others(&self) -> bool {

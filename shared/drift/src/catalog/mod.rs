@@ -11,6 +11,7 @@ mod reading;
 mod rule_file;
 mod rules;
 mod schema;
+mod terraform;
 mod validate;
 mod writing;
 
@@ -26,7 +27,8 @@ pub use knowledge::{Knowledge, is_custom_resource};
 pub use reading::{Call, Children, Reader, account_lookups};
 pub use rule_file::{RuleError, RuleFile};
 pub(crate) use rules::{Clause, Comparator, Contribution, Pattern, SeverityRule};
-pub use schema::{Scalar, Schema};
+pub use schema::{Scalar, Schema, Shape};
+pub use terraform::{AttributeRule, Exception, InventoryRule, Parent, TerraformRule, When};
 pub use writing::{Deleter, Writer};
 
 use crate::path::top_property;
@@ -92,6 +94,13 @@ impl Catalog {
     /// Every type that has built-in rules.
     pub fn ruled_type_names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.iter().filter_map(|(name, _)| built_in(name)).flat_map(RuleFile::type_names)
+    }
+
+    /// Every type that has a Terraform mapping.
+    pub fn mapped_type_names() -> impl Iterator<Item = &'static str> {
+        let files = BUILT_IN.iter().filter(|(_, file)| file.contains(".inventory]")).filter_map(|it| built_in(it.0));
+        files
+            .flat_map(|file| file.type_names().filter(|name| file.rules(name).is_some_and(|it| it.inventory.is_some())))
     }
 
     /// Every type in the bundle.

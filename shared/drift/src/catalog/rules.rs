@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use toml::Spanned;
 
-use super::{Children, Condition, Deleter, Reader, Writer};
+use super::{Children, Condition, Deleter, InventoryRule, Reader, TerraformRule, Writer};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -32,6 +32,8 @@ pub(crate) struct TypeRules {
     pub children: Vec<Children>,
     pub writers: Vec<Writer>,
     pub deleter: Option<Deleter>,
+    pub inventory: Option<InventoryRule>,
+    pub terraform: BTreeMap<String, TerraformRule>,
 }
 
 /// One statement about a property.

@@ -5,7 +5,7 @@ use toml::Spanned;
 
 use super::expression::check_syntax;
 use super::rules::{Clause, Contribution, Inheritance, TypeRules};
-use super::{Call, Children, Condition, Pattern, Schema};
+use super::{Call, Children, Condition, InventoryRule, Pattern, Schema, TerraformRule};
 use crate::diff::reference::{self, Reference};
 use crate::path::{Selector, selectors};
 use crate::value::{any_leaf, is_empty};
@@ -22,10 +22,9 @@ pub(super) fn problems(type_name: &Spanned<String>, rules: &TypeRules, is_users:
         rules.properties.iter().map(|(path, clauses)| (path.span(), subject.property(path.get_ref(), &clauses.0)));
     let contributions = rules.contributes.iter().map(|rule| (rule.span(), subject.contribution(rule.get_ref())));
     let inheritances = rules.inherits.iter().map(|rule| (rule.span(), subject.inheritance(rule.get_ref())));
-    let verdicts = properties
-        .chain(contributions)
-        .chain(inheritances)
-        .chain([(type_name.span(), subject.reading(rules, is_users).and_then(|()| subject.writing(rules, is_users)))]);
+    let of_the_type = [subject.reading(rules, is_users), subject.writing(rules, is_users), mapping(rules, is_users)];
+    let verdicts =
+        properties.chain(contributions).chain(inheritances).chain(of_the_type.map(|it| (type_name.span(), it)));
     verdicts.filter_map(|(span, verdict)| Some((span.start, verdict.err()?))).collect()
 }
 
@@ -210,6 +209,22 @@ impl<'a> Subject<'a> {
         self.path(&rule.link)?;
         rule.names().try_for_each(|(ours, theirs)| self.path(ours).and_then(|()| other.path(theirs)))
     }
+}
+
+/// The attributes themselves are checked where the provider's schema is.
+fn mapping(rules: &TypeRules, is_users: bool) -> Verdict {
+    if is_users && (rules.inventory.is_some() || !rules.terraform.is_empty()) {
+        return Err("inventory and terraform can only be built in".to_owned());
+    }
+    let wholes = rules.terraform.values().filter(|rule| rule.part.is_none()).count();
+    if wholes != usize::from(rules.inventory.is_some()) {
+        return Err("an inventory needs one Terraform type that is no `part`, and the reverse".to_owned());
+    }
+    if rules.inventory.as_ref().is_some_and(|inventory| inventory.complete && inventory.details.is_some()) {
+        return Err("a `complete` listing is followed by no read, so it cannot have `details`".to_owned());
+    }
+    let of_listing = rules.inventory.iter().flat_map(InventoryRule::expressions);
+    of_listing.chain(rules.terraform.values().flat_map(TerraformRule::expressions)).try_for_each(|it| check_syntax(it))
 }
 
 fn regex_syntax(text: &str) -> Verdict {

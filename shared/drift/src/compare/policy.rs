@@ -70,7 +70,7 @@ fn canonical_statement(statement: &Value, stack: &StackId) -> Value {
 }
 
 fn principals(value: &Value, stack: &StackId) -> Value {
-    let as_root = |name: &str| match name.len() == 12 && name.bytes().all(|byte| byte.is_ascii_digit()) {
+    let as_root = |name: &str| match crate::is_account(name) {
         true => format!("arn:{}:iam::{name}:root", stack.partition()),
         false => name.to_owned(),
     };

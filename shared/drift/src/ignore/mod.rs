@@ -14,7 +14,7 @@ pub use self::expiry::Expiry;
 pub use self::file::IgnoreError;
 use self::glob::{Naming, PathGlob};
 use crate::finding::{CHILD_MARK, Finding, Severity, Tier, joined};
-use crate::snapshot::StackId;
+use crate::stack_id::{StackId, is_account};
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -72,12 +72,12 @@ impl Loaded {
     /// Whether its account or region is spelled as none can be.
     fn is_for_nowhere(&self) -> bool {
         let plain = |glob: &Option<String>| glob.clone().filter(|glob| !glob.contains(['*', '?']));
-        let is_account = |text: String| text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_digit());
         let is_region = |text: String| {
             let parts: Vec<&str> = text.split('-').collect();
             parts.len() >= 3 && text == text.to_lowercase() && parts[parts.len() - 1].parse::<u8>().is_ok()
         };
-        !(plain(&self.rule.account).is_none_or(is_account) && plain(&self.rule.region).is_none_or(is_region))
+        !(plain(&self.rule.account).is_none_or(|text| is_account(&text))
+            && plain(&self.rule.region).is_none_or(is_region))
     }
 
     fn is_for(&self, stack: &StackId) -> bool {

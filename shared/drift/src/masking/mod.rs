@@ -19,7 +19,7 @@ use crate::value::{any_leaf, short_digest};
 
 const OPENING: &str = "<redacted:";
 /// Stands for a secret of which not even the length and digest are known.
-pub(crate) const UNKNOWN_SECRET: &str = "<redacted>";
+pub const UNKNOWN_SECRET: &str = "<redacted>";
 
 /// `<redacted:LENGTH chars:DIGEST>`. The same text always gives the same mask, so a change still shows.
 pub fn mask(text: &str) -> String {
@@ -53,6 +53,11 @@ fn first_mask(text: &str) -> Option<(&str, (usize, &str), &str)> {
     let (length, rest) = rest.split_once(" chars:")?;
     let (digest, after) = rest.split_once('>')?;
     (digest.len() == 8).then_some((before, (length.parse().ok()?, digest), after))
+}
+
+/// In whole or in part.
+pub fn is_masked(text: &str) -> bool {
+    first_mask(text).is_some() || text.contains(UNKNOWN_SECRET)
 }
 
 pub(crate) fn holds_mask(value: &Value) -> bool {

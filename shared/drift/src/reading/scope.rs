@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 
 use crate::catalog::{Call, try_evaluate};
-use crate::snapshot::{Gap, GapReason, StackId};
+use crate::snapshot::{Gap, GapReason, Partition, StackId};
 use crate::unknown::Unknown;
 use crate::value::{is_empty, items};
 
@@ -22,9 +22,12 @@ pub struct Request {
 
 impl Scope {
     pub fn of_stack(stack: &StackId) -> Self {
-        let (name, account, region, partition) = (&stack.name, &stack.account, &stack.region, stack.partition());
-        Self::default()
-            .with("stack", json!({ "name": name, "account": account, "region": region, "partition": partition }))
+        let (StackId { name, account, region, .. }, partition) = (stack, Partition::of(&stack.region));
+        let facts = json!({
+            "name": name, "account": account, "region": region,
+            "partition": partition.name, "urlSuffix": partition.url_suffix,
+        });
+        Self::default().with("stack", facts)
     }
 
     pub fn of_resource(&self, physical_id: Option<&str>, declared: &Value) -> Self {
@@ -38,14 +41,22 @@ impl Scope {
 
     /// `None` when the expression gives nothing, which is not the same as failing.
     pub fn evaluate(&self, source: &str) -> Result<Option<Value>, Gap> {
+        self.evaluate_on(&Value::Object(Map::new()), source)
+    }
+
+    /// With `input` as `$`.
+    pub fn evaluate_on(&self, input: &Value, source: &str) -> Result<Option<Value>, Gap> {
         let given = self.0.iter().filter(|(_, value)| !value.is_null());
         let variables: Vec<(&str, &Value)> = given.map(|(name, value)| (name.as_str(), &**value)).collect();
-        try_evaluate(source, &Value::Object(Map::new()), &variables).map_err(|why| Gap::new(GapReason::Failed, why))
+        try_evaluate(source, input, &variables).map_err(|why| Gap::new(GapReason::Failed, why))
     }
 
     pub fn holds(&self, condition: Option<&str>) -> Result<bool, Gap> {
-        let Some(condition) = condition else { return Ok(true) };
-        Ok(self.evaluate(condition)?.is_some_and(|value| value != false && !is_empty(&value)))
+        condition.map_or(Ok(true), |condition| self.holds_of(&Value::Object(Map::new()), condition))
+    }
+
+    pub fn holds_of(&self, input: &Value, condition: &str) -> Result<bool, Gap> {
+        Ok(self.evaluate_on(input, condition)?.is_some_and(|value| value != false && !is_empty(&value)))
     }
 
     /// One for each item of `each`, or else one.

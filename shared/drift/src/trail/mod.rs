@@ -1,6 +1,7 @@
 //! CloudTrail's records of write calls: which resource each was about, and which finding it explains.
 
 mod blame;
+mod creation;
 mod names;
 mod request;
 mod services;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::blame::{ChangedBy, Confidence, Suspect};
+pub use self::creation::creator;
 pub use self::names::{Names, of_stack as names_in};
 use self::request::{Keys, Request};
 pub use self::services::recorded_in;

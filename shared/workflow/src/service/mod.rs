@@ -20,7 +20,6 @@ pub use changes::ChangeWatcher;
 pub use deploys::DeployWatcher;
 pub use request::{CheckRequest, Malformed, RegionRequest};
 pub use scan::{Scanned, Scanner};
-pub use settings::is_account;
 pub use slack::Messenger;
 pub use sweep::Sweeper;
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use chrono::TimeDelta;
-use driftfold_drift::StackId;
+use driftfold_aws::LONGEST_DELAY;
+use driftfold_drift::{StackId, is_account, is_region};
 use driftfold_store::Location;
 
 use super::filter::StackFilter;
@@ -114,17 +115,8 @@ impl Settings {
 
     /// The debounce, doubled so many times, and no longer than a queue can hold a message back.
     pub fn backoff(&self, doublings: u32) -> Duration {
-        self.debounce.saturating_mul(2u32.saturating_pow(doublings)).min(Duration::from_secs(900))
+        self.debounce.saturating_mul(2u32.saturating_pow(doublings)).min(LONGEST_DELAY)
     }
-}
-
-pub fn is_account(text: &str) -> bool {
-    text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn is_region(text: &str) -> bool {
-    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase());
-    text.rsplit_once('-').is_some_and(|(words, number)| words.split('-').all(is_word) && number.parse::<u8>().is_ok())
 }
 
 #[cfg(test)]

@@ -13,6 +13,7 @@ fn calls() -> Vec<Call> {
         calls.extend(knowledge.reader.iter().chain(&knowledge.supplement).flat_map(|reader| reader.calls.clone()));
         calls.extend(knowledge.writers.iter().flat_map(|writer| writer.calls.clone()));
         calls.extend(knowledge.deleter.iter().flat_map(|deleter| deleter.calls.clone()));
+        calls.extend(knowledge.inventory.iter().flat_map(|inventory| inventory.all_calls().cloned()));
         calls.extend(knowledge.children.iter().flat_map(|children| children.calls.clone()));
     }
     calls

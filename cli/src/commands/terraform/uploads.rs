@@ -1,58 +1,29 @@
+//! `terraform upload`, `list` and `delete`.
+
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use chrono::{SecondsFormat, SubsecRound, Utc};
 use driftfold_report::text::Inert;
-use driftfold_store::Store;
 use driftfold_terraform::{LARGEST_STATE, Projection, Upload};
 use serde_json::json;
 
-use super::{Outcome, local_user};
-use crate::args::{Arguments, DeleteUploads, Terraform, UploadState};
-use crate::console::{Console, Exit};
-use crate::stacks::Aws;
-
-struct Run<'a> {
-    store: &'a Store,
-    console: &'a Console,
-    account: Option<&'a String>,
-}
-
-pub(super) async fn run(
-    verb: &Terraform,
-    arguments: &Arguments,
-    aws: &Aws<'_>,
-    store: &Store,
-    console: &Console,
-) -> Outcome<Exit> {
-    if arguments.role.is_some() {
-        return Err("this command uses only the store; leave out --role".into());
-    }
-    let run = Run { store, console, account: arguments.account.as_ref() };
-    match verb {
-        Terraform::Upload(options) => run.upload(options, aws.store_user().await.unwrap_or_else(local_user)).await?,
-        Terraform::List => run.list().await?,
-        Terraform::Delete(options) => run.delete(options).await?,
-    }
-    Ok(Exit::Success)
-}
+use super::{Outcome, Run};
+use crate::args::{DeleteUploads, UploadState};
 
 impl Run<'_> {
-    async fn upload(&self, UploadState { file, label }: &UploadState, uploaded_by: String) -> Outcome<()> {
+    pub(super) async fn upload(&self, UploadState { file, label }: &UploadState) -> Outcome<()> {
         let projection = read(file)?;
         let upload = Upload {
             id: format!("{:012x}", fastrand::u64(..1 << 48)),
             label: label.clone(),
             account: self.account.cloned(),
             uploaded_at: Utc::now().trunc_subsecs(0),
-            uploaded_by,
-            lineage: projection.lineage.clone(),
-            serial: projection.serial,
-            resources: projection.instances.len(),
-            redacted: projection.redacted(),
-            clamped: projection.clamped(),
-        };
+            uploaded_by: self.user().await,
+            ..Upload::default()
+        }
+        .of(&projection);
         let before = self.store.uploads().await?;
         let pruned = self.store.add_upload(&upload, &projection).await?;
         doubts(&upload, before.current_like(&upload)).into_iter().for_each(|doubt| self.console.warn(doubt));
@@ -71,7 +42,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    async fn list(&self) -> Outcome<()> {
+    pub(super) async fn list(&self) -> Outcome<()> {
         let uploads = self.store.uploads().await?;
         let applies =
             |upload: &Upload| self.account.is_none_or(|id| upload.account.as_ref().is_none_or(|own| own == id));
@@ -104,7 +75,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    async fn delete(&self, DeleteUploads { ids, label }: &DeleteUploads) -> Outcome<()> {
+    pub(super) async fn delete(&self, DeleteUploads { ids, label }: &DeleteUploads) -> Outcome<()> {
         let is_meant = |upload: &Upload| match label {
             Some(label) => upload.label == *label && upload.account.as_ref() == self.account,
             None => ids.contains(&upload.id) && self.account.is_none_or(|id| upload.account.as_ref() == Some(id)),

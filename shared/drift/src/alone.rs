@@ -1,0 +1,54 @@
+//! The comparison and the masking of a stack, for a resource that is in none.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::catalog::Knowledge;
+use crate::masking::{Vault, mask_ruled};
+use crate::snapshot::{Lookups, ResourceRead, StackId, StackInfo};
+use crate::stack::{OtherStacks, Resource, Stack};
+use crate::{Finding, check};
+
+#[derive(Clone, Copy)]
+pub struct Alone<'a> {
+    pub knowledge: &'a Arc<Knowledge>,
+    /// Only its account and region count.
+    pub place: &'a StackId,
+    pub physical_id: &'a str,
+}
+
+impl Alone<'_> {
+    pub fn mask(self, live: &mut Value) {
+        mask_ruled(self.knowledge, &mut Value::Null, Some(live));
+    }
+
+    pub fn compare(self, mut declared: Value, mut live: Value) -> Vec<Finding> {
+        mask_ruled(self.knowledge, &mut declared, Some(&mut live));
+        let read =
+            ResourceRead { physical_id: Some(self.physical_id.to_owned()), live: Some(live), ..Default::default() };
+        let resource = Resource {
+            logical_id: String::new(),
+            construct_path: None,
+            knowledge: Arc::clone(self.knowledge),
+            declared,
+            conditionals: Vec::new(),
+            read,
+        };
+        let stack = Stack {
+            info: StackInfo { id: self.place.clone(), ..StackInfo::default() },
+            resources: vec![resource],
+            lookups: Lookups::default(),
+            vault: Vault::default(),
+            caveats: Vec::new(),
+            is_behind_local: false,
+            is_verbatim: true,
+            path: None,
+            neighbours: OtherStacks::default(),
+            schemas: BTreeMap::new(),
+            child_types: BTreeMap::new(),
+        };
+        check(&stack, None).findings
+    }
+}

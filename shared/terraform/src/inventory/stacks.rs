@@ -1,0 +1,114 @@
+//! Which resources of an inventory belong to a CloudFormation stack.
+
+use std::collections::BTreeMap;
+
+use driftfold_drift::catalog::is_custom_resource;
+use driftfold_drift::reading::{Identifier, Scope};
+use driftfold_drift::snapshot::Gap;
+use driftfold_drift::unknown::Unknown;
+use driftfold_drift::value::items;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Attempt, Freshness, Inventory, Item, Stamp};
+use crate::{Mapping, View};
+
+/// The kind under which a custom resource's physical id is kept, as it may have made anything.
+const ANY_TYPE: &str = "*";
+
+/// A resource of some stack.
+pub struct Declared {
+    /// `STACK/LOGICAL_ID`.
+    pub owner: String,
+    pub resource_type: String,
+    pub physical_id: String,
+    pub properties: Value,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StackOwners {
+    pub listing: Option<Attempt>,
+    /// By CloudFormation type and id, and by Terraform type and claimed key.
+    owners: BTreeMap<String, BTreeMap<String, String>>,
+}
+
+impl StackOwners {
+    fn get(&self, kind: &str, key: &str) -> Option<&str> {
+        self.owners.get(kind)?.get(key).map(String::as_str)
+    }
+
+    /// A physical id that is not the identifier, such as a stage's name, may be that of several resources.
+    pub fn of_item(&self, model_type: &str, identifier: &str, item: &Item) -> Option<&str> {
+        let whole = Mapping::family(model_type).first();
+        let is_claimed = whole.is_some_and(|mapping| mapping.rule.claims.contains_key(model_type));
+        let by_physical_id = || self.get(model_type, item.physical_id.as_deref().filter(|_| !is_claimed)?);
+        let by_arn = || self.get(ANY_TYPE, item.views.first()?.attributes.get("arn")?.as_str()?);
+        let by_claim = || self.of_view(whole?, item.views.first()?);
+        self.get(model_type, identifier).or_else(by_physical_id).or_else(by_claim).or_else(by_arn)
+    }
+
+    pub fn of_view(&self, mapping: &Mapping, view: &View) -> Option<&str> {
+        let claimed = self.owners.get(&mapping.type_name)?;
+        let mut keys = mapping.key.iter().chain([&mapping.import]).filter_map(|pattern| pattern.fill(&view.attributes));
+        keys.find_map(|key| claimed.get(&key)).map(String::as_str)
+    }
+}
+
+impl Declared {
+    /// Each kind with a key. `scope` is that of the place.
+    pub(crate) fn claims(&self, scope: &Scope) -> Vec<(&'static Mapping, String)> {
+        let mut claims = Vec::new();
+        for (mapping, source) in Mapping::claimed_by(&self.resource_type) {
+            // A fault in one template is no reason to stop looking.
+            let keys = scope.of_resource(Some(&self.physical_id), &self.properties).evaluate(source).ok().flatten();
+            let keys = keys.iter().flat_map(items).flat_map(items).filter_map(Value::as_str);
+            claims.extend(keys.filter(|key| Unknown::in_text(key).is_none()).map(|key| (*mapping, key.to_owned())));
+        }
+        claims
+    }
+}
+
+impl Inventory {
+    pub fn are_stacks_due(&self, freshness: &Freshness) -> bool {
+        let is_wanted = freshness.types.as_ref().is_none_or(|types| !types.is_empty());
+        self.stacks.listing.as_ref().is_none_or(|last| is_wanted && last.stamp.at < freshness.since)
+    }
+
+    /// Whether a stack's resource of this type can account for something here.
+    pub fn could_hold(&self, resource_type: &str) -> bool {
+        let claimed = Mapping::claimed_by(resource_type).iter().map(|(mapping, _)| *mapping);
+        is_custom_resource(resource_type)
+            || Mapping::family(resource_type).iter().chain(claimed).any(|it| self.holds(it))
+    }
+
+    /// Whether its physical id may be too little to tell what that is.
+    pub fn needs_properties(&self, resource_type: &str) -> bool {
+        let is_composite = |mapping: &Mapping| self.holds(mapping) && mapping.knowledge.has_derived_identifier();
+        Mapping::claimed_by(resource_type).iter().any(|(mapping, _)| self.holds(mapping))
+            || Mapping::family(resource_type).first().is_some_and(is_composite)
+    }
+
+    /// With a gap, `declared` is only a part, and what was known before stays.
+    pub fn take_stacks(&mut self, declared: Vec<Declared>, gap: Option<Gap>, stamp: Stamp) {
+        let scope = Scope::of_stack(&self.place());
+        let mut owners = if gap.is_some() { std::mem::take(&mut self.stacks.owners) } else { BTreeMap::new() };
+        for resource in declared {
+            let mut own = |kind: &str, key: String| {
+                owners.entry(kind.to_owned()).or_default().insert(key, resource.owner.clone());
+            };
+            let Declared { resource_type, physical_id, properties, .. } = &resource;
+            // Any other physical id of a custom resource is free text, and may be a secret.
+            if is_custom_resource(resource_type) && physical_id.starts_with("arn:") {
+                own(ANY_TYPE, physical_id.clone());
+            }
+            if let Some(mapping) = Mapping::family(resource_type).first().filter(|mapping| self.holds(mapping)) {
+                own(resource_type, physical_id.clone());
+                let derived = Identifier::derive(&mapping.knowledge, &scope, physical_id, properties);
+                derived.into_iter().for_each(|identifier| own(resource_type, identifier.text));
+            }
+            let claims = resource.claims(&scope).into_iter().filter(|(mapping, _)| self.holds(mapping));
+            claims.for_each(|(mapping, key)| own(&mapping.type_name, key));
+        }
+        self.stacks = StackOwners { listing: Some(Attempt { stamp, gap }), owners };
+    }
+}

@@ -1,0 +1,86 @@
+//! The awscc provider is generated from the same schemas as the catalog, so its types need no rules.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use driftfold_drift::Catalog;
+use driftfold_drift::catalog::{Scalar as ModelScalar, Schema, Shape};
+
+use super::provider::{Field, Fields, Form, Holder, Scalar};
+use super::squashed;
+
+/// A recursive schema is followed no further, and what lies beyond is not compared.
+const MOST_FIELDS: usize = 5000;
+
+pub(super) const PREFIX: &str = "awscc_";
+
+/// `AWS::EC2::VPCEndpoint`, for `awscc_ec2_vpc_endpoint`.
+pub(super) fn model_type(type_name: &str) -> Option<&'static str> {
+    static BY_NAME: LazyLock<HashMap<(String, String), &str>> = LazyLock::new(|| {
+        let key = |name: &str| name.strip_prefix("AWS::")?.split_once("::").map(|it| (squashed(it.0), squashed(it.1)));
+        Catalog::type_names().filter_map(|name| Some((key(name)?, name))).collect()
+    });
+    let (service, resource) = type_name.strip_prefix(PREFIX)?.split_once('_')?;
+    BY_NAME.get(&(service.to_owned(), squashed(resource))).copied()
+}
+
+pub(super) fn fields_of(schema: &Schema) -> Fields {
+    let mut fields = Walk { schema, ancestors: Vec::new(), count: 0 }.fields(0);
+    for (name, field) in &mut fields {
+        field.form.output = schema.read_only.iter().any(|property| snake_case(property) == *name);
+    }
+    fields
+}
+
+struct Walk<'a> {
+    schema: &'a Schema,
+    ancestors: Vec<usize>,
+    count: usize,
+}
+
+impl Walk<'_> {
+    fn fields(&mut self, index: usize) -> Fields {
+        let properties = self.schema.shapes.get(index).into_iter().flat_map(|shape| &shape.properties);
+        self.ancestors.push(index);
+        let fields = properties.filter_map(|(name, shape)| Some((snake_case(name), self.field(*shape)?))).collect();
+        self.ancestors.pop();
+        fields
+    }
+
+    fn field(&mut self, index: usize) -> Option<Field> {
+        let shape: &Shape = self.schema.shapes.get(index)?;
+        let (holder, index) = match (shape.items, shape.values) {
+            (Some(item), _) => (Some(if shape.ordered == Some(true) { Holder::List } else { Holder::Set }), item),
+            (_, Some(value)) if shape.properties.is_empty() => (Some(Holder::Map), value),
+            _ => (shape.list.then_some(Holder::List), index),
+        };
+        let element = self.schema.shapes.get(index)?;
+        let is_block = !element.properties.is_empty();
+        self.count += 1;
+        // The top level is always whole.
+        let is_spent = self.count > MOST_FIELDS && (is_block || self.ancestors.len() > 1);
+        if is_spent || self.ancestors.contains(&index) || is_block && holder == Some(Holder::Map) {
+            return None;
+        }
+        let scalar = match element.scalar {
+            Some(ModelScalar::Boolean) => Scalar::Switch,
+            Some(ModelScalar::Number) => Scalar::Number,
+            _ => Scalar::Text,
+        };
+        let form = Form { scalar: (!is_block).then_some(scalar), holder, ..Form::default() };
+        Some(Field { form, fields: self.fields(index), deprecated: false })
+    }
+}
+
+/// `SSEAlgorithm` is `sse_algorithm`.
+fn snake_case(name: &str) -> String {
+    let (letters, mut snake): (Vec<char>, _) = (name.chars().collect(), String::new());
+    for (at, letter) in letters.iter().enumerate() {
+        let ends_capitals = letters.get(at + 1).is_some_and(char::is_ascii_lowercase);
+        if at > 0 && letter.is_ascii_uppercase() && (ends_capitals || !letters[at - 1].is_ascii_uppercase()) {
+            snake.push('_');
+        }
+        snake.push(letter.to_ascii_lowercase());
+    }
+    snake
+}

@@ -1,0 +1,238 @@
+//! Where an entry and its live resource differ. The engine that judges stacks says which differences count.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use driftfold_drift::reading::Scope;
+use driftfold_drift::value::{any_leaf, for_each_leaf, items};
+use driftfold_drift::{Alone, Finding, Severity, StackId, Tier, mask};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::sides::{Entry, Live};
+use crate::mapping::{Attribute, Holder, TAGS, is_zero, named};
+
+const ALL_TAGS: &str = "tags_all";
+
+/// Of a set, only the elements that the other side lacks are given.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Difference {
+    pub path: String,
+    pub state: Value,
+    pub live: Value,
+    pub severity: Severity,
+}
+
+#[derive(Default)]
+pub(super) struct Compared {
+    pub differences: Vec<Difference>,
+    /// The attributes that have a value, and could not be compared.
+    pub unknown: Vec<String>,
+}
+
+enum Verdict {
+    Same,
+    Unknown,
+    Differs { severity: Severity, is_secret: bool },
+}
+
+/// One attribute of one resource.
+struct Case<'a> {
+    subject: Live<'a>,
+    place: &'a StackId,
+    attribute: &'a Attribute,
+    live: Option<Value>,
+}
+
+/// A place within an attribute's value: a JSON pointer, its name for people, and its form unless it is a map's entry.
+type Spot<'a> = (Vec<&'a str>, String, Option<&'a Attribute>);
+
+/// `left_out` names the attributes that other resources manage.
+pub(super) fn compare(subject: Live, entry: &Entry, place: &StackId, left_out: &[&str]) -> Compared {
+    let mut compared = Compared::default();
+    for attribute in subject.mapping.attributes.iter().filter(|it| !left_out.contains(&it.name.as_str())) {
+        let (name, live) = (&attribute.name, subject.view.attributes.get(&attribute.name));
+        let is_among = |names: &std::collections::BTreeSet<String>| {
+            names.contains(name) || name == TAGS && names.contains(ALL_TAGS)
+        };
+        let is_clamped = is_among(&entry.instance.clamped);
+        if is_clamped || is_among(&entry.instance.redacted) || subject.view.uncompared.contains(name) {
+            compared.unknown.extend((is_clamped || live.is_some()).then(|| name.clone()));
+            continue;
+        }
+        // An older provider did not know the attribute.
+        let Some(stated) = stated(entry, attribute).filter(|_| attribute.is_compared()) else { continue };
+        if live == Some(&stated) || live.is_none() && is_zero(&stated) && !attribute.is_marker {
+            continue;
+        }
+        let sides = [Some(&*stated), live].map(|side| prepared(attribute, side));
+        let [Ok(state), Ok(live)] = sides else {
+            compared.unknown.push(name.clone());
+            continue;
+        };
+        let case = Case { subject, place, attribute, live };
+        match case.judge(state.as_ref()) {
+            Verdict::Same => {}
+            Verdict::Unknown => compared.unknown.push(name.clone()),
+            Verdict::Differs { severity, is_secret } => {
+                compared.differences.extend(case.narrowed(state.as_ref(), severity, is_secret));
+            }
+        }
+    }
+    compared
+}
+
+/// The provider's default tags are only in `tags_all`.
+fn stated<'e>(entry: &'e Entry, attribute: &Attribute) -> Option<Cow<'e, Value>> {
+    let own = named(&entry.attributes, &attribute.name);
+    let Some(Value::Object(all)) = entry.attributes.get(ALL_TAGS).filter(|_| attribute.name == TAGS) else {
+        return own.map(Cow::Borrowed);
+    };
+    let tags = own.and_then(Value::as_object).into_iter().flatten().chain(all);
+    Some(Cow::Owned(tags.map(|(key, value)| (key.clone(), value.clone())).collect()))
+}
+
+fn prepared(attribute: &Attribute, value: Option<&Value>) -> Result<Option<Value>, ()> {
+    let mut value = value.and_then(|value| attribute.of_state(value)).or_else(|| attribute.rule.absent.clone());
+    if let (Some(Value::Object(tags)), true) = (&mut value, attribute.name == TAGS) {
+        tags.retain(|key, _| !key.starts_with("aws:"));
+    }
+    let (Some(value), Some(normal)) = (&value, &attribute.rule.normal) else { return Ok(value) };
+    let normal = Scope::default().evaluate_on(value, normal).map_err(drop)?;
+    Ok(normal.and_then(|value| attribute.of_state(&value)))
+}
+
+fn is_same(attribute: &Attribute, state: Option<&Value>, live: Option<&Value>) -> bool {
+    state.and_then(|it| attribute.canonical(it)) == live.and_then(|it| attribute.canonical(it))
+}
+
+impl Case<'_> {
+    fn judge(&self, state: Option<&Value>) -> Verdict {
+        let Self { subject, place, attribute, live } = self;
+        if is_same(attribute, state, live.as_ref()) {
+            return Verdict::Same;
+        }
+        // The other attributes are the same on both sides, and are there for the rules that depend on them.
+        let mut others = json!({});
+        for other in subject.mapping.attributes.iter().filter(|it| it.name != attribute.name && !it.form.output) {
+            subject.view.attributes.get(&other.name).into_iter().for_each(|value| other.write(value, &mut others));
+        }
+        let [declared, read] = [state, live.as_ref()].map(|side| {
+            let mut model = others.clone();
+            side.into_iter().for_each(|value| attribute.write(value, &mut model));
+            model
+        });
+        let physical_id = subject.item.physical_id.as_deref().unwrap_or(subject.identifier);
+        let findings = Alone { knowledge: &subject.mapping.knowledge, place, physical_id }.compare(declared, read);
+        let is_unset =
+            |it: &Finding| it.actual.is_none() && !it.desired.iter().any(|it| any_leaf(it, &mut |it| !is_zero(it)));
+        let drift = findings.iter().filter(|finding| finding.tier.is_drift() && !is_unset(finding));
+        match drift.map(|finding| finding.severity).max().or(attribute.rule.exact.then_some(Severity::Medium)) {
+            Some(severity) => {
+                let least = subject.mapping.rule.severity.filter(|_| subject.mapping.is_part());
+                let severity = attribute.rule.severity.unwrap_or(severity.max(least.unwrap_or(severity)));
+                Verdict::Differs { severity, is_secret: findings.iter().any(|finding| finding.redacted) }
+            }
+            None if findings.iter().any(|it| matches!(it.tier, Tier::ReadGap | Tier::Unresolved)) => Verdict::Unknown,
+            None => Verdict::Same,
+        }
+    }
+
+    /// Each spot is judged as if it were the only one to differ.
+    fn narrowed(&self, state: Option<&Value>, severity: Severity, is_secret: bool) -> Vec<Difference> {
+        let (attribute, live, mut spots) = (self.attribute, self.live.as_ref(), Vec::new());
+        find_spots(attribute, [state, live], (Vec::new(), attribute.name.clone(), Some(attribute)), &mut spots);
+        let is_alone = spots.len() == 1;
+        let narrow = spots.into_iter().filter_map(|(pointer, path, form)| {
+            let sides = [state, live].map(|side| pointer.iter().try_fold(side?, |value, step| inside(value, step)));
+            let verdict = match is_alone {
+                true => Verdict::Differs { severity, is_secret },
+                false => self.judge(Some(&replaced(live, &pointer, sides[0]))),
+            };
+            let Verdict::Differs { severity, is_secret } = verdict else { return None };
+            Some(shown(path, form, sides, severity, is_secret))
+        });
+        let narrow: Vec<Difference> = narrow.collect();
+        match narrow.is_empty() {
+            true => vec![shown(attribute.name.clone(), Some(attribute), [state, live], severity, is_secret)],
+            false => narrow,
+        }
+    }
+}
+
+/// Goes into maps, and into blocks that both sides have one of.
+fn find_spots<'a>(attribute: &'a Attribute, sides: [Option<&'a Value>; 2], here: Spot<'a>, spots: &mut Vec<Spot<'a>>) {
+    let (pointer, path, _) = &here;
+    let below = |steps: &[&'a str], name: &str, form| ([pointer, steps].concat(), format!("{path}.{name}"), form);
+    let is_one_block =
+        attribute.form.is_block() && sides.iter().all(|side| side.is_some_and(|it| items(it).len() == 1));
+    if attribute.form.holder == Some(Holder::Map) {
+        let mut keys: Vec<&String> =
+            sides.iter().flatten().filter_map(|it| it.as_object()).flat_map(Map::keys).collect();
+        keys.sort();
+        keys.dedup();
+        let differs = |key: &&String| sides[0].and_then(|it| it.get(key)) != sides[1].and_then(|it| it.get(key));
+        spots.extend(keys.into_iter().filter(differs).map(|key| below(&[key], key, None)));
+    } else if is_one_block && (attribute.form.single || attribute.form.holder.is_none()) {
+        for field in attribute.fields.iter().filter(|field| field.is_compared()) {
+            let sides = sides.map(|side| items(side?).first()?.get(&field.name));
+            if !is_same(field, sides[0], sides[1]) {
+                let steps = ["0", &field.name];
+                find_spots(
+                    field,
+                    sides,
+                    below(&steps[attribute.form.holder.is_none().into()..], &field.name, Some(field)),
+                    spots,
+                );
+            }
+        }
+    } else {
+        spots.push(here);
+    }
+}
+
+fn inside<'v>(value: &'v Value, step: &str) -> Option<&'v Value> {
+    if value.is_array() { value.get(0) } else { value.get(step) }
+}
+
+fn replaced(whole: Option<&Value>, pointer: &[&str], value: Option<&Value>) -> Value {
+    let Some((step, rest)) = pointer.split_first() else { return value.cloned().unwrap_or_default() };
+    let inner = replaced(whole.and_then(|whole| inside(whole, step)), rest, value);
+    if whole.is_some_and(Value::is_array) {
+        return json!([inner]);
+    }
+    let mut fields = whole.and_then(Value::as_object).cloned().unwrap_or_default();
+    fields.insert((*step).to_owned(), inner);
+    fields.retain(|_, field| !field.is_null());
+    fields.into()
+}
+
+fn shown(
+    path: String,
+    form: Option<&Attribute>,
+    sides: [Option<&Value>; 2],
+    severity: Severity,
+    is_secret: bool,
+) -> Difference {
+    let [mut state, mut live] = sides.map(|side| {
+        let canonical = side.zip(form).and_then(|(value, form)| form.canonical(value));
+        canonical.or(side.cloned()).unwrap_or_default()
+    });
+    if is_secret {
+        let mut plain = HashSet::new();
+        for_each_leaf(&mut live, &mut |leaf| plain.extend(leaf.as_str().map(str::to_owned)));
+        for_each_leaf(&mut state, &mut |leaf| {
+            if let Some(text) = leaf.as_str().filter(|text| !plain.contains(*text)) {
+                *leaf = mask(text).into();
+            }
+        });
+    }
+    if let (Value::Array(before), Value::Array(after), Some(Holder::Set)) =
+        (&mut state, &mut live, form.and_then(|attribute| attribute.form.holder))
+    {
+        let shared: HashSet<String> = before.iter().map(Value::to_string).collect();
+        let shared: HashSet<String> = after.iter().map(Value::to_string).filter(|it| shared.contains(it)).collect();
+        [before, after].into_iter().for_each(|side| side.retain(|element| !shared.contains(&element.to_string())));
+    }
+    Difference { path, state, live, severity }
+}

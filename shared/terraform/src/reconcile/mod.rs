@@ -1,0 +1,85 @@
+//! Classifies an inventory against the states that are in scope for its account.
+
+mod difference;
+mod findings;
+mod gaps;
+mod judge;
+mod matching;
+mod row;
+pub(crate) mod sides;
+
+use std::collections::BTreeMap;
+
+use driftfold_drift::IgnoreRules;
+
+pub use self::difference::Difference;
+use self::judge::Judge;
+pub use self::matching::MatchedBy;
+use self::matching::Matching;
+pub use self::row::{CoverageGap, Row, Status};
+use self::sides::Entry;
+use crate::inventory::Attempt;
+use crate::{Freshness, Inventory, Mapping, Owners, Wanted, Workspace};
+
+pub struct Reconciliation<'a> {
+    pub inventory: &'a Inventory,
+    pub rows: Vec<Row<'a>>,
+    pub gaps: Vec<CoverageGap>,
+}
+
+pub fn reconcile<'a>(
+    inventory: &'a Inventory,
+    workspaces: &'a [Workspace],
+    owners: &Owners,
+    ignore: &IgnoreRules,
+) -> Reconciliation<'a> {
+    let matching = Matching::new(inventory, workspaces);
+    let judge = Judge::new(inventory, &matching, owners, gaps::blindness(inventory, workspaces));
+    let of_live = (0..matching.live.len()).filter_map(|index| judge.of_live(index));
+    let mut rows: Vec<Row> = of_live.chain(matching.untaken().map(|entry| judge.of_untaken(entry))).collect();
+    let stack = inventory.as_stack();
+    if ignore.rules().next().is_some() {
+        rows.iter_mut().for_each(|row| row.apply(ignore, &stack));
+    }
+    rows.sort_by(|a, b| (a.status, a.type_name, &a.id).cmp(&(b.status, b.type_name, &b.id)));
+    Reconciliation { inventory, gaps: gaps::all(inventory, workspaces), rows }
+}
+
+/// The reads that the states call for: of what they match, and of what they have and the inventory lacks.
+pub fn wanted_reads(inventory: &Inventory, workspaces: &[Workspace], freshness: &Freshness) -> Vec<Wanted> {
+    let matching = Matching::new(inventory, workspaces);
+    let matched = matching
+        .live
+        .iter()
+        .enumerate()
+        .flat_map(|(index, live)| matching.entries_of(index).map(|entry| (entry, Some(live.identifier))));
+    let mut wanted = BTreeMap::new();
+    for (entry, identifier) in matched.chain(matching.untaken().map(|entry| (entry, matching.identifier_of(entry)))) {
+        let (Some(identifier), model_type) = (identifier, entry.mapping.model_type()) else { continue };
+        let holding = inventory.holdings.get(model_type);
+        let item = holding.and_then(|holding| holding.items.get(identifier));
+        let last = item.map_or_else(|| holding?.probes.get(identifier), |item| item.read.as_ref());
+        if freshness.is_due(model_type, last) || !last.is_some_and(|it: &Attempt| it.follows(entry.upload.uploaded_at))
+        {
+            let whole = Mapping::family(model_type).first();
+            let read = match item.zip(whole) {
+                Some((item, whole)) if !(item.unlisted && entry.mapping.is_of_awscc()) => {
+                    item.wanted(whole, identifier)
+                }
+                _ => probe(entry, whole, identifier),
+            };
+            wanted.insert((model_type, identifier), read);
+        }
+    }
+    wanted.into_values().collect()
+}
+
+fn probe(Entry { mapping, attributes, .. }: &Entry, whole: Option<&'static Mapping>, identifier: &str) -> Wanted {
+    let physical_id = mapping.physical_id.as_ref().and_then(|pattern| pattern.fill(attributes));
+    Wanted {
+        mapping: whole.filter(|_| !mapping.is_of_awscc()).unwrap_or(mapping),
+        identifier: identifier.to_owned(),
+        physical_id: physical_id.unwrap_or_else(|| identifier.to_owned()),
+        declared: mapping.model_of(attributes),
+    }
+}

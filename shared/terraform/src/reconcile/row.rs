@@ -1,0 +1,158 @@
+//! What is said of one resource. These types are the JSON output, so fields may be added but never removed.
+
+use chrono::{DateTime, Utc};
+use driftfold_drift::snapshot::GapReason;
+use serde::Serialize;
+
+use super::sides::Live;
+use super::{Difference, MatchedBy};
+use crate::{Mapping, Owner};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Status {
+    Drifted,
+    Unmanaged,
+    StateOnly,
+    #[default]
+    Undetermined,
+    Managed,
+    ManagedElsewhere,
+    AwsDefault,
+}
+
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Row<'a> {
+    pub id: String,
+    #[serde(rename = "type")]
+    pub type_name: &'a str,
+    pub account: &'a str,
+    pub region: &'a str,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<&'a str>,
+    /// Of the upload that has the address.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matched_by: Option<MatchedBy>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<Difference>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignored_diff: Vec<Difference>,
+    /// An ignore rule covers its being unmanaged.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ignored: bool,
+    /// It matched, and nothing could be compared.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub drift_unknown: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_compared: Vec<String>,
+    /// `STACK/LOGICAL_ID`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stack: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    #[serde(flatten)]
+    pub owner: Option<Owner>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_seen: Option<DateTime<Utc>>,
+    #[serde(skip)]
+    pub(crate) live: Option<Live<'a>>,
+    /// The type that `type_name` is an alias of, or else the same.
+    #[serde(skip)]
+    pub mapped_type: &'a str,
+    #[serde(skip)]
+    pub(crate) model_type: &'a str,
+    /// The status is the best answer, and not sure enough for an alert or an import block.
+    #[serde(skip)]
+    pub(crate) is_doubtful: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CoverageGap {
+    pub account: String,
+    /// `None` for what concerns the account's states.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<String>,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub type_name: Option<String>,
+    pub reason: GapReason,
+    pub detail: String,
+}
+
+impl CoverageGap {
+    pub fn is_of_an_unmapped_type(&self) -> bool {
+        self.reason == GapReason::Unsupported
+            && self.type_name.as_deref().is_some_and(|name| Mapping::of(name).is_none() && !name.contains("::"))
+    }
+}
+
+impl Status {
+    pub const ALL: [Self; 7] = [
+        Self::Managed,
+        Self::Drifted,
+        Self::Unmanaged,
+        Self::StateOnly,
+        Self::Undetermined,
+        Self::ManagedElsewhere,
+        Self::AwsDefault,
+    ];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Managed => "managed",
+            Self::Drifted => "drifted",
+            Self::Unmanaged => "unmanaged",
+            Self::StateOnly => "in state only",
+            Self::Undetermined => "undetermined",
+            Self::ManagedElsewhere => "managed by CloudFormation",
+            Self::AwsDefault => "made by AWS",
+        }
+    }
+}
+
+impl Row<'_> {
+    /// `TYPE:ID`, which names it in commands, findings and ignore rules.
+    pub fn key(&self) -> String {
+        format!("{}:{}", self.type_name, self.id)
+    }
+
+    /// By its id, `TYPE:ID`, import id, ARN or address.
+    pub fn is_named(&self, name: &str) -> bool {
+        let id = name.strip_prefix(self.type_name).and_then(|rest| rest.strip_prefix(':')).unwrap_or(name);
+        let is_live = |live: Live| {
+            live.import_id().as_deref() == Some(id) || live.view.attributes.get("arn").is_some_and(|arn| arn == id)
+        };
+        self.id == id || self.address == Some(name) || self.live.is_some_and(is_live)
+    }
+
+    /// Whether this is a part of the resource that the other row is about.
+    pub fn is_part_of(&self, whole: &Self) -> bool {
+        let sides = self.live.zip(whole.live);
+        sides.is_some_and(|(part, whole)| {
+            part.mapping.is_part() && !whole.mapping.is_part() && std::ptr::eq(part.item, whole.item)
+        })
+    }
+
+    /// Its CloudFormation type and identifier, if CloudTrail might yet say who made it.
+    pub fn question_for_the_trail(&self) -> Option<(&str, &str)> {
+        let is_open = self.status == Status::Unmanaged && self.owner.is_none() && !self.ignored;
+        let live = self.live.filter(|live| is_open && !live.mapping.is_part() && live.item.is_worth_asking_about())?;
+        Some((self.model_type, live.identifier))
+    }
+
+    /// Services differ in which of these they give as a resource's name.
+    pub fn names_in_the_trail(&self) -> Vec<String> {
+        let texts = ["name", "arn"].map(|name| self.live?.view.attributes.get(name)?.as_str());
+        let mut names = vec![self.id.clone()];
+        names.extend(texts.into_iter().flatten().filter(|text| *text != self.id).map(str::to_owned));
+        names
+    }
+
+    pub(crate) fn add_note(&mut self, note: &str) {
+        self.note = Some(self.note.take().map_or_else(|| note.to_owned(), |earlier| format!("{earlier}; {note}")));
+    }
+}

@@ -1,0 +1,50 @@
+//! Bringing an inventory up to date, for the states that are in scope for its account.
+
+mod creators;
+mod sync;
+
+use driftfold_drift::IgnoreRules;
+use driftfold_store::Store;
+use driftfold_terraform::{Inventory, Owners, Reconciliation, Upload, Workspace, reconcile};
+use futures::stream::{self, StreamExt};
+
+pub use self::sync::Syncing;
+use crate::Error;
+
+/// A projection can be large, and is held twice while it is parsed.
+const PROJECTIONS_AT_ONCE: usize = 4;
+
+/// What the store holds that bears on one account.
+pub struct Account {
+    /// Newest first.
+    pub workspaces: Vec<Workspace>,
+    owners: Owners,
+    ignore: IgnoreRules,
+}
+
+impl Account {
+    /// A state that cannot be read is no error. It makes what it might hold undetermined.
+    pub async fn load(store: &Store, id: &str) -> Result<Self, Error> {
+        let (uploads, owners, rules) = tokio::try_join!(store.uploads(), store.owners(id), store.ignore_rules())?;
+        let load = async |upload: Upload| {
+            let projection = match &upload.problem {
+                Some(problem) => Err(problem.clone()),
+                None => store.projection(&upload).await.map_err(|error| error.to_string()),
+            };
+            Workspace::new(upload, projection)
+        };
+        let in_scope: Vec<Upload> = uploads.current().filter(|upload| upload.applies_to(id)).cloned().collect();
+        let workspaces = stream::iter(in_scope).map(load).buffered(PROJECTIONS_AT_ONCE).collect().await;
+        let mut ignore = IgnoreRules::default();
+        ignore.merge(rules, chrono::Utc::now());
+        Ok(Self { workspaces, owners, ignore })
+    }
+
+    pub fn reconcile<'a>(&'a self, inventory: &'a Inventory) -> Reconciliation<'a> {
+        reconcile(inventory, &self.workspaces, &self.owners, &self.ignore)
+    }
+
+    pub fn ignore_rules(&self) -> &IgnoreRules {
+        &self.ignore
+    }
+}

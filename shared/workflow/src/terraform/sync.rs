@@ -1,0 +1,81 @@
+//! The listings and reads of one sync. Each is taken in as it ends, so a sync that is cut short can be carried on.
+
+use std::collections::BTreeSet;
+
+use driftfold_aws::{Progress, Session, Survey, stack_resources};
+use driftfold_terraform::{Freshness, Inventory, Mapping, Stamp, Wanted, wanted_reads};
+use futures::stream::{self, StreamExt};
+
+use super::Account;
+
+/// Each service's own limit is lower.
+const AT_ONCE: usize = 32;
+/// What a read finds can match an entry, and so call for one more.
+const MOST_ROUNDS: usize = 3;
+
+pub struct Syncing<'a> {
+    pub session: &'a Session,
+    pub account: &'a Account,
+    pub freshness: &'a Freshness,
+    /// With these CloudFormation types, no other is looked at.
+    pub only: Option<&'a BTreeSet<String>>,
+    pub progress: &'a dyn Progress,
+}
+
+impl Syncing<'_> {
+    pub async fn run(&self, inventory: &mut Inventory) {
+        self.list(inventory).await;
+        if inventory.are_stacks_due(self.freshness) {
+            // After the listings, so that no stack is newer than what it made.
+            let (declared, gap) = stack_resources(self.session, inventory).await;
+            inventory.take_stacks(declared, gap, self.stamp());
+        }
+        self.read(inventory, inventory.due_reads(self.freshness)).await;
+        for _ in 0..MOST_ROUNDS {
+            if !self.read(inventory, wanted_reads(inventory, &self.account.workspaces, self.freshness)).await {
+                break;
+            }
+        }
+        if self.only.is_none() && self.freshness.types.is_none() || inventory.synced_at.is_none() {
+            inventory.synced_at = Some(self.freshness.since);
+        }
+    }
+
+    fn stamp(&self) -> Stamp {
+        let states_at = self.account.workspaces.iter().map(|workspace| workspace.upload.uploaded_at).max();
+        Stamp { at: self.freshness.since, states_at }
+    }
+
+    fn is_meant(&self, mapping: &Mapping) -> bool {
+        self.only.is_none_or(|types| types.contains(mapping.model_type()))
+    }
+
+    async fn list(&self, inventory: &mut Inventory) {
+        let (place, mut due) = (inventory.place(), inventory.due_listings(self.freshness));
+        due.retain(|mapping| self.is_meant(mapping));
+        self.progress.expect(due.len());
+        let survey = &Survey::new(self.session, &place);
+        let due = due.into_iter().filter_map(|mapping| Some((mapping, mapping.listing()?)));
+        let list = async |(mapping, rule)| (mapping, survey.list(rule).await);
+        let mut listings = stream::iter(due).map(list).buffer_unordered(AT_ONCE);
+        while let Some((mapping, found)) = listings.next().await {
+            inventory.take_listing(mapping, found, self.stamp(), &self.account.workspaces);
+            self.progress.advance();
+        }
+    }
+
+    /// Returns whether there was anything to read.
+    async fn read(&self, inventory: &mut Inventory, mut due: Vec<Wanted>) -> bool {
+        due.retain(|wanted| self.is_meant(wanted.mapping));
+        let (place, stamp, count) = (inventory.place(), self.stamp(), due.len());
+        self.progress.expect(count);
+        let survey = &Survey::new(self.session, &place);
+        let read = async |wanted: Wanted| (survey.read(&wanted).await, wanted);
+        let mut reads = stream::iter(due).map(read).buffer_unordered(AT_ONCE);
+        while let Some((model, wanted)) = reads.next().await {
+            inventory.take_read(wanted, model, stamp, &self.account.workspaces);
+            self.progress.advance();
+        }
+        count > 0
+    }
+}
