@@ -29,6 +29,12 @@ Parameters:
     Default: "true"
     AllowedValues: ["true", "false"]
     Description: Whether writes that CloudTrail reports are forwarded.
+  StateBuckets:
+    Type: String
+    Default: ""
+    AllowedPattern: '([a-z0-9][a-z0-9.-]{2,62}(,[a-z0-9][a-z0-9.-]{2,62})*)?'
+    ConstraintDescription: must be bucket names with commas and no spaces between them, and without s3://
+    Description: The same as driftfold's own StateBuckets.
   ReadObjects:
     Type: String
     Default: ""
@@ -43,6 +49,7 @@ Conditions:
   MakesRole: !And [!Condition IsHubRegion, !Not [!Condition IsHubAccount]]
   Forwards: !Not [!And [!Condition IsHubRegion, !Condition IsHubAccount]]
   ForwardsWrites: !And [!Condition Forwards, !Equals [!Ref ChangeEvents, "true"]]
+  ForwardsStates: !And [!Condition Forwards, !Not [!Equals [!Ref StateBuckets, ""]]]
   ReadsObjects: !Not [!Equals [!Ref ReadObjects, ""]]
 
 Resources:
@@ -103,6 +110,23 @@ Resources:
           Arn: !Sub arn:${AWS::Partition}:events:${HubRegion}:${HubAccount}:event-bus/${HubStack}
           RoleArn: !GetAtt ForwardingRole.Arn
 
+  StateRule:
+    Type: AWS::Events::Rule
+    Condition: ForwardsStates
+    Properties:
+      Name: !Sub ${RoleName}-states
+      Description: Tells driftfold that a Terraform state was written.
+      EventPattern:
+        source: [aws.s3]
+        detail-type: [Object Created, Object Deleted]
+        detail:
+          bucket:
+            name: !Split [",", !Ref StateBuckets]
+      Targets:
+        - Id: driftfold
+          Arn: !Sub arn:${AWS::Partition}:events:${HubRegion}:${HubAccount}:event-bus/${HubStack}
+          RoleArn: !GetAtt ForwardingRole.Arn
+
   ForwardingRole:
     Type: AWS::IAM::Role
     Condition: Forwards
@@ -131,7 +155,7 @@ Resources:
     Properties:
       RoleName: !Ref RoleName
       Description: Reads configuration for driftfold. It can write nothing.
-      # The hub's own policies say who there may assume it: two functions, and whoever runs the CLI.
+      # The hub's own policies say who there may assume it: three functions, and whoever runs the CLI.
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement:

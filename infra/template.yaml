@@ -89,6 +89,29 @@ Parameters:
     MinValue: 1
     MaxValue: 900
     Description: How long a check waits for further writes. Also the first wait for a deploy to end, and for a summary in Slack.
+  StateBuckets:
+    Type: String
+    Default: ""
+    AllowedPattern: '([a-z0-9][a-z0-9.-]{2,62}(,[a-z0-9][a-z0-9.-]{2,62})*)?'
+    ConstraintDescription: must be bucket names with commas and no spaces between them, and without s3://
+    Description: The buckets of Terraform's S3 backend, comma-separated. Their states are read in place. Empty means only uploads.
+  StateKeys:
+    Type: String
+    Default: "*.tfstate"
+    MinLength: 1
+    Description: Which objects in those buckets are states, as comma-separated globs.
+  ReconcileSchedule:
+    Type: String
+    Default: rate(6 hours)
+    AllowedPattern: '(rate|cron)\(.+\)'
+    ConstraintDescription: must be an EventBridge schedule, such as rate(6 hours) or cron(0 5 * * ? *)
+    Description: How often each account that has a Terraform state is listed, read and compared with it.
+  SettleSeconds:
+    Type: Number
+    Default: 900
+    MinValue: 1
+    MaxValue: 900
+    Description: How long a difference from Terraform's state must last to be announced, so that an apply can end first.
   SlackSecretArn:
     Type: String
     Default: ""
@@ -141,6 +164,7 @@ Conditions:
   HasAccounts: !Not [!Equals [!Ref Accounts, ""]]
   HasOrganization: !Not [!Equals [!Ref OrganizationId, ""]]
   HasMembers: !Or [!Condition HasAccounts, !Condition HasOrganization]
+  HasBackends: !Not [!Equals [!Ref StateBuckets, ""]]
   HasSlack: !Not [!Equals [!Ref SlackSecretArn, ""]]
   HasEmail: !Not [!Equals [!Ref AlertEmail, ""]]
   MakesBaselines: !Equals [!Ref BirthBaselines, "true"]
@@ -223,6 +247,16 @@ Resources:
           - Id: expire-deleted-uploads
             Status: Enabled
             Prefix: terraform/
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 30
+          - Id: expire-old-inventories
+            Status: Enabled
+            Prefix: inventory/
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 1
+          - Id: expire-old-reconciliations
+            Status: Enabled
+            Prefix: reconciled/
             NoncurrentVersionExpiration:
               NoncurrentDays: 30
           - Id: expire-old-slack
@@ -346,6 +380,15 @@ Resources:
     Properties:
       SqsManagedSseEnabled: true
       VisibilityTimeout: 1800
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
+        maxReceiveCount: 5
+
+  ReconcileQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 5400
       RedrivePolicy:
         deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
         maxReceiveCount: 5
@@ -541,6 +584,7 @@ Resources:
               - !Ref StackEventRole
               - !Ref ChangeEventRole
               - !Ref CheckStackRole
+              - !Ref ReconcileRole
               - !If [HasSlack, !Ref SlackRole, ""]
 
   WriteRule:
@@ -805,7 +849,7 @@ Resources:
   DeadLetterAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A check or a region's sweep failed five times. The logs of check-stack and sweep say why.
+      AlarmDescription: A check, a region's sweep or a reconciliation failed five times. The logs of check-stack, sweep and reconcile say why.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions:
@@ -870,6 +914,250 @@ Resources:
       Threshold: 0
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
+
+  ReconcileAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The states could not be fetched, so nothing was compared with Terraform. See the log of reconcile.
+      Namespace: AWS/Lambda
+      MetricName: AsyncEventsDropped
+      Dimensions:
+        - Name: FunctionName
+          Value: !Ref ReconcileFunction
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  # reconcile
+
+  ReconcileFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Compares Terraform's states with what is live, and publishes what is newly drifted or unmanaged.
+      CodeUri: ../build/lambda/reconcile/bootstrap.zip
+      Role: !GetAtt ReconcileRole.Arn
+      MemorySize: 1536
+      Timeout: 900
+      LoggingConfig:
+        LogFormat: JSON
+        LogGroup: !Ref ReconcileLogs
+      Environment:
+        Variables:
+          DRIFTFOLD_QUEUE_URL: !Ref ReconcileQueue
+          DRIFTFOLD_STATE_BUCKETS: !Ref StateBuckets
+          DRIFTFOLD_STATE_KEYS: !Ref StateKeys
+          DRIFTFOLD_SETTLE_SECONDS: !Ref SettleSeconds
+      Events:
+        Schedule:
+          Type: Schedule
+          Properties:
+            Description: Starts driftfold's reconciliation with Terraform.
+            Schedule: !Ref ReconcileSchedule
+        Places:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt ReconcileQueue.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig:
+              MaximumConcurrency: !Ref SweepConcurrency
+
+  StateRule:
+    Type: AWS::Events::Rule
+    Condition: HasBackends
+    Properties:
+      EventPattern:
+        source: [aws.s3]
+        detail-type: [Object Created, Object Deleted]
+        detail:
+          bucket:
+            name: !Split [",", !Ref StateBuckets]
+      Targets:
+        - Id: reconcile
+          Arn: !GetAtt ReconcileFunction.Arn
+
+  StatePermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasBackends
+    Properties:
+      FunctionName: !Ref ReconcileFunction
+      Action: lambda:InvokeFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt StateRule.Arn
+
+  ForwardedStateRule:
+    Type: AWS::Events::Rule
+    Condition: HasBackends
+    Properties:
+      EventBusName: !Ref MemberBus
+      EventPattern:
+        source: [aws.s3]
+        detail-type: [Object Created, Object Deleted]
+        detail:
+          bucket:
+            name: !Split [",", !Ref StateBuckets]
+      Targets:
+        - Id: reconcile
+          Arn: !GetAtt ReconcileFunction.Arn
+
+  ForwardedStatePermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasBackends
+    Properties:
+      FunctionName: !Ref ReconcileFunction
+      Action: lambda:InvokeFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt ForwardedStateRule.Arn
+
+  ReconcileLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      LogGroupName: !Sub /aws/lambda/${AWS::StackName}-reconcile
+      RetentionInDays: !Ref LogRetentionDays
+
+  ReconcileRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal:
+              Service: lambda.amazonaws.com
+            Action: sts:AssumeRole
+      ManagedPolicyArns:
+        - !Ref DenyDataPolicy
+        # BEGIN ATTACHED: `make generated` writes this.
+        - !Ref ReadPolicy1
+        - !Ref ReadPolicy2
+        - !Ref ReadPolicy3
+        - !Ref ReadPolicy4
+        - !Ref ReadPolicy5
+        - !Ref ReadPolicy6
+        - !Ref ReadPolicy7
+        # END
+      Policies:
+        - PolicyName: reconcile
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Sid: Log
+                Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt ReconcileLogs.Arn
+              - Sid: TakePlaces
+                Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes, sqs:SendMessage]
+                Resource: !GetAtt ReconcileQueue.Arn
+              - Sid: ListStore
+                Effect: Allow
+                Action: s3:ListBucket
+                Resource: !GetAtt StoreBucket.Arn
+              - Sid: ReadIgnoreRules
+                Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub ${StoreBucket.Arn}/ignore.yaml
+              - Sid: KeepStore
+                Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/terraform/*
+                  - !Sub ${StoreBucket.Arn}/inventory/*
+                  - !Sub ${StoreBucket.Arn}/reconciled/*
+                  - !Sub ${StoreBucket.Arn}/history/*
+                  - !Sub ${StoreBucket.Arn}/accounts/*
+              - Sid: Prune
+                Effect: Allow
+                Action: s3:DeleteObject
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/terraform/*
+                  - !Sub ${StoreBucket.Arn}/reconciled/*
+              - !If
+                - HasBackends
+                - Sid: ListStates
+                  Effect: Allow
+                  Action: s3:ListBucket
+                  Resource: !Split
+                    - ","
+                    - !Sub
+                      - arn:*:s3:::${Names}
+                      - Names: !Join [",arn:*:s3:::", !Split [",", !Ref StateBuckets]]
+                - !Ref AWS::NoValue
+              - !If
+                - HasBackends
+                - Sid: ReadStates
+                  Effect: Allow
+                  Action: s3:GetObject
+                  Resource: !Split
+                    - ","
+                    - !Sub
+                      - arn:*:s3:::${Names}/*
+                      - Names: !Join ["/*,arn:*:s3:::", !Split [",", !Ref StateBuckets]]
+                - !Ref AWS::NoValue
+              # For a bucket under a key of your own.
+              - !If
+                - HasBackends
+                - Sid: DecryptStates
+                  Effect: Allow
+                  Action: kms:Decrypt
+                  Resource: "*"
+                  Condition:
+                    StringLike:
+                      kms:ViaService: s3.*
+                - !Ref AWS::NoValue
+              - Sid: ReadMembers
+                Effect: Allow
+                Action: sts:AssumeRole
+                Resource: !Sub arn:${AWS::Partition}:iam::*:role/${RoleName}
+              - Sid: PublishAlerts
+                Effect: Allow
+                Action: sns:Publish
+                Resource:
+                  - !Ref FindingsTopic
+                  - !Ref EmailTopic
+                  - !Ref ChatTopic
+
+  # For people. Nothing here attaches these two.
+
+  IacReadPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: iac:read. See what is managed, drifted and unmanaged, and generate import blocks.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: s3:ListBucket
+            Resource: !GetAtt StoreBucket.Arn
+          - Effect: Allow
+            Action: s3:GetObject
+            Resource:
+              - !Sub ${StoreBucket.Arn}/terraform/*
+              - !Sub ${StoreBucket.Arn}/inventory/*
+              - !Sub ${StoreBucket.Arn}/reconciled/*
+              - !Sub ${StoreBucket.Arn}/history/terraform.*
+              - !Sub ${StoreBucket.Arn}/ignore.yaml
+
+  IacWritePolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: iac:write. Upload and delete Terraform states. With iac:read, also name owners and save an inventory.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: s3:ListBucket
+            Resource: !GetAtt StoreBucket.Arn
+          - Effect: Allow
+            Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+            Resource: !Sub ${StoreBucket.Arn}/terraform/*
+          - Effect: Allow
+            Action: s3:PutObject
+            Resource: !Sub ${StoreBucket.Arn}/inventory/*
 
   # check-stack
 
@@ -1007,16 +1295,24 @@ Resources:
           - Sid: DenyObjects
             Effect: Deny
             Action: [s3:GetObject, s3:GetObjectVersion, s3:GetObjectTorrent, s3:GetObjectVersionForReplication]
-            NotResource: !If
-              - ReadsObjects
-              - !Split [",", !Sub "${StoreBucket.Arn}/*,${ReadObjects}"]
-              - !Sub ${StoreBucket.Arn}/*
+            NotResource: !Split
+              - ","
+              - !Sub
+                - ${StoreBucket.Arn}/*${Scripts}${States}
+                - Scripts: !If [ReadsObjects, !Sub ",${ReadObjects}", ""]
+                  States: !If
+                    - HasBackends
+                    - !Sub
+                      - ",arn:*:s3:::${Names}/*"
+                      - Names: !Join ["/*,arn:*:s3:::", !Split [",", !Ref StateBuckets]]
+                    - ""
           - Sid: DenyMessages
             Effect: Deny
             Action: sqs:ReceiveMessage
             NotResource:
               - !GetAtt SweepQueue.Arn
               - !GetAtt PriorityQueue.Arn
+              - !GetAtt ReconcileQueue.Arn
           # member.yaml gets a copy of the statements from here on.
           - Sid: DenyStoredData
             Effect: Deny
@@ -1604,6 +1900,18 @@ Outputs:
   SweepFunctionName:
     Description: Invoke this function to sweep now.
     Value: !Ref SweepFunction
+  ReconcileFunctionName:
+    Description: Invoke this function to compare with Terraform now.
+    Value: !Ref ReconcileFunction
+  ReconcileRoleArn:
+    Description: A state bucket in another account must let this role list and read it.
+    Value: !GetAtt ReconcileRole.Arn
+  IacReadPolicyArn:
+    Description: Attach this to whoever may see the Terraform status and generate import blocks.
+    Value: !Ref IacReadPolicy
+  IacWritePolicyArn:
+    Description: Attach this to whoever may upload and delete Terraform states.
+    Value: !Ref IacWritePolicy
   DeadLetterQueueUrl:
     Description: Checks that failed five times end here.
     Value: !Ref DeadLetterQueue

@@ -20,13 +20,13 @@ TEMPLATE = REPOSITORY / "infra/template.yaml"
 MEMBER = REPOSITORY / "infra/member.yaml"
 PARAMETERS, RESOURCES = (cfn_yaml.load(TEMPLATE)[section] for section in ("Parameters", "Resources"))
 MEMBER_RESOURCES = cfn_yaml.load(MEMBER)["Resources"]
-OBJECTS = {
-    "Fn::If": [
-        "ReadsObjects",
-        {"Fn::Split": [",", {"Fn::Sub": "${StoreBucket.Arn}/*,${ReadObjects}"}]},
-        {"Fn::Sub": "${StoreBucket.Arn}/*"},
-    ]
+FOR_PEOPLE = ["IacReadPolicy", "IacWritePolicy"]
+STATE_NAMES = {"Names": {"Fn::Join": ["/*,arn:*:s3:::", {"Fn::Split": [",", {"Ref": "StateBuckets"}]}]}}
+OPTED_IN = {
+    "Scripts": {"Fn::If": ["ReadsObjects", {"Fn::Sub": ",${ReadObjects}"}, ""]},
+    "States": {"Fn::If": ["HasBackends", {"Fn::Sub": [",arn:*:s3:::${Names}/*", STATE_NAMES]}, ""]},
 }
+OBJECTS = {"Fn::Split": [",", {"Fn::Sub": ["${StoreBucket.Arn}/*${Scripts}${States}", OPTED_IN]}]}
 READING_VERBS = (
     "BatchDescribe", "BatchGet", "Describe", "DomainMetadata", "GatewayGet", "GET", "Get", "List",
     "LookupEvents", "QuerySchemaVersionMetadata", "Search", "View",
@@ -120,7 +120,7 @@ def test_each_queue_has_its_own_concurrency_partial_batches_and_a_dead_letter_qu
     ]
     alarmed = [properties(name)["Dimensions"][0]["Value"] for name in of_type("AWS::CloudWatch::Alarm")]
 
-    assert len(mappings) == len(of_type("AWS::SQS::Queue")) - 2 == 4
+    assert len(mappings) == len(of_type("AWS::SQS::Queue")) - 2 == 5
     for function, mapping in mappings:
         queue = properties(mapping["Queue"]["Fn::GetAtt"][0])
         assert mapping["FunctionResponseTypes"] == ["ReportBatchItemFailures"]
@@ -172,6 +172,13 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
             "s3:PutObject": folders("slack"),
             "kms:Decrypt": ["*"],
         },
+        "ReconcileRole": {
+            **logging_to("ReconcileLogs") | taking("ReconcileQueue") | telling,
+            "sqs:SendMessage": [arn("ReconcileQueue")],
+            "s3:PutObject": folders("terraform", "inventory", "reconciled", "history", "accounts"),
+            "s3:DeleteObject": folders("terraform", "reconciled"),
+            "kms:Decrypt": ["*"],
+        },
         "CheckStackRole": {
             **logging_to("CheckStackLogs") | taking("SweepQueue", "PriorityQueue") | telling | urgent,
             "s3:PutObject": [*folders("results", "history", "archive", "accounts", "index"), births],
@@ -186,6 +193,7 @@ def test_a_members_role_reads_what_the_hubs_does_and_is_denied_the_same_data():
         return {
             name: [it for it in policy["PolicyDocument"]["Statement"] if "NotResource" not in it]
             for name, policy in managed.items()
+            if name not in FOR_PEOPLE
         }
 
     member = documents(MEMBER_RESOURCES)
@@ -196,6 +204,7 @@ def test_a_members_role_reads_what_the_hubs_does_and_is_denied_the_same_data():
     assert (
         MEMBER_RESOURCES["ReaderRole"]["Properties"]["ManagedPolicyArns"]
         == properties("CheckStackRole")["ManagedPolicyArns"]
+        == properties("ReconcileRole")["ManagedPolicyArns"]
     )
 
 
@@ -219,6 +228,9 @@ def test_the_pattern_for_writes_fits_eventbridges_default_limit():
         ("SlackRoutes", "#security: severity=high", False),
         ("SlackSecretArn", "https://hooks.example/services/secret", False),
         ("Accounts", "111122223333,44445555666", False),
+        ("StateBuckets", "states-prod,states.dev", True),
+        ("StateBuckets", "s3://states-prod", False),
+        ("StateBuckets", "*", False),
     ],
 )
 def test_a_mistyped_parameter_is_refused_before_anything_is_deployed(name, value, is_allowed):
@@ -230,13 +242,13 @@ def test_no_role_has_a_policy_from_outside_the_template():
         policy for role in of_type("AWS::IAM::Role") for policy in properties(role).get("ManagedPolicyArns", [])
     ]
 
-    assert sorted(policy["Ref"] for policy in attached) == sorted(of_type("AWS::IAM::ManagedPolicy"))
+    assert {policy["Ref"] for policy in attached} == set(of_type("AWS::IAM::ManagedPolicy")) - set(FOR_PEOPLE)
 
 
 def test_the_policies_fit_iams_limits():
     managed = of_type("AWS::IAM::ManagedPolicy")
 
-    assert len(managed) <= 10
+    assert all(len(properties(role).get("ManagedPolicyArns", [])) <= 10 for role in of_type("AWS::IAM::Role"))
     for name in managed:
         assert len(json.dumps(properties(name)["PolicyDocument"], separators=(",", ":"))) <= 6144
 
@@ -273,7 +285,7 @@ def test_the_generated_policies_grant_no_data_or_credentials(action):
     [
         ("s3:GetObject", {"NotResource": OBJECTS}),
         ("s3:GetObjectVersion", {"NotResource": OBJECTS}),
-        ("sqs:ReceiveMessage", {"NotResource": [arn("SweepQueue"), arn("PriorityQueue")]}),
+        ("sqs:ReceiveMessage", {"NotResource": [arn("SweepQueue"), arn("PriorityQueue"), arn("ReconcileQueue")]}),
         *[
             (action, {"Resource": "*"})
             for action in (

@@ -43,6 +43,8 @@ class Deployment:
         self.stack_event = Function(aws, self.stack.physical_id("StackEventFunction"))
         self.change_event = Function(aws, self.stack.physical_id("ChangeEventFunction"))
         self.check_stack = Function(aws, self.stack.physical_id("CheckStackFunction"))
+        self.reconcile = Function(aws, self.stack.physical_id("ReconcileFunction"))
+        self.reconcile_queue = Queue(aws, self.stack.physical_id("ReconcileQueue"))
         self.region_queue = Queue(aws, self.stack.physical_id("RegionQueue"))
         self.sweep_queue = Queue(aws, self.stack.physical_id("SweepQueue"))
         self.priority_queue = Queue(aws, self.stack.physical_id("PriorityQueue"))
@@ -76,6 +78,17 @@ class Deployment:
             raise SandboxError(f"the sweep failed: {invocation.answer}")
         self.wait_for_checks()
 
+    def wait_for_reconcile(self, *, with_delayed: bool = True) -> None:
+        _wait_for([self.reconcile_queue], [self.reconcile], with_delayed=with_delayed)
+
+    def run_reconcile(self, *, with_delayed: bool = True) -> int:
+        """Returns how many pairs of an account and a region the schedule queued."""
+        (invocation,) = self._sandbox.events.fire_schedule(self.stack.physical_id("ReconcileFunctionSchedule"))
+        if invocation.failed:
+            raise SandboxError(f"the reconciliation failed: {invocation.answer}")
+        self.wait_for_reconcile(with_delayed=with_delayed)
+        return int(invocation.answer["queued"])
+
     @property
     def slack(self) -> Function:
         return Function(self._sandbox.backstage, self.stack.physical_id("SlackFunction"))
@@ -87,14 +100,14 @@ class Deployment:
     def wait_for_slack(self) -> None:
         _wait_for([self.slack_queue], [self.slack], with_delayed=True)
 
-    def enrol(self, account: str, region: str = REGION) -> Stack:
+    def enrol(self, account: str, region: str = REGION, **parameters: str) -> Stack:
         """Deploys the member template there, as a StackSet would."""
         aws = self._sandbox.backstage.in_account(account).in_region(region)
         bucket = f"templates-{account}"
         aws.in_region(REGION).s3.create_bucket(Bucket=bucket)
         aws.s3.put_object(Bucket=bucket, Key="member.yaml", Body=(REPOSITORY / "infra/member.yaml").read_bytes())
         url = f"{aws.endpoint}/{bucket}/member.yaml"
-        return Stack.create(aws, f"{STACK_NAME}-member", url, {"HubAccount": ACCOUNT, "HubRegion": REGION})
+        return Stack.create(aws, f"{STACK_NAME}-member", url, {"HubAccount": ACCOUNT, "HubRegion": REGION} | parameters)
 
     def stored_keys(self, prefix: str = "") -> list[str]:
         pages = self._sandbox.backstage.s3.get_paginator("list_objects_v2").paginate(Bucket=self.bucket, Prefix=prefix)

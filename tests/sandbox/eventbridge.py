@@ -42,6 +42,10 @@ class EventBridge:
         event = _event(f"aws.{write.action.partition(':')[0]}", "AWS API Call via CloudTrail", [], write.record())
         return self.put(event | {"account": write.account, "region": write.region})
 
+    def object_changed(self, bucket: str, key: str, how: str = "Created", account: str = ACCOUNT) -> list[Invocation]:
+        detail = {"version": "0", "bucket": {"name": bucket}, "object": {"key": key}}
+        return self.put(_event("aws.s3", f"Object {how}", [f"arn:aws:s3:::{bucket}"], detail) | {"account": account})
+
     def fire_schedule(self, name: str) -> list[Invocation]:
         """Acts as if the time of the rule `name` had come."""
         bus = Bus(self._aws, "default")

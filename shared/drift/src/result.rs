@@ -16,6 +16,7 @@ pub enum Trigger {
     StackEvent,
     ChangeEvent,
     Manual,
+    Reconcile,
 }
 
 impl Trigger {
@@ -24,6 +25,7 @@ impl Trigger {
             Self::Sweep => "a sweep",
             Self::StackEvent => "the check after a deploy",
             Self::ChangeEvent => "the check after a change",
+            Self::Reconcile => "a comparison with Terraform's state",
             Self::Manual => "a check on request",
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-const TERRAFORM: &str = "terraform";
+pub(crate) const TERRAFORM: &str = "terraform";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StackId {

@@ -13,3 +13,13 @@ pub enum StoreError {
     #[error(transparent)]
     Rule(#[from] driftfold_drift::catalog::RuleError),
 }
+
+impl StoreError {
+    /// S3's refusal, if another try would get the same.
+    pub fn lasting_cause(&self) -> Option<&str> {
+        const CODES: [&str; 5] = ["AccessDenied", "AllAccessDisabled", "InvalidObjectState", "KMS.", "NoSuchBucket"];
+        let Self::Unreachable { cause, .. } = self else { return None };
+        let is_lasting = CODES.iter().any(|code| cause.starts_with(code)) && !cause.starts_with("KMS.Throttling");
+        is_lasting.then_some(cause)
+    }
+}

@@ -1,5 +1,6 @@
 //! Plain, versioned documents in a folder or an S3 bucket. Every write is conditional.
 
+mod backend;
 mod cdkrd;
 mod copy;
 mod documents;
@@ -16,6 +17,7 @@ use std::str::FromStr;
 use aws_config::SdkConfig;
 use chrono::{DateTime, Utc};
 
+pub use backend::{StateBucket, StateObject};
 pub use cdkrd::CdkrdFolder;
 pub use copy::Copied;
 pub use documents::{Document, State};

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::sync::{PoisonError, RwLock};
 
 use aws_config::{Region, SdkConfig};
-use aws_sdk_s3::Client;
+use aws_sdk_s3::{Client, types};
 use aws_sdk_s3::error::{ProvideErrorMetadata, SdkError};
 use chrono::DateTime;
 
@@ -124,17 +124,20 @@ impl Bucket {
         }
     }
 
-    pub async fn list(&self, folder: &str, start: &str) -> Result<Vec<Listed>, StoreError> {
+    /// With a delimiter, only those directly under the start of a key.
+    pub async fn objects(&self, start: &str, delimiter: Option<&str>) -> Result<Vec<types::Object>, StoreError> {
         let list = |client: Client| async move {
-            let request = client
-                .list_objects_v2()
-                .bucket(&self.name)
-                .prefix(format!("{}{folder}/{start}", self.prefix))
-                .delimiter("/");
-            request.into_paginator().send().try_collect().await
+            let request = client.list_objects_v2().bucket(&self.name).prefix(format!("{}{start}", self.prefix));
+            request.set_delimiter(delimiter.map(str::to_owned)).into_paginator().send().try_collect().await
         };
+        let folder = start.split('/').next().unwrap_or(start);
         let pages = self.send(list).await.map_err(|error| self.refused("read", folder, &error))?;
-        let listed = pages.iter().flat_map(|page| page.contents()).filter_map(|object| {
+        Ok(pages.into_iter().flat_map(|page| page.contents.unwrap_or_default()).collect())
+    }
+
+    pub async fn list(&self, folder: &str, start: &str) -> Result<Vec<Listed>, StoreError> {
+        let objects = self.objects(&format!("{folder}/{start}"), Some("/")).await?;
+        let listed = objects.iter().filter_map(|object| {
             // The console makes a folder as an empty object with the folder's name.
             let key = object.key()?.strip_prefix(&self.prefix).filter(|key| !key.ends_with('/'))?;
             let written_at = object.last_modified().and_then(|time| DateTime::from_timestamp(time.secs(), 0));

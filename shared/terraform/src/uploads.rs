@@ -31,7 +31,7 @@ pub struct Upload {
     pub accounts: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
-    /// Why the object of a backend could not be read. There is then no projection.
+    /// Why the object of a backend could not be read. Its projection is then empty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
 }
@@ -94,6 +94,11 @@ impl Uploads {
     /// Returns those that it prunes.
     pub fn add(&mut self, upload: Upload) -> Vec<Upload> {
         let now = upload.uploaded_at;
+        // Two functions may read one object of a backend at once.
+        let is_later = |known: &Upload| known.id != upload.id && known.source.is_some() && known.uploaded_at > now;
+        if upload.source.is_some() && self.current_like(&upload).is_some_and(is_later) {
+            return vec![upload];
+        }
         // A write that was retried may have gone through already.
         self.uploads.retain(|known| known.id != upload.id);
         self.uploads.insert(0, upload);

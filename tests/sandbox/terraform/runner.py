@@ -9,8 +9,8 @@ from sandbox.cli import Cli
 from sandbox.coverage.scene import Scene
 from sandbox.coverage.values import filled
 from sandbox.errors import SandboxError
-from sandbox.models import Json
 from sandbox.terraform.cases import Adoption
+from sandbox.terraform.states import state_of
 from sandbox.terraform.workspace import Workspace, beyond_imports
 
 
@@ -107,15 +107,6 @@ class Run:
     @staticmethod
     def _lines(lines: Iterable[tuple[str, Scene]]) -> set[str]:
         return {str(filled(line, scene.variables)) for line, scene in lines}
-
-
-def state_of(*instances: tuple[str, Json]) -> Json:
-    """A state file, from each instance's type and attributes."""
-    resources = [
-        {"mode": "managed", "type": type_name, "name": f"r{index}", "instances": [{"attributes": attributes}]}
-        for index, (type_name, attributes) in enumerate(instances)
-    ]
-    return {"version": 4, "serial": 1, "resources": resources}
 
 
 def _require(what: str, problems: Iterable[object], seen: Iterable[str] = ()) -> None:

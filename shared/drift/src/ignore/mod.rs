@@ -14,7 +14,7 @@ pub use self::expiry::Expiry;
 pub use self::file::IgnoreError;
 use self::glob::{Naming, PathGlob};
 use crate::finding::{CHILD_MARK, Finding, Severity, Tier, joined};
-use crate::stack_id::{StackId, is_account};
+use crate::stack_id::{StackId, TERRAFORM, is_account};
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -134,8 +134,11 @@ impl IgnoreRules {
     /// A line for each rule that has done nothing so far. One for other stacks is idle only if all were seen.
     pub fn idle(&self, saw_every_stack: bool) -> impl Iterator<Item = String> {
         let least = if saw_every_stack { Reach::AccountAndRegion } else { Reach::Stack };
-        let is_idle =
-            move |it: &&Loaded| (least as u8..Reach::Finding as u8).contains(&it.reach.load(Ordering::Relaxed));
+        let is_idle = move |it: &&Loaded| {
+            // A check of stacks never sees what those are about.
+            let is_terraforms = it.rule.stack.as_deref() == Some(TERRAFORM);
+            !is_terraforms && (least as u8..Reach::Finding as u8).contains(&it.reach.load(Ordering::Relaxed))
+        };
         self.rules.iter().filter(move |it| is_idle(it) || it.is_for_nowhere()).map(
             |Loaded { rule, origin, has_expired, .. }| match rule.until {
                 Some(until) if *has_expired => {

@@ -53,7 +53,7 @@ pub enum News {
 #[serde(rename_all = "camelCase", tag = "state")]
 pub enum Coverage {
     Lost {
-        /// `role`, `organization`, a region, or `REGION/STACK`.
+        /// `role`, `organization`, `terraform`, a region, or `REGION/STACK`.
         scope: String,
         cause: String,
     },

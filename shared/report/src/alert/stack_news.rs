@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use chrono::{DateTime, Utc};
 use driftfold_drift::life::{Step, Transition};
 use driftfold_drift::result::Trigger;
-use driftfold_drift::{Finding, Severity, StackId, StackResult};
+use driftfold_drift::{Finding, Severity, StackId, StackResult, Tier};
 use serde::{Deserialize, Serialize};
 
 use super::{Commands, Tally};
@@ -74,8 +74,16 @@ impl StackNews {
     pub(super) fn title(&self) -> String {
         let (tally, name) = (self.tally(), &self.stack.name);
         let potential = tally.potential();
+        let kinds = [Tier::Added, Tier::Declared, Tier::Deleted].map(|tier| self.open().any(|it| it.tier == tier));
+        let confirmed = match kinds {
+            _ if !self.stack.is_terraform() => "drifted",
+            _ if self.omitted > 0 => "drifted or unmanaged",
+            [true, false, false] => "unmanaged",
+            [true, ..] => "drifted or unmanaged",
+            _ => "drifted",
+        };
         let counts =
-            [(tally.total() - potential, "drifted"), (potential, "potential drift"), (tally.resolved, "resolved")];
+            [(tally.total() - potential, confirmed), (potential, "potential drift"), (tally.resolved, "resolved")];
         let counts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
         match self.stack_deleted {
             true if tally.total() > 0 => format!("deleted stack {name}"),

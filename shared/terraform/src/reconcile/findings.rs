@@ -17,6 +17,11 @@ impl Reconciliation<'_> {
         findings
     }
 
+    /// Those of the rows that are of these CloudFormation types. `None` means all.
+    pub fn keys_of(&self, types: Option<&BTreeSet<String>>) -> HashSet<String> {
+        self.rows.iter().filter(|row| types.is_none_or(|types| types.contains(row.model_type))).map(Row::key).collect()
+    }
+
     /// The CloudFormation types of the resources that these findings are about.
     pub fn types_of<'f>(&self, findings: impl Iterator<Item = &'f Finding>) -> BTreeSet<String> {
         let keys: HashSet<&String> = findings.map(|finding| &finding.logical_id).collect();

@@ -10,6 +10,7 @@ mod index;
 pub mod metrics;
 mod outbox;
 mod publish;
+mod reconcile;
 mod request;
 mod scan;
 mod settings;
@@ -18,7 +19,8 @@ mod sweep;
 
 pub use changes::ChangeWatcher;
 pub use deploys::DeployWatcher;
-pub use request::{CheckRequest, Malformed, RegionRequest};
+pub use reconcile::{Reconciled, Reconciler};
+pub use request::{CheckRequest, Malformed, ReconcileRequest, RegionRequest};
 pub use scan::{Scanned, Scanner};
 pub use slack::Messenger;
 pub use sweep::Sweeper;

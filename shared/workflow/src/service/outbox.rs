@@ -3,7 +3,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-/// No function runs for longer.
+/// Sending follows the write at once, and takes far less.
 const HELD_FOR: TimeDelta = TimeDelta::minutes(5);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! The messages on our own queues.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
 use driftfold_drift::StackId;
@@ -99,6 +99,48 @@ impl RegionRequest {
 
     pub(super) fn body(&self) -> String {
         json!(self).to_string()
+    }
+}
+
+/// One account and region of a reconciliation with Terraform.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ReconcileRequest {
+    pub(super) version: u64,
+    pub account: String,
+    pub region: String,
+    /// The CloudFormation types to list and read again, beside what a newer state calls for. `None` means all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) types: Option<BTreeSet<String>>,
+    /// When the sync began that this carries on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) since: Option<DateTime<Utc>>,
+    /// The upload from a backend that set it off. An apply writes its state many times.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) after_upload: Option<String>,
+    #[serde(default)]
+    pub(super) hops: u32,
+}
+
+impl ReconcileRequest {
+    pub(super) fn new(account: &str, region: &str) -> Self {
+        Self { version: REQUEST_VERSION, account: account.to_owned(), region: region.to_owned(), ..Self::default() }
+    }
+
+    pub fn parse(body: &str) -> Result<Self, Malformed> {
+        parse(body)
+    }
+
+    pub(super) fn body(&self) -> String {
+        json!(self).to_string()
+    }
+
+    pub(super) fn as_stack(&self) -> StackId {
+        StackId::of_terraform(&self.account, &self.region)
+    }
+
+    pub(super) fn is_second_look(&self) -> bool {
+        self.types.as_ref().is_some_and(|types| !types.is_empty())
     }
 }
 

@@ -63,6 +63,12 @@ impl Source<'_> {
         parse(&text).ok_or_else(|| Error::Setting { name, problem: format!("{text:?} is not {what}") })
     }
 
+    /// In seconds, and no longer than a queue can hold a message back.
+    pub fn delay(&self, name: &'static str) -> Result<Duration, Error> {
+        let fits = |delay: &Duration| !delay.is_zero() && *delay <= LONGEST_DELAY;
+        self.parsed(name, "from 1 to 900", |text| text.parse().ok().map(Duration::from_secs).filter(fits))
+    }
+
     fn switch(&self, name: &'static str) -> Result<bool, Error> {
         self.parsed(name, "true or false", |text| text.parse().ok())
     }
@@ -90,8 +96,6 @@ impl Settings {
             return Err(Error::Setting { name: "ManagementAccount", problem: "it needs OrganizationId".to_owned() });
         }
         let minutes = source.parsed("BirthWindowMinutes", "a number of minutes", |text| text.parse::<u16>().ok())?;
-        let seconds = source
-            .parsed("DebounceSeconds", "from 1 to 900", |it| it.parse().ok().filter(|n| (1..=900).contains(n)))?;
         let routes = source.optional("SlackRoutes").unwrap_or_default().parse();
         Ok(Self {
             store: source.parsed("Store", "a store", |text| text.parse().ok())?,
@@ -105,7 +109,7 @@ impl Settings {
             role_name: source.required("RoleName")?,
             filter: StackFilter::read(source),
             birth_window: source.switch("BirthBaselines")?.then(|| TimeDelta::minutes(minutes.into())),
-            debounce: Duration::from_secs(seconds),
+            debounce: source.delay("DebounceSeconds")?,
             has_change_events: source.switch("ChangeEvents")?,
             slack_secret: source.optional("SlackSecretArn"),
             slack_routes: routes.map_err(|problem| Error::Setting { name: "SlackRoutes", problem })?,

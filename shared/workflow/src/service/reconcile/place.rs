@@ -1,0 +1,100 @@
+//! Syncing and classifying the account and region that a message names.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use driftfold_terraform::{Freshness, GLOBAL, Inventory};
+
+use super::{ReconcileRequest, Reconciler};
+use crate::Error;
+use crate::terraform::{Account, Syncing};
+
+/// Lambda ends a chain at about 16 invocations of one function.
+const MOST_HOPS: u32 = 12;
+/// Kept back to save, classify and publish in, unless that is over a quarter of the time that there is.
+const TIME_TO_FINISH: Duration = Duration::from_secs(90);
+const MOST_ASKED_ABOUT: usize = 20;
+
+#[derive(Debug)]
+pub enum Reconciled {
+    Classified { resources: usize, transitions: usize, unsettled: usize },
+    /// It ran out of time, saved what it had read, and queued the rest.
+    Continued,
+    PassedOver(&'static str),
+    Refused(String),
+}
+
+impl Reconciler {
+    pub(super) async fn reconcile(
+        &self,
+        request: &ReconcileRequest,
+        holder: &str,
+        deadline: DateTime<Utc>,
+    ) -> Result<Reconciled, Error> {
+        let (store, started) = (&self.hub.store, Utc::now());
+        let time_left = (deadline - started).to_std().unwrap_or_default();
+        let stop_at = tokio::time::Instant::now() + time_left - TIME_TO_FINISH.min(time_left / 4);
+        if request.is_second_look() {
+            // An alert may follow, and the event of a newer state may have been lost.
+            self.follow_backends(holder).await?;
+        }
+        let account = Account::load(store, &request.account).await?;
+        let newest = account.workspaces.iter().map(|workspace| &workspace.upload).find(|it| it.source.is_some());
+        if request.after_upload.as_ref().zip(newest).is_some_and(|(meant, newest)| *meant != newest.id) {
+            return Ok(Reconciled::PassedOver("a later state has a message of its own"));
+        }
+        if account.workspaces.is_empty() {
+            self.forget(&request.as_stack()).await?;
+            return Ok(Reconciled::PassedOver("no state is in scope for its account"));
+        }
+        let session = &*self.hub.session_in(&request.account, started).await?;
+        let mut inventory = store.inventory(&request.account, &request.region).await?;
+        if request.region == GLOBAL {
+            inventory.read_in.clone_from(&self.hub.settings.home.region);
+        }
+        let mut freshness = Freshness { since: request.since.unwrap_or(started), types: request.types.clone() };
+        let known = self.open_findings(&request.as_stack()).await?;
+        let sync = async {
+            Syncing { session, account: &account, freshness: &freshness, only: None, progress: &() }.run(&mut inventory).await;
+            if let Some(types) = &mut freshness.types {
+                // What an apply has destroyed is still in the inventory, and would seem unmanaged.
+                types.extend(new_types(&account, &inventory, &known));
+                Syncing { session, account: &account, freshness: &freshness, only: None, progress: &() }.run(&mut inventory).await;
+            }
+        };
+        if tokio::time::timeout_at(stop_at, sync).await.is_err() {
+            store.save_inventory(&inventory).await?;
+            let rest = ReconcileRequest { since: Some(freshness.since), after_upload: None, ..request.clone() };
+            return self.queue_again(rest, Duration::ZERO).await.map(|()| Reconciled::Continued);
+        }
+        if let Ok(Err(error)) = tokio::time::timeout_at(stop_at, account.name_creators(session, &mut inventory, MOST_ASKED_ABOUT)).await {
+            tracing::warn!(%error, "CloudTrail names no owner");
+        }
+        store.save_inventory(&inventory).await?;
+        let reconciliation = account.reconcile(&inventory);
+        let (transitions, unsettled) = self.commit(&account, &reconciliation, &freshness, holder).await?;
+        if !unsettled.is_empty() {
+            let types = Some(reconciliation.types_of(unsettled.iter()));
+            let again = ReconcileRequest { types, since: None, after_upload: None, ..request.clone() };
+            // A finding that finds no hop left waits for the next schedule.
+            if request.hops < MOST_HOPS {
+                self.queue_again(again, self.settle).await?;
+            }
+        }
+        Ok(Reconciled::Classified { resources: reconciliation.rows.len(), transitions, unsettled: unsettled.len() })
+    }
+
+    async fn queue_again(&self, request: ReconcileRequest, delay: Duration) -> Result<(), Error> {
+        if request.hops >= MOST_HOPS {
+            return Err(Error::SyncTooLong(MOST_HOPS));
+        }
+        Ok(self.queue.send_later(ReconcileRequest { hops: request.hops + 1, ..request }.body(), delay).await?)
+    }
+}
+
+fn new_types(account: &Account, inventory: &Inventory, known: &BTreeSet<String>) -> BTreeSet<String> {
+    let reconciliation = account.reconcile(inventory);
+    let findings = reconciliation.findings();
+    reconciliation.types_of(findings.iter().filter(|it| it.tier.is_drift() && !known.contains(&it.id)))
+}
