@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sandbox.clients import Clients
-from sandbox.handlers.base import Model, pick, reads, unless_empty
+from sandbox.handlers.base import Model, pick, reads, tag_list, unless_empty
 
 SWITCHES = ("cacheDataEncrypted", "cachingEnabled", "dataTraceEnabled", "metricsEnabled")
 NUMBERS = ("cacheTtlInSeconds", "throttlingBurstLimit", "throttlingRateLimit")
@@ -19,6 +19,12 @@ def scalars(source: Mapping[str, Any], *keys: str) -> Model:
     return {key: json.loads(str(value).lower()) for key, value in texts(source, *keys).items()}
 
 
+def capitalized(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: capitalized(field) for key, field in texts(value, *value).items()}
+    return [capitalized(item) for item in value] if isinstance(value, list) else value
+
+
 @reads("AWS::ApiGateway::RestApi", "NotFoundException")
 def rest_api(aws: Clients, api_id: str) -> Model:
     live = aws.untyped("apigateway").get_rest_api(restApiId=api_id)
@@ -27,7 +33,12 @@ def rest_api(aws: Clients, api_id: str) -> Model:
         "ApiKeySourceType": live["apiKeySource"],
         **texts(live, "name", "description"),
         **scalars(live, "disableExecuteApiEndpoint", "minimumCompressionSize"),
-        **unless_empty(Policy=live.get("policy") and json.loads(json.loads(f'"{live["policy"]}"'))),
+        **unless_empty(
+            BinaryMediaTypes=live.get("binaryMediaTypes"),
+            EndpointConfiguration=capitalized(live.get("endpointConfiguration")),
+            Policy=live.get("policy") and json.loads(json.loads(f'"{live["policy"]}"')),
+            Tags=tag_list(live.get("tags", {})),
+        ),
     }
 
 
@@ -56,6 +67,7 @@ def stage(aws: Clients, identifier: str) -> Model:
             CanarySetting=texts(canary, "deploymentId", "stageVariableOverrides")
             | scalars(canary, "percentTraffic", "useStageCache"),
             MethodSettings=[method_setting(*entry) for entry in live.get("methodSettings", {}).items()],
+            Tags=tag_list(live.get("tags", {})),
         ),
     }
 
@@ -79,4 +91,39 @@ def method(aws: Clients, identifier: str) -> Model:
             | scalars(integration, "timeoutInMillis")
             | unless_empty(RequestTemplates=templates, IntegrationResponses=responses)
         ),
+    }
+
+
+@reads("AWS::ApiGateway::Resource", "NotFoundException")
+def resource(aws: Clients, identifier: str) -> Model:
+    api_id, resource_id = identifier.split("|")
+    live = aws.untyped("apigateway").get_resource(restApiId=api_id, resourceId=resource_id)
+    return {"RestApiId": api_id, "ResourceId": resource_id, **texts(live, "parentId", "pathPart")}
+
+
+@reads("AWS::ApiGateway::Authorizer", "NotFoundException")
+def authorizer(aws: Clients, identifier: str) -> Model:
+    api_id, authorizer_id = identifier.split("|")
+    live = aws.untyped("apigateway").get_authorizer(restApiId=api_id, authorizerId=authorizer_id)
+    return {
+        "RestApiId": api_id,
+        "AuthorizerId": authorizer_id,
+        "AuthType": "cognito_user_pools" if live["type"] == "COGNITO_USER_POOLS" else "custom",
+        "ProviderARNs": live.get("providerARNs", []),
+        **texts(live, "name", "type", "authorizerUri", "authorizerCredentials"),
+        **texts(live, "identitySource", "identityValidationExpression"),
+        **scalars(live, "authorizerResultTtlInSeconds"),
+    }
+
+
+@reads("AWS::ApiGateway::UsagePlan", "NotFoundException")
+def usage_plan(aws: Clients, plan_id: str) -> Model:
+    live = aws.untyped("apigateway").get_usage_plan(usagePlanId=plan_id)
+    return {
+        "Id": plan_id,
+        "UsagePlanName": live["name"],
+        "ApiStages": capitalized(live.get("apiStages", [])),
+        "Tags": tag_list(live.get("tags", {})),
+        **texts(live, "description"),
+        **unless_empty(Quota=capitalized(live.get("quota")), Throttle=capitalized(live.get("throttle"))),
     }

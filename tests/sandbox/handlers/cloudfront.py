@@ -47,3 +47,32 @@ def distribution(aws: Clients, distribution_id: str) -> Model:
     config = aws.untyped("cloudfront").get_distribution_config(Id=distribution_id)["DistributionConfig"]
     del config["CallerReference"]
     return {"Id": distribution_id, "DistributionConfig": respelled("", config)}
+
+
+@reads("AWS::CloudFront::CachePolicy", "NoSuchCachePolicy")
+def cache_policy(aws: Clients, policy_id: str) -> Model:
+    config = aws.untyped("cloudfront").get_cache_policy_config(Id=policy_id)["CachePolicyConfig"]
+    return {"Id": policy_id, "CachePolicyConfig": respelled("", config)}
+
+
+@reads("AWS::CloudFront::OriginAccessControl", "NoSuchOriginAccessControl")
+def origin_access_control(aws: Clients, control_id: str) -> Model:
+    answer = aws.untyped("cloudfront").get_origin_access_control_config(Id=control_id)
+    return {"Id": control_id, "OriginAccessControlConfig": answer["OriginAccessControlConfig"]}
+
+
+@reads("AWS::CloudFront::Function", "NoSuchFunctionExists")
+def function(aws: Clients, arn: str) -> Model:
+    cloudfront, name = aws.untyped("cloudfront"), arn.rpartition("/")[2]
+    published = cloudfront.list_functions(Stage="LIVE")["FunctionList"].get("Items", [])
+    stage = "LIVE" if any(it["Name"] == name for it in published) else "DEVELOPMENT"
+    summary = cloudfront.describe_function(Name=name, Stage=stage)["FunctionSummary"]
+    return {
+        "Name": name,
+        "Stage": stage,
+        "FunctionARN": arn,
+        "FunctionMetadata": {"FunctionARN": arn},
+        "FunctionConfig": respelled("", summary["FunctionConfig"]),
+        "FunctionCode": cloudfront.get_function(Name=name, Stage=stage)["FunctionCode"].read().decode(),
+        "Tags": [],
+    }

@@ -1,9 +1,34 @@
-"""The statements of an event bus's policy."""
+"""Event buses, the statements of their policies, and archives."""
 
 import json
 
 from sandbox.clients import Clients
-from sandbox.handlers.base import Model, reads
+from sandbox.handlers.base import Model, pick, reads, unless_empty
+
+
+@reads("AWS::Events::Archive", "ResourceNotFoundException")
+def archive(aws: Clients, name: str) -> Model:
+    live = aws.events.describe_archive(ArchiveName=name)
+    return {
+        "Arn": live["ArchiveArn"],
+        "SourceArn": live["EventSourceArn"],
+        **pick(live, "ArchiveName", "Description", "RetentionDays"),
+        **unless_empty(EventPattern=json.loads(live.get("EventPattern") or "{}")),
+    }
+
+
+@reads("AWS::Events::EventBus", "ResourceNotFoundException")
+def event_bus(aws: Clients, name: str) -> Model:
+    live = aws.events.describe_event_bus(Name=name)
+    policy = json.loads(live.get("Policy") or "{}")
+    statements = [_in_policy_grammar(statement) for statement in policy.get("Statement", [])]
+    return {
+        **pick(live, "Arn", "Name", "Description", "KmsKeyIdentifier"),
+        **unless_empty(
+            Policy=statements and policy | {"Statement": statements},
+            Tags=aws.events.list_tags_for_resource(ResourceARN=live["Arn"])["Tags"],
+        ),
+    }
 
 
 @reads("AWS::Events::EventBusPolicy", "ResourceNotFoundException")

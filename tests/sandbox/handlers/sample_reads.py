@@ -1,25 +1,12 @@
 """Reads of the sample stack's types."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
-
-from botocore.exceptions import ClientError
 
 from sandbox.clients import Clients
 from sandbox.handlers.base import Model, pick, reads, tag_list, tag_map, unless_empty, user_tags
-
-ACCESS_BLOCKS = ("BlockPublicAcls", "BlockPublicPolicy", "IgnorePublicAcls", "RestrictPublicBuckets")
-
-
-def if_configured(get: Callable[..., Mapping[str, Any]], bucket: str) -> Mapping[str, Any]:
-    """S3 answers 404 for each part of a bucket's configuration that was never set."""
-    try:
-        return get(Bucket=bucket)
-    except ClientError as error:
-        if error.response["ResponseMetadata"]["HTTPStatusCode"] == 404:
-            return {}
-        raise
+from sandbox.handlers.s3 import bucket_model
 
 
 @reads("AWS::CloudWatch::Alarm")
@@ -151,37 +138,7 @@ def log_group(aws: Clients, name: str) -> Model | None:
 
 @reads("AWS::S3::Bucket", "NoSuchBucket")
 def bucket(aws: Clients, name: str) -> Model:
-    versioning = pick(aws.s3.get_bucket_versioning(Bucket=name), "Status")
-    encryption = if_configured(aws.s3.get_bucket_encryption, name).get("ServerSideEncryptionConfiguration", {})
-    ownership = if_configured(aws.s3.get_bucket_ownership_controls, name).get("OwnershipControls")
-    access_block = if_configured(aws.s3.get_public_access_block, name).get("PublicAccessBlockConfiguration")
-    return {
-        "Arn": f"arn:aws:s3:::{name}",
-        "BucketName": name,
-        "DomainName": f"{name}.s3.amazonaws.com",
-        "DualStackDomainName": f"{name}.s3.dualstack.{aws.region}.amazonaws.com",
-        "RegionalDomainName": f"{name}.s3.{aws.region}.amazonaws.com",
-        "WebsiteURL": f"http://{name}.s3-website-{aws.region}.amazonaws.com",
-        "AbacStatus": "Disabled",
-        "BucketEncryption": {
-            "ServerSideEncryptionConfiguration": [
-                {
-                    "BlockedEncryptionTypes": {"EncryptionType": ["SSE-C"]},
-                    "BucketKeyEnabled": entry.get("BucketKeyEnabled", False),
-                    "ServerSideEncryptionByDefault": entry.get(
-                        "ApplyServerSideEncryptionByDefault", {"SSEAlgorithm": "AES256"}
-                    ),
-                }
-                for entry in encryption.get("Rules", [{}])
-            ]
-        },
-        "OwnershipControls": ownership or {"Rules": [{"ObjectOwnership": "BucketOwnerEnforced"}]},
-        "PublicAccessBlockConfiguration": access_block or dict.fromkeys(ACCESS_BLOCKS, True),
-        **unless_empty(
-            Tags=if_configured(aws.s3.get_bucket_tagging, name).get("TagSet"),
-            VersioningConfiguration=versioning,
-        ),
-    }
+    return bucket_model(aws, name)
 
 
 @reads("AWS::SNS::Subscription", "NotFound")
@@ -227,13 +184,13 @@ def queue(aws: Clients, url: str) -> Model:
     # SQS gives every attribute as text.
     typed = pick(live, "DelaySeconds", "MaximumMessageSize", "MessageRetentionPeriod", "ReceiveMessageWaitTimeSeconds")
     typed |= pick(live, "VisibilityTimeout", "KmsDataKeyReusePeriodSeconds", "SqsManagedSseEnabled", "FifoQueue")
-    typed |= pick(live, "RedrivePolicy", "RedriveAllowPolicy")
+    typed |= pick(live, "RedrivePolicy", "RedriveAllowPolicy", "ContentBasedDeduplication")
     return {
         "Arn": live["QueueArn"],
         "QueueName": url.rpartition("/")[2],
         "QueueUrl": url,
         "SqsManagedSseEnabled": False,
-        **pick(live, "KmsMasterKeyId"),
+        **pick(live, "KmsMasterKeyId", "DeduplicationScope", "FifoThroughputLimit"),
         **{key: json.loads(text) for key, text in typed.items()},
         **unless_empty(Tags=tag_list(aws.sqs.list_queue_tags(QueueUrl=url).get("Tags", {}))),
     }
