@@ -5,7 +5,7 @@ import sys
 import textwrap
 import time
 
-from demo import shop
+from demo import shop, terraform
 from sandbox import Sandbox, SandboxError, Write, start_sandbox
 from sandbox.cli import Cli
 from sandbox.deployment import Deployment
@@ -80,6 +80,15 @@ def demonstrate(sandbox: Sandbox, slack: Slack) -> None:
     step("7. The next sweep resolves the rest, and the history has it all")
     driftfold.run_sweep()
     show_command(cli, "history", stack.name)
+
+    step("8. Another team uses Terraform. Upload its state, and see what has happened to its queues since")
+    for change in terraform.apply_and_change(sandbox.aws, cli.directory / "terraform.tfstate"):
+        show(change)
+    show_command(cli, "terraform", "upload", "terraform.tfstate", "--label", "mail")
+    show_command(cli, "terraform", "status", "--type", "aws_sqs_queue")
+
+    step("9. Adopt the queue that was made by hand")
+    show_command(cli, "terraform", "import-blocks", "--stored", "--all", "--type", "aws_sqs_queue")
 
 
 def main() -> int:

@@ -15,7 +15,11 @@ CALLS = [call for call in calls_in(RULES) if call["call"] not in OURS]
 SECTIONS = [
     section
     for table in rules().values()
-    for section in [*(table[kind] for kind in ("reader", "supplement") if kind in table), *table.get("children", [])]
+    for section in [
+        *(table.get(kind, {}) for kind in ("reader", "supplement", "inventory")),
+        *table.get("children", []),
+        table.get("inventory", {}).get("details", {}),
+    ]
 ]
 TOKEN = re.compile(r"(Next|next)?(Token|Marker|token|marker|Position|position)")
 

@@ -7,6 +7,7 @@ from apis.calls import Json
 from generated.catalog import is_read_by_cloud_control, rules, schemas
 from sandbox.coverage.evidence import evidence
 from sandbox.handlers import READERS
+from sandbox.terraform.cases import evidence as terraform_evidence
 
 PAGE = """\
 # Coverage
@@ -89,6 +90,20 @@ These have no read handler and no reader. They are `skipped`, and fail `--strict
 | Service | Types |
 |---|---|
 {unread}
+
+## Terraform types
+
+These {mapped_count} [mappings](mappings.md) are listed, compared and adopted. `make test-terraform` tries each with real
+Terraform and the real provider against the sandbox.
+
+| Tested by | Types | Means |
+|---|---|---|
+| plan | {planned_count} | It is made through its service's API, and its plan holds only imports. After the apply it is managed. |
+| validate | {validated_count} | ministack cannot show it to the provider. Its stanza passes `terraform validate`, and its state is written by hand. |
+
+| Type | Read as | Tested by |
+|---|---|---|
+{mapped}
 """
 
 
@@ -103,7 +118,13 @@ def page() -> str:
     ruled = {name for field in ("supplement", "identifier") for name, _ in having(field)}
     plain = [name for name in schemas() if is_read_by_cloud_control(name) and name not in ruled]
     unread = [name for name in schemas() if not is_read_by_cloud_control(name) and name not in special]
+    tried: dict[str, str] = defaultdict(lambda: "untested", terraform_evidence())
+    mapped = sorted([name, model_type, tried[name]] for model_type, table in having("terraform") for name in table)
     return PAGE.format(
+        mapped_count=len(mapped),
+        planned_count=sum(row[2] == "plan" for row in mapped),
+        validated_count=sum(row[2] == "validate" for row in mapped),
+        mapped=_rows(mapped),
         reader_count=len(having("reader")),
         readers=_rows([[name, _calls(rule), tested[f"reader {name}"]] for name, rule in having("reader")]),
         supplement_count=len(having("supplement")),

@@ -1,1 +1,1 @@
-"""Makes shared/terraform/data/sensitive.tsv from the output of `terraform providers schema -json`."""
+"""Makes the tables in shared/terraform/data from the output of `terraform providers schema -json`."""

@@ -4,8 +4,8 @@ use std::error::Error;
 use std::sync::{PoisonError, RwLock};
 
 use aws_config::{Region, SdkConfig};
-use aws_sdk_s3::{Client, types};
 use aws_sdk_s3::error::{ProvideErrorMetadata, SdkError};
+use aws_sdk_s3::{Client, types};
 use chrono::DateTime;
 
 use crate::{Listed, Object, Revision, StoreError};

@@ -5,7 +5,9 @@ use std::time::Instant;
 
 use chrono::Utc;
 use driftfold_drift::IgnoreRules;
-use driftfold_terraform::{Freshness, Inventory, Listed, Owners, Stamp, Status, Upload, Workspace, parse, reconcile, wanted_reads};
+use driftfold_terraform::{
+    Freshness, Inventory, Listed, Owners, Stamp, Status, Upload, Workspace, parse, reconcile, wanted_reads,
+};
 use serde_json::{Value, json};
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -41,11 +43,14 @@ fn resource(number: usize) -> (String, Value, Value) {
             (url, stated, live)
         }
         1 => {
-            let block = |port: u16| json!({
-                "cidr_blocks": ["10.0.0.0/16"], "description": "", "from_port": port, "to_port": port, "protocol": "tcp",
-                "ipv6_cidr_blocks": [], "prefix_list_ids": [], "security_groups": [], "self": false,
-            });
-            let rule = |port: u16| json!({ "CidrIp": "10.0.0.0/16", "FromPort": port, "ToPort": port, "IpProtocol": "tcp" });
+            let block = |port: u16| {
+                json!({
+                    "cidr_blocks": ["10.0.0.0/16"], "description": "", "from_port": port, "to_port": port, "protocol": "tcp",
+                    "ipv6_cidr_blocks": [], "prefix_list_ids": [], "security_groups": [], "self": false,
+                })
+            };
+            let rule =
+                |port: u16| json!({ "CidrIp": "10.0.0.0/16", "FromPort": port, "ToPort": port, "IpProtocol": "tcp" });
             let stated = json!({
                 "arn": format!("arn:aws:ec2:{PLACE}:security-group/sg-{number}"), "name": name, "name_prefix": "", "description": "Servers",
                 "vpc_id": "vpc-1", "owner_id": "111122223333", "revoke_rules_on_delete": false, "ingress": [block(80), block(443)], "egress": [block(443)],
@@ -73,16 +78,21 @@ fn resource(number: usize) -> (String, Value, Value) {
 fn run(size: usize) -> Outcome {
     let instance = |number: usize| {
         let (type_name, attributes) = (TYPES[number % TYPES.len()].0, resource(number).1);
-        format!("{:#}", json!({ "mode": "managed", "type": type_name, "name": format!("r{number}"), "instances": [{ "attributes": attributes }] }))
+        format!(
+            "{:#}",
+            json!({ "mode": "managed", "type": type_name, "name": format!("r{number}"), "instances": [{ "attributes": attributes }] })
+        )
     };
-    let state = format!("{{\"version\": 4, \"resources\": [{}]}}", (0..size).map(instance).collect::<Vec<_>>().join(","));
+    let state =
+        format!("{{\"version\": 4, \"resources\": [{}]}}", (0..size).map(instance).collect::<Vec<_>>().join(","));
     let (megabytes, started) = (state.len() / 1_000_000, Instant::now());
     let projection = parse(state.as_bytes())?;
     drop(state);
     let workspaces = &[Workspace::new(Upload::default().of(&projection), Ok(projection))];
     let parsed = started.elapsed();
 
-    let (mut inventory, stamp) = (Inventory::empty("111122223333", "eu-west-1"), Stamp { at: Utc::now(), states_at: Some(Utc::now()) });
+    let (mut inventory, stamp) =
+        (Inventory::empty("111122223333", "eu-west-1"), Stamp { at: Utc::now(), states_at: Some(Utc::now()) });
     let freshness = &Freshness { since: stamp.at, types: None };
     for mapping in inventory.due_listings(freshness) {
         let numbers = (0..size).filter(|number| TYPES[number % TYPES.len()].1 == mapping.model_type());
@@ -100,10 +110,17 @@ fn run(size: usize) -> Outcome {
     let rows = reconcile(&inventory, workspaces, &Owners::default(), &IgnoreRules::default()).rows;
     let (total, count) = (started.elapsed(), |status| rows.iter().filter(|row| row.status == status).count());
     if (unread, count(Status::Drifted), count(Status::Managed), rows.len()) != (0, size / 20, size - size / 20, size) {
-        return Err(format!("wrong result: {} drifted and {} managed of {}", count(Status::Drifted), count(Status::Managed), rows.len()).into());
+        return Err(format!(
+            "wrong result: {} drifted and {} managed of {}",
+            count(Status::Drifted),
+            count(Status::Managed),
+            rows.len()
+        )
+        .into());
     }
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok());
+    let peak =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok());
     let [parse, map, compare, all] = [parsed, mapped - parsed, total - mapped, total].map(|time| time.as_secs_f64());
     println!(
         "{size:>6} resources ({megabytes:>3} MB): parse {parse:.2} s, map {map:.2} s, match and compare {compare:.2} s, \

@@ -36,6 +36,7 @@ pub struct TerraformRule {
     pub aliases: Vec<String>,
     pub claims: BTreeMap<String, String>,
     pub severity: Option<Severity>,
+    pub unwritten: Vec<String>,
     pub attributes: BTreeMap<String, Exception>,
 }
 

@@ -1,6 +1,6 @@
 //! Which resource a call is about, and who made a finding.
 
-use driftfold_drift::trail::{Call, Confidence, NoCause, Suspect, names_in, recorded_in};
+use driftfold_drift::trail::{Call, Confidence, NoCause, Suspect, creator, names_in, recorded_in};
 use serde_json::{Value, json};
 
 use crate::support::{findings, one, stack};
@@ -199,4 +199,24 @@ fn a_deletion_is_blamed_on_the_call_that_deleted() {
 fn a_global_service_is_recorded_in_its_own_region() {
     let places = [("AWS::IAM::Role", "eu-west-1"), ("AWS::SQS::Queue", "eu-west-1"), ("AWS::IAM::Role", "cn-north-1")];
     assert_eq!(places.map(|(name, region)| recorded_in(name, region)), ["us-east-1", "eu-west-1", "cn-north-1"]);
+}
+
+#[test]
+fn a_creator_is_whoever_made_that_very_type() {
+    for (action, resource_type, is_creator) in [
+        ("ec2:CreateVpc", "EC2::VPC", true),
+        ("ec2:CreateSubnet", "EC2::VPC", false),
+        ("ec2:CreateTags", "EC2::Instance", false),
+        ("ec2:RunInstances", "EC2::Instance", true),
+        ("ec2:AllocateAddress", "EC2::EIP", true),
+        ("iam:CreatePolicy", "IAM::ManagedPolicy", true),
+        ("iam:PutRolePolicy", "IAM::Role", false),
+        ("lambda:CreateFunction20150331", "Lambda::Function", true),
+        ("eks:CreateCluster", "ECS::Cluster", false),
+    ] {
+        let (mut made, resource_type) = (record(action, json!({}), "Admin", 1), format!("AWS::{resource_type}"));
+        assert_eq!(creator(&made, &resource_type).as_deref(), is_creator.then_some("Admin/dana"), "{action}");
+        made["errorCode"] = json!("AccessDenied");
+        assert_eq!(creator(&made, &resource_type), None);
+    }
 }

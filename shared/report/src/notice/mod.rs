@@ -166,7 +166,9 @@ fn lost(scope: &str) -> String {
     match (scope, scope.split_once('/')) {
         ("role", _) => "driftfold's role cannot be assumed, so nothing in the account is checked".to_owned(),
         ("organization", _) => "The organization's accounts cannot be listed, so new ones are not watched".to_owned(),
-        ("terraform", _) => "A Terraform state cannot be read, so nothing that it may hold is called unmanaged".to_owned(),
+        ("terraform", _) => {
+            "A Terraform state cannot be read, so nothing that it may hold is called unmanaged".to_owned()
+        }
         (_, Some((region, stack))) => format!("Stack {stack} in {region} cannot be read in full, and perhaps others"),
         (region, None) => format!("The stacks of {region} cannot be listed, and perhaps those of other regions"),
     }

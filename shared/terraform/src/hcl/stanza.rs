@@ -16,17 +16,22 @@ pub(super) struct Stanza<'a> {
     names: &'a mut Names,
     address: [&'a str; 2],
     pub variables: Vec<Section>,
+    /// A variable stands where the provider sees no secret, and Terraform counts the new mark as a change.
+    adds_marks: bool,
 }
 
 impl<'a> Stanza<'a> {
     pub fn new(names: &'a mut Names, type_name: &'a str, label: &'a str) -> Self {
-        Self { names, address: [type_name, label], variables: Vec::new() }
+        Self { names, address: [type_name, label], variables: Vec::new(), adds_marks: false }
     }
 
     /// The error says why it cannot be written.
     pub fn write(&mut self, Live { mapping, view, .. }: Live) -> Result<Section, String> {
         let mut section = Section::new("resource", &self.address);
         self.fill(&mut section, &mapping.attributes, &view.attributes, "")?;
+        if self.adds_marks {
+            section.comments.push("Its plan shows an update that only marks the variables as sensitive.".to_owned());
+        }
         let unread = mapping.attributes.iter().filter(|attribute| attribute.rule.ignore_changes);
         let unread: Vec<Term> = unread.map(|attribute| Term::reference(&[&attribute.name])).collect();
         section.sections.extend((!unread.is_empty()).then(|| Section {
@@ -54,6 +59,7 @@ impl<'a> Stanza<'a> {
                 continue;
             }
             let path = format!("{above}{name}");
+            let declared = self.variables.len();
             let term = match values.get(name) {
                 _ if rule.variable => self.variable(&path, field.form.holder.is_none()),
                 None if form.required && form.sensitive => self.variable(&path, form.holder.is_none()),
@@ -79,6 +85,7 @@ impl<'a> Stanza<'a> {
                 Some(_) if form.sensitive => self.variable(&path, form.holder.is_none()),
                 Some(value) => self.term(value, &path, form.holder.is_some()),
             };
+            self.adds_marks |= self.variables.len() > declared && !form.sensitive && !rule.ignore_changes;
             section.attributes.push((name.clone(), term));
         }
         Ok(())

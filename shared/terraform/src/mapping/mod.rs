@@ -124,6 +124,8 @@ impl Mapping {
         let Pairing { mut problems, used, .. } = pairing;
         let unused = rule.attributes.keys().filter(|name| !used.contains(*name));
         problems.extend(unused.map(|name| format!("{name} is no attribute, or is in a block that is not mapped")));
+        let has = |name: &String| knowledge.schema.shapes.first().is_some_and(|it| it.properties.contains_key(name));
+        problems.extend(rule.unwritten.iter().filter(|name| !has(name)).map(|name| format!("the model has no {name}")));
         let is_mapped = |name: &str| attributes.iter().any(|attribute| attribute.name == name);
         let mut pattern = |text: Option<&String>| {
             let parsed = Pattern::parse(text?);

@@ -60,7 +60,8 @@ impl Mapping {
         let family = Self::family(self.model_type());
         let is_read = |property: &str| {
             let mut expressions = family.iter().flat_map(|mapping| mapping.rule.expressions());
-            family.iter().any(|mapping| reads(&mapping.attributes, property))
+            self.rule.unwritten.iter().any(|it| it == property)
+                || family.iter().any(|mapping| reads(&mapping.attributes, property))
                 || expressions.any(|it| has_word(it, property))
         };
         let fields = || model.as_object().into_iter().flatten().filter(|(_, value)| !is_empty(value));

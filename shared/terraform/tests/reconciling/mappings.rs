@@ -2,7 +2,8 @@ use driftfold_terraform::Mapping;
 
 #[test]
 fn every_mapping_fits_the_providers_schema_and_its_models() {
-    let problems = Mapping::all().flat_map(|it| it.explain().problems.into_iter().map(|problem| format!("{}: {problem}", it.type_name)));
+    let problems = Mapping::all()
+        .flat_map(|it| it.explain().problems.into_iter().map(|problem| format!("{}: {problem}", it.type_name)));
     assert_eq!(problems.collect::<Vec<_>>(), [""; 0]);
     assert!(Mapping::all().count() >= 110);
 }
@@ -22,7 +23,10 @@ fn an_awscc_type_is_found_by_its_name_alone() {
         ("awscc_wafv2_web_acl", "AWS::WAFv2::WebACL", "visibility_config.metric_name", "MetricName"),
     ] {
         let explanation = Mapping::of(name).unwrap().explain();
-        assert_eq!((explanation.resource_type.as_str(), explanation.attributes[attribute].as_str()), (model_type, property));
+        assert_eq!(
+            (explanation.resource_type.as_str(), explanation.attributes[attribute].as_str()),
+            (model_type, property)
+        );
     }
     assert!(["awscc_kinesis_river", "awscc_", "aws_nothing"].iter().all(|name| Mapping::of(name).is_none()));
 }

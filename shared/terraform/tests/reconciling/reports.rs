@@ -12,7 +12,10 @@ fn a_state_is_held_to_no_version_of_the_providers_schema() {
     let routes = json!([{ "DestinationCidrBlock": "0.0.0.0/0", "GatewayId": "igw-1", "Origin": "CreateRoute", "State": "active" }]);
     let mut world = World::new();
     world.add("AWS::EC2::RouteTable", "rtb-1", json!({ "RouteTableId": "rtb-1", "VpcId": "vpc-1", "Routes": routes }));
-    world.upload("app", &[("aws_route_table", json!({ "id": "rtb-1", "vpc_id": "vpc-1", "route": [route], "unheard_of": {} }))]);
+    world.upload(
+        "app",
+        &[("aws_route_table", json!({ "id": "rtb-1", "vpc_id": "vpc-1", "route": [route], "unheard_of": {} }))],
+    );
     assert_eq!(world.sync().statuses(), ["managed aws_route_table rtb-1"]);
 }
 
@@ -25,7 +28,8 @@ fn a_records_name_is_the_same_in_octal_in_any_case_and_relative_to_its_zone() {
     ] {
         let id = format!("Z1_{name}_TXT");
         let stated = json!({ "id": id, "zone_id": "Z1", "name": name, "fqdn": fqdn, "type": "TXT", "ttl": 300, "records": ["v"] });
-        let live = json!({ "HostedZoneId": "Z1", "Name": listed, "Type": "TXT", "TTL": "300", "ResourceRecords": ["\"v\""] });
+        let live =
+            json!({ "HostedZoneId": "Z1", "Name": listed, "Type": "TXT", "TTL": "300", "ResourceRecords": ["\"v\""] });
         let mut world = World::new();
         world.add(RECORD, "any", live).upload("dns", &[("aws_route53_record", stated)]);
         assert_eq!(world.sync().statuses(), [format!("managed aws_route53_record {id}")]);
@@ -47,7 +51,10 @@ fn inline_rules_are_managed_through_their_group_and_get_no_import_block() {
     });
     let mut world = World::new();
     world.add(GROUP, "sg-1", live).upload("app", &[("aws_security_group", stated)]);
-    assert_eq!((world.sync().statuses(), world.blocks().imported.len()), (vec!["managed aws_security_group sg-1".to_owned()], 0));
+    assert_eq!(
+        (world.sync().statuses(), world.blocks().imported.len()),
+        (vec!["managed aws_security_group sg-1".to_owned()], 0)
+    );
 }
 
 #[test]
@@ -55,7 +62,11 @@ fn the_providers_default_tags_count() {
     let stated = json!({ "id": "orders", "name": "orders", "tags": {}, "tags_all": { "Stage": "test" } });
     for (value, status) in [("test", "managed"), ("live", "drifted")] {
         let mut world = World::new();
-        world.add("AWS::DynamoDB::Table", "orders", json!({ "TableName": "orders", "Tags": [{ "Key": "Stage", "Value": value }] }));
+        world.add(
+            "AWS::DynamoDB::Table",
+            "orders",
+            json!({ "TableName": "orders", "Tags": [{ "Key": "Stage", "Value": value }] }),
+        );
         assert_eq!(world.upload("app", &[("aws_dynamodb_table", stated.clone())]).sync().only_row()["status"], status);
     }
 }
@@ -72,7 +83,8 @@ fn a_database_matches_whichever_id_its_providers_version_gave_it() {
 
 #[test]
 fn a_service_is_imported_by_two_names_and_has_its_cluster_as_the_importer_stores_it() {
-    let (cluster, service) = ("arn:aws:ecs:eu-west-1:111122223333:cluster/main", "arn:aws:ecs:eu-west-1:111122223333:service/main/web");
+    let (cluster, service) =
+        ("arn:aws:ecs:eu-west-1:111122223333:cluster/main", "arn:aws:ecs:eu-west-1:111122223333:service/main/web");
     let live = json!({ "ServiceArn": service, "ServiceName": "web", "Cluster": cluster });
     let hcl = World::new().add("AWS::ECS::Service", &format!("{service}|{cluster}"), live).sync().blocks().hcl;
     let words = hcl.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -92,7 +104,11 @@ fn a_policy_variable_stays_text() {
 fn a_label_made_of_a_name_starts_with_no_digit_and_stays_unique() {
     let mut world = World::new();
     for name in ["10.example.com.", "10-example.com."] {
-        world.add(RECORD, name, json!({ "HostedZoneId": "Z1", "Name": name, "Type": "A", "TTL": "60", "ResourceRecords": ["192.0.2.1"] }));
+        world.add(
+            RECORD,
+            name,
+            json!({ "HostedZoneId": "Z1", "Name": name, "Type": "A", "TTL": "60", "ResourceRecords": ["192.0.2.1"] }),
+        );
     }
     let labels: Vec<String> = world.sync().blocks().imported.into_iter().map(|it| it.detail).collect();
     assert_eq!(labels, ["aws_route53_record._10_example_com", "aws_route53_record._10_example_com_2"]);

@@ -81,7 +81,11 @@ impl World {
     /// Each instance is named for its place in the list.
     pub fn upload(&mut self, label: &str, instances: &[(&str, Value)]) -> &mut Self {
         let resource = |(index, (type_name, attributes)): (usize, &(&str, Value))| {
-            let instance = if attributes.get("attributes").is_some() { attributes.clone() } else { json!({ "attributes": attributes }) };
+            let instance = if attributes.get("attributes").is_some() {
+                attributes.clone()
+            } else {
+                json!({ "attributes": attributes })
+            };
             json!({ "mode": "managed", "type": type_name, "name": format!("r{index}"), "instances": [instance] })
         };
         let state = json!({ "version": 4, "resources": instances.iter().enumerate().map(resource).collect::<Value>() });
@@ -105,9 +109,18 @@ impl World {
         };
         for inventory in &mut self.inventories {
             for mapping in inventory.due_listings(freshness) {
-                let found = self.live.iter().filter(|((kind, id), _)| *kind == mapping.model_type() && !self.unlisted.contains(id));
-                let found = found.map(|((_, id), model)| Listed { id: id.clone(), model: model.clone(), ..Listed::default() });
-                inventory.take_listing(mapping, refusal(mapping.model_type()).map_or(Ok(found.collect()), Err), stamp, workspaces);
+                let found = self
+                    .live
+                    .iter()
+                    .filter(|((kind, id), _)| *kind == mapping.model_type() && !self.unlisted.contains(id));
+                let found =
+                    found.map(|((_, id), model)| Listed { id: id.clone(), model: model.clone(), ..Listed::default() });
+                inventory.take_listing(
+                    mapping,
+                    refusal(mapping.model_type()).map_or(Ok(found.collect()), Err),
+                    stamp,
+                    workspaces,
+                );
             }
             let declared = self.in_stacks.iter().cloned().map(|(resource_type, physical_id, properties)| Declared {
                 owner: "shop/It".to_owned(),
@@ -135,7 +148,8 @@ impl World {
 
     /// `STATUS TYPE ID`, with a queue's name for its URL.
     pub fn statuses(&self) -> Vec<String> {
-        let line = |row: Value| ["status", "type", "id"].map(|key| row[key].as_str().unwrap().replace(&url(""), "")).join(" ");
+        let line =
+            |row: Value| ["status", "type", "id"].map(|key| row[key].as_str().unwrap().replace(&url(""), "")).join(" ");
         let mut lines: Vec<String> = self.rows().into_iter().map(line).collect();
         lines.sort();
         lines
@@ -151,7 +165,10 @@ impl World {
         let rows: Vec<_> = reconciled.iter().flat_map(|it| &it.rows).collect();
         let blocks = import_blocks(&rows, &self.workspaces.iter().collect::<Vec<_>>());
         let body = hcl_edit::parser::parse_body(&blocks.hcl).unwrap_or_else(|error| panic!("{error}\n{}", blocks.hcl));
-        assert_eq!([body.get_blocks("import").count(), body.get_blocks("resource").count()], [blocks.imported.len(); 2]);
+        assert_eq!(
+            [body.get_blocks("import").count(), body.get_blocks("resource").count()],
+            [blocks.imported.len(); 2]
+        );
         blocks
     }
 }

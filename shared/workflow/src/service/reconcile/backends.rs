@@ -29,7 +29,10 @@ struct Fetch<'a> {
 impl Backends {
     pub fn new(hub: &Hub, settings: &Settings) -> Self {
         let bucket = |name: String| (name.clone(), StateBucket::new(hub.session.config(), &name));
-        Self { buckets: settings.list("StateBuckets").into_iter().map(bucket).collect(), key_globs: settings.list("StateKeys") }
+        Self {
+            buckets: settings.list("StateBuckets").into_iter().map(bucket).collect(),
+            key_globs: settings.list("StateKeys"),
+        }
     }
 
     fn is_a_state(&self, bucket: &str, key: &str) -> bool {
@@ -41,7 +44,8 @@ impl Backends {
         let (bucket, key) = (&event["detail"]["bucket"]["name"], &event["detail"]["object"]["key"]);
         let (bucket, key) = (bucket.as_str().unwrap_or_default(), key.as_str().unwrap_or_default());
         let spaced = key.replace('+', " ");
-        self.is_a_state(bucket, key) || self.is_a_state(bucket, &percent_encoding::percent_decode_str(&spaced).decode_utf8_lossy())
+        self.is_a_state(bucket, key)
+            || self.is_a_state(bucket, &percent_encoding::percent_decode_str(&spaced).decode_utf8_lossy())
     }
 
     /// Returns the uploads that were added, replaced or removed. A passing fault is an error, so that it is tried again.
@@ -61,7 +65,8 @@ impl Backends {
                 }
             };
             objects.retain(|object| self.is_a_state(name, &object.key));
-            let mut here: HashMap<&str, &Upload> = known.extract_if(|(of, _), _| of == name).map(|((_, key), it)| (key, it)).collect();
+            let mut here: HashMap<&str, &Upload> =
+                known.extract_if(|(of, _), _| of == name).map(|((_, key), it)| (key, it)).collect();
             for object in &objects {
                 let previous = here.remove(object.key.as_str());
                 if previous.and_then(|it| it.source.as_ref()?.etag.as_ref()) != Some(&object.etag) {
@@ -72,7 +77,8 @@ impl Backends {
         }
         // What is left is of a bucket that is no longer configured.
         gone.extend(known.into_values());
-        let is_gone = |it: &Upload| it.source.is_some() && it.uploaded_at < started && gone.iter().any(|of| of.label == it.label);
+        let is_gone =
+            |it: &Upload| it.source.is_some() && it.uploaded_at < started && gone.iter().any(|of| of.label == it.label);
         if !gone.is_empty() {
             store.remove_uploads(is_gone).await?;
         }

@@ -92,7 +92,9 @@ impl Reconciler {
         let delivery = self.deliver(&request.as_stack(), holder).await;
         match outcome {
             // The sweep announces that as lost coverage.
-            Err(error @ Error::Role { .. }) if error.is_refusal() => delivery.map(|()| Reconciled::Refused(error.to_string())),
+            Err(error @ Error::Role { .. }) if error.is_refusal() => {
+                delivery.map(|()| Reconciled::Refused(error.to_string()))
+            }
             outcome => outcome.and_then(|reconciled| delivery.map(|()| reconciled)),
         }
     }

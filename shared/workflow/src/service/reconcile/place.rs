@@ -18,7 +18,11 @@ const MOST_ASKED_ABOUT: usize = 20;
 
 #[derive(Debug)]
 pub enum Reconciled {
-    Classified { resources: usize, transitions: usize, unsettled: usize },
+    Classified {
+        resources: usize,
+        transitions: usize,
+        unsettled: usize,
+    },
     /// It ran out of time, saved what it had read, and queued the rest.
     Continued,
     PassedOver(&'static str),
@@ -56,11 +60,15 @@ impl Reconciler {
         let mut freshness = Freshness { since: request.since.unwrap_or(started), types: request.types.clone() };
         let known = self.open_findings(&request.as_stack()).await?;
         let sync = async {
-            Syncing { session, account: &account, freshness: &freshness, only: None, progress: &() }.run(&mut inventory).await;
+            Syncing { session, account: &account, freshness: &freshness, only: None, progress: &() }
+                .run(&mut inventory)
+                .await;
             if let Some(types) = &mut freshness.types {
                 // What an apply has destroyed is still in the inventory, and would seem unmanaged.
                 types.extend(new_types(&account, &inventory, &known));
-                Syncing { session, account: &account, freshness: &freshness, only: None, progress: &() }.run(&mut inventory).await;
+                Syncing { session, account: &account, freshness: &freshness, only: None, progress: &() }
+                    .run(&mut inventory)
+                    .await;
             }
         };
         if tokio::time::timeout_at(stop_at, sync).await.is_err() {
@@ -68,7 +76,9 @@ impl Reconciler {
             let rest = ReconcileRequest { since: Some(freshness.since), after_upload: None, ..request.clone() };
             return self.queue_again(rest, Duration::ZERO).await.map(|()| Reconciled::Continued);
         }
-        if let Ok(Err(error)) = tokio::time::timeout_at(stop_at, account.name_creators(session, &mut inventory, MOST_ASKED_ABOUT)).await {
+        if let Ok(Err(error)) =
+            tokio::time::timeout_at(stop_at, account.name_creators(session, &mut inventory, MOST_ASKED_ABOUT)).await
+        {
             tracing::warn!(%error, "CloudTrail names no owner");
         }
         store.save_inventory(&inventory).await?;

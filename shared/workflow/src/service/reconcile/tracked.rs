@@ -69,8 +69,12 @@ impl Reconciler {
         let update = store.update(stack, |stored: Option<StoredReconciliation>| {
             if stored.as_ref().is_some_and(|stored| stored.tracked.result.checked_at > freshness.since) {
                 // Another sync began later and ended first. What only this one saw is looked at again.
-                let open: HashSet<&String> = stored.iter().flat_map(|it| it.tracked.result.open()).map(|it| &it.id).collect();
-                return (None, (0, seen.iter().filter(|it| it.tier.is_drift() && !open.contains(&it.id)).cloned().collect()));
+                let open: HashSet<&String> =
+                    stored.iter().flat_map(|it| it.tracked.result.open()).map(|it| &it.id).collect();
+                return (
+                    None,
+                    (0, seen.iter().filter(|it| it.tier.is_drift() && !open.contains(&it.id)).cloned().collect()),
+                );
             }
             let (previous, waiting, mut outbox) = match stored {
                 Some(stored) => (Some(stored.tracked), stored.unsettled, stored.outbox),
@@ -101,7 +105,12 @@ impl Reconciler {
             let transitions = findings.len();
             if transitions > 0 {
                 let commands = Commands::for_terraform(stack, &self.hub.settings.store_url);
-                let news = StackNews::new(&tracked.result, &findings, store.locate(&StoredReconciliation::key(stack)), commands);
+                let news = StackNews::new(
+                    &tracked.result,
+                    &findings,
+                    store.locate(&StoredReconciliation::key(stack)),
+                    commands,
+                );
                 let alert = Alert::new(&stack.account, freshness.since, news.into());
                 let signature = Signature { by: SIGNER.to_owned(), at: freshness.since, reason: None };
                 let event = Event::Check { trigger: Trigger::Reconcile, alert_id: alert.id.clone(), findings };
