@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::fold::is_off;
+use super::layout::is_tag_property;
 use super::place::{Place, Subject, Via};
 use crate::catalog::SeverityRule;
 use crate::compare::policy;
@@ -92,7 +93,7 @@ impl Assessment {
             }
             Some(SeverityRule::Medium) => self.raise(Severity::Medium),
             Some(SeverityRule::Low) => self.raise(Severity::Low),
-            _ if ruled.is_tag() => self.raise(Severity::Low),
+            _ if is_tag_property(ruled) => self.raise(Severity::Low),
             _ => {}
         }
     }

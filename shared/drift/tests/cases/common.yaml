@@ -113,3 +113,8 @@
       declared: {ScheduleExpression: rate(120 minutes), EngineVersion: "4.2"}
       live: {ScheduleExpression: rate(3 hours), EngineVersion: "4.20"}
   expect: [declared Store.ScheduleExpression medium, declared Store.EngineVersion medium]
+
+- name: losing the last tag matters no more than losing another
+  resources:
+    Queue: {type: AWS::SQS::Queue, id: orders, declared: {Tags: [{Key: team, Value: shop}]}, live: {}}
+  expect: [declared Queue.Tags low]

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use driftfold_drift::catalog::{AttributeRule, Exception, Knowledge, Scalar as ModelScalar, Shape, TerraformRule};
+use driftfold_drift::catalog::{
+    AttributeRule, Exception, Knowledge, Scalar as ModelScalar, Shape, TerraformRule, When,
+};
 use driftfold_drift::path::{Selector, selectors};
 
 use super::attribute::{Attribute, HERE};
@@ -56,7 +58,7 @@ impl<'a> Pairing<'a> {
         let full_name = format!("{above}{name}");
         let exception = self.rule.attributes.get(&full_name);
         self.used.extend(exception.map(|_| full_name.clone()));
-        let (rule, expr) = match exception {
+        let (mut rule, expr) = match exception {
             Some(Exception::Mapped(false)) => return None,
             Some(Exception::Path(path)) => (AttributeRule { path: Some(path.clone()), ..Default::default() }, None),
             Some(Exception::Rule(rule)) => ((**rule).clone(), rule.expr.as_deref()),
@@ -64,6 +66,10 @@ impl<'a> Pairing<'a> {
             None if NOT_BY_NAME.contains(&full_name.as_str()) => return None,
             _ => (AttributeRule::default(), None),
         };
+        if full_name == "id" {
+            // Versions of the provider spell it differently.
+            rule.compare = When::Fixed(false);
+        }
         let path = rule.path.clone().or_else(|| expr.map_or_else(|| self.by_name(name, field, object), |_| None));
         if path.is_none() && expr.is_none() && !(rule.absent.is_some() || rule.variable || rule.ignore_changes) {
             self.problems.extend(exception.map(|_| format!("{full_name} has no property of its name; give a path")));

@@ -9,7 +9,7 @@ const RECORD: &str = "AWS::Route53::RecordSet";
 #[test]
 fn a_state_is_held_to_no_version_of_the_providers_schema() {
     let route = json!({ "cidr_block": "0.0.0.0/0", "gateway_id": "igw-1", "added_in_version_9": true });
-    let routes = json!([{ "DestinationCidrBlock": "0.0.0.0/0", "GatewayId": "igw-1", "Origin": "CreateRoute", "State": "active" }]);
+    let routes = json!([{ "DestinationCidrBlock": "0.0.0.0/0", "GatewayId": "igw-1", "IsAws": false }]);
     let mut world = World::new();
     world.add("AWS::EC2::RouteTable", "rtb-1", json!({ "RouteTableId": "rtb-1", "VpcId": "vpc-1", "Routes": routes }));
     world.upload(
