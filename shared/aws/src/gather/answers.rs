@@ -42,7 +42,10 @@ impl<'a> Answers<'a> {
             let requests = scope.requests(call)?;
             let answers = join_all(requests.iter().map(|request| self.answer(call, request))).await;
             // A failure comes first, since a gap must never pass for a deletion.
-            let answers = answers.into_iter().collect::<Result<Vec<_>, _>>()?;
+            let answers = match answers.into_iter().collect::<Result<Vec<_>, _>>() {
+                Err(_) if call.optional => continue,
+                answers => answers?,
+            };
             let Some(mut answers) = answers.into_iter().collect::<Option<Vec<_>>>() else { return Ok(None) };
             let value = match call.each {
                 None => answers.pop().unwrap_or_default(),

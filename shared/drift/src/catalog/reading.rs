@@ -24,6 +24,8 @@ pub struct Call {
     pub gone: Vec<String>,
     #[serde(default)]
     pub empty: Vec<String>,
+    #[serde(default)]
+    pub optional: bool,
     pub paged: Option<bool>,
     pub region: Option<String>,
     /// For the generated IAM policy.
