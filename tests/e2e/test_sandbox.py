@@ -72,16 +72,16 @@ def test_an_ordinary_call_shows_in_cloud_control(sandbox, shop):
 
 
 def test_a_type_without_a_reader_is_unsupported_until_it_has_a_canned_model(sandbox):
-    assert error_code(get_resource, sandbox, "AWS::EC2::VPC", "vpc-1") == "UnsupportedActionException"
+    assert error_code(get_resource, sandbox, "AWS::EC2::TransitGateway", "tgw-1") == "UnsupportedActionException"
 
-    sandbox.cloudcontrol.set_model("AWS::EC2::VPC", "vpc-1", {"VpcId": "vpc-1"})
+    sandbox.cloudcontrol.set_model("AWS::EC2::TransitGateway", "tgw-1", {"Id": "tgw-1"})
 
-    assert get_resource(sandbox, "AWS::EC2::VPC", "vpc-1") == {"VpcId": "vpc-1"}
-    assert error_code(get_resource, sandbox, "AWS::EC2::VPC", "vpc-2") == "ResourceNotFoundException"
+    assert get_resource(sandbox, "AWS::EC2::TransitGateway", "tgw-1") == {"Id": "tgw-1"}
+    assert error_code(get_resource, sandbox, "AWS::EC2::TransitGateway", "tgw-2") == "ResourceNotFoundException"
 
-    sandbox.cloudcontrol.remove_model("AWS::EC2::VPC", "vpc-1")
+    sandbox.cloudcontrol.remove_model("AWS::EC2::TransitGateway", "tgw-1")
 
-    assert error_code(get_resource, sandbox, "AWS::EC2::VPC", "vpc-1") == "ResourceNotFoundException"
+    assert error_code(get_resource, sandbox, "AWS::EC2::TransitGateway", "tgw-1") == "ResourceNotFoundException"
 
 
 def test_deployed_and_canned_stacks_are_paged_together(sandbox, shop, can_stack):

@@ -107,7 +107,11 @@ class Deployment:
         aws.in_region(REGION).s3.create_bucket(Bucket=bucket)
         aws.s3.put_object(Bucket=bucket, Key="member.yaml", Body=(REPOSITORY / "infra/member.yaml").read_bytes())
         url = f"{aws.endpoint}/{bucket}/member.yaml"
-        return Stack.create(aws, f"{STACK_NAME}-member", url, {"HubAccount": ACCOUNT, "HubRegion": REGION} | parameters)
+        hub = {"HubAccount": ACCOUNT, "HubRegion": REGION}
+        stack = Stack.create(aws, f"{STACK_NAME}-member", url, hub | parameters)
+        aws.s3.delete_object(Bucket=bucket, Key="member.yaml")
+        aws.in_region(REGION).s3.delete_bucket(Bucket=bucket)
+        return stack
 
     def stored_keys(self, prefix: str = "") -> list[str]:
         pages = self._sandbox.backstage.s3.get_paginator("list_objects_v2").paginate(Bucket=self.bucket, Prefix=prefix)

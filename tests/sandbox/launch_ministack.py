@@ -1,4 +1,4 @@
-"""Starts ministack, with two differences from AWS mended that cannot be reached from outside its process."""
+"""Starts ministack, with three differences from AWS mended that cannot be reached from outside its process."""
 
 import importlib
 import runpy
@@ -28,7 +28,16 @@ def let_conditions_see_the_account_and_region() -> None:
         module._evaluate_conditions = with_pseudo_parameters
 
 
+def ignore_the_ports_of_a_rule_for_every_protocol() -> None:
+    """Terraform revokes a new group's egress rule with ports of 0."""
+    ec2: Any = importlib.import_module("ministack.services.ec2")
+    essence = ec2._strip_descriptions
+    no_ports = {"FromPort": None, "ToPort": None}
+    ec2._strip_descriptions = lambda rule: essence(rule) | (no_ports if rule.get("IpProtocol") == "-1" else {})
+
+
 if __name__ == "__main__":
     name_actions_as_iam_does()
     let_conditions_see_the_account_and_region()
+    ignore_the_ports_of_a_rule_for_every_protocol()
     runpy.run_module("ministack", run_name="__main__")

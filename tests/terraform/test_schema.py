@@ -9,6 +9,12 @@ from provider.files import files
 TEXTS_AND_VARIABLES = re.compile(r"""\"[^"]*"|'[^']*'|(?<=[(,] )/.+?/|\$\w*""")
 KEYWORDS = {"and", "or", "in", "true", "false", "null", "function"}
 
+NOT_IN_THE_SCHEMA = {
+    ("aws_api_gateway_deployment", "stage_name"),  # Before provider 6.
+    ("aws_ecr_lifecycle_policy", "rules"),  # In the policy's JSON.
+    ("aws_ssm_document", "account_ids"),  # A key of the map `permissions`.
+}
+
 
 def names_in(part):
     """Of attributes and blocks, at any depth."""
@@ -37,5 +43,6 @@ def test_the_bundle_is_current_and_expressions_name_real_attributes(workspace):
     }
 
     assert stale == [], "run `make provider`"
-    assert sorted((name, word) for name, word in read if word not in names_in(provider["resource_schemas"][name])) == []
+    unknown = {(name, word) for name, word in read if word not in names_in(provider["resource_schemas"][name])}
+    assert unknown == NOT_IN_THE_SCHEMA
     assert len(read) > 100

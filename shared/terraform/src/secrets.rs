@@ -21,6 +21,7 @@ struct Masked {
     texts: Vec<String>,
     variables: Vec<String>,
     attributes: BTreeMap<String, Vec<String>>,
+    plain: BTreeMap<String, Vec<String>>,
 }
 
 static MASKED: LazyLock<Masked> =
@@ -50,9 +51,11 @@ fn has_value_at(value: &Value, path: &str) -> bool {
 }
 
 pub(crate) fn mask_unmarked(type_name: &str, name: &str, value: &mut Value) {
-    match MASKED.attributes.get(type_name).is_some_and(|names| names.iter().any(|masked| masked == name)) {
-        true => for_each_leaf(value, &mut mask_text),
-        false => mask_under(name, value, true),
+    let is_in = |list: &BTreeMap<String, Vec<String>>| list.get(type_name).is_some_and(|all| all.iter().any(|it| it == name));
+    if is_in(&MASKED.attributes) {
+        for_each_leaf(value, &mut mask_text);
+    } else if !is_in(&MASKED.plain) {
+        mask_under(name, value, true);
     }
 }
 

@@ -1,4 +1,4 @@
-"""Reads of EC2's networks and volumes. There is none of a VPC, which test_sandbox.py needs unsupported."""
+"""Reads of EC2's networks and volumes."""
 
 from typing import Any
 
@@ -12,6 +12,20 @@ def _described(aws: Clients, operation: str, listing: str, key: str, identifier:
         if live[key] == identifier and live.get("State") != "deleted":
             return {"Tags": [], **live}
     return None
+
+
+@reads("AWS::EC2::VPC")
+def vpc(aws: Clients, vpc_id: str) -> Model | None:
+    live = _described(aws, "describe_vpcs", "Vpcs", "VpcId", vpc_id)
+    if not live:
+        return None
+    switches = {
+        f"EnableDns{name}": aws.untyped("ec2").describe_vpc_attribute(VpcId=vpc_id, Attribute=f"enableDns{name}")
+        for name in ("Support", "Hostnames")
+    }
+    return pick(live, "VpcId", "CidrBlock", "InstanceTenancy", "Tags") | {
+        name: answer[name]["Value"] for name, answer in switches.items()
+    }
 
 
 @reads("AWS::EC2::Subnet")

@@ -26,6 +26,8 @@ class Edit(Changes):
 class Adoption(Changes):
     name: str
     setup: list[RealCall] = []
+    earlier: list[Instance] = []
+    """What a state holds before anything is adopted."""
     adopts: list[str] = []
     """`TYPE ID`."""
     others: list[str] = []

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from sandbox.assembly import Sandbox
 from sandbox.cli import Cli
 from sandbox.coverage.scene import Scene
 from sandbox.coverage.values import filled
 from sandbox.errors import SandboxError
-from sandbox.terraform.cases import Adoption
+from sandbox.terraform.cases import Adoption, Instance
 from sandbox.terraform.states import state_of
 from sandbox.terraform.workspace import Workspace, beyond_imports
 
@@ -27,12 +27,13 @@ class Run:
         for case, scene in self._scenes:
             scene.call(case.setup)
             scene.apply(case)
+        self._upload("earlier", lambda case: case.earlier)
         adopted = self._lines((f"unmanaged {name}", scene) for case, scene in self._scenes for name in case.adopts)
         others = self._lines((name, scene) for case, scene in self._scenes for name in case.others)
         before = self._status()
         shown = {line.split(" ", 1)[1] for line in before}
         before |= {line for line in others if line.startswith("unreported") and line.split(" ", 1)[1] not in shown}
-        _require("before any upload", (adopted | others) - before, before)
+        _require("before adoption", (adopted | others) - before, before)
 
         workspace = Workspace(self._sandbox, self._cli.directory / "workspace")
         self._write_blocks(workspace, only_planned=False)
@@ -42,7 +43,7 @@ class Run:
             _require("terraform plan", beyond_imports(workspace.plan()))
             workspace.apply()
             self._driftfold("upload", str(workspace.state_file), "--label", "applied")
-        self._upload_written_states()
+        self._upload("written", lambda case: case.state)
 
         settled = self._status()
         _require("after the upload", [line for line in settled - before if not line.startswith("managed ")], settled)
@@ -80,14 +81,14 @@ class Run:
         workspace.set_variables(dict(zip(names, values, strict=False)))
         return True
 
-    def _upload_written_states(self) -> None:
+    def _upload(self, label: str, of_case: Callable[[Adoption], list[Instance]]) -> None:
         instances = [
-            (it.type, filled(it.attributes, scene.variables)) for case, scene in self._scenes for it in case.state
+            (it.type, filled(it.attributes, scene.variables)) for case, scene in self._scenes for it in of_case(case)
         ]
         if instances:
-            path = self._cli.directory / "written.tfstate"
+            path = self._cli.directory / f"{label}.tfstate"
             path.write_text(json.dumps(state_of(*instances)), encoding="utf-8")
-            self._driftfold("upload", str(path), "--label", "written")
+            self._driftfold("upload", str(path), "--label", label)
 
     def _status(self) -> set[str]:
         lines = set()

@@ -50,6 +50,7 @@
     - aws_api_gateway_rest_api_policy ${api.id}
     - aws_api_gateway_resource ${items.id}
     - aws_api_gateway_authorizer ${authorizer.id}
+    - aws_api_gateway_method ${api.id}/${items.id}/GET
     - aws_api_gateway_integration ${api.id}/${items.id}/GET
     - aws_api_gateway_stage ${api.id}/prod
     - aws_api_gateway_usage_plan ${plan.id}

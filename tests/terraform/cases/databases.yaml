@@ -220,6 +220,11 @@
     - {call: elasticache:CreateCacheParameterGroup, input: {CacheParameterGroupName: evicting, CacheParameterGroupFamily: redis7, Description: Evicts}}
     - {call: elasticache:ModifyCacheParameterGroup, input: {CacheParameterGroupName: evicting, ParameterNameValues: [{ParameterName: maxmemory-policy, ParameterValue: allkeys-lru}]}}
     - {call: elasticache:CreateUser, input: {UserId: reader, UserName: reader, Engine: redis, AccessString: on ~app:* -@all +@read, AuthenticationMode: {Type: iam}}}
+  # ministack does not filter by source, and the provider relies on that.
+  answers:
+    - call: elasticache:DescribeCacheParameters
+      input: {Source: user}
+      output: {Parameters: [{ParameterName: maxmemory-policy, ParameterValue: allkeys-lru, Source: user}]}
   adopts: [aws_elasticache_parameter_group evicting, aws_elasticache_user reader]
   edits:
     - calls:
@@ -228,6 +233,7 @@
       expect: [drifted aws_elasticache_parameter_group evicting parameter, drifted aws_elasticache_user reader access_string]
 
 - name: a replication group's members are its own, and a version is spelt as the provider wants
+  empty: [application-autoscaling]
   answers:
     - call: elasticache:DescribeCacheClusters
       input: {CacheClusterId: sessions-001}

@@ -8,8 +8,6 @@
     - {call: ec2:CreateRouteTable, input: {VpcId: *vpc}, as: table}
     - {call: ec2:CreateRoute, input: {RouteTableId: &table "${table.RouteTable.RouteTableId}", DestinationCidrBlock: 0.0.0.0/0, GatewayId: *igw}}
     - {call: ec2:AssociateRouteTable, input: {RouteTableId: *table, SubnetId: &subnet "${subnet.Subnet.SubnetId}"}, as: link}
-  models:
-    - {type: AWS::EC2::VPC, identifier: *vpc, live: &network {VpcId: *vpc, CidrBlock: 10.0.0.0/16, InstanceTenancy: default, EnableDnsSupport: true, EnableDnsHostnames: false, Ipv6CidrBlocks: [], Tags: []}}
   adopts:
     - aws_vpc ${vpc.Vpc.VpcId}
     - aws_subnet ${subnet.Subnet.SubnetId}
@@ -26,7 +24,8 @@
         - {call: ec2:DetachInternetGateway, input: {InternetGatewayId: *igw, VpcId: *vpc}}
         - {call: ec2:CreateRoute, input: {RouteTableId: *table, DestinationCidrBlock: 10.9.0.0/16, NatGatewayId: nat-0a1}}
         - {call: ec2:CreateTags, input: {Resources: ["${out.EgressOnlyInternetGateway.EgressOnlyInternetGatewayId}"], Tags: &tags [{Key: team, Value: web}]}}
-      models: [{type: AWS::EC2::VPC, identifier: *vpc, live: {<<: *network, EnableDnsSupport: false, EnableDnsHostnames: true}}]
+        - {call: ec2:ModifyVpcAttribute, input: {VpcId: *vpc, EnableDnsSupport: {Value: false}}}
+        - {call: ec2:ModifyVpcAttribute, input: {VpcId: *vpc, EnableDnsHostnames: {Value: true}}}
       expect:
         - drifted aws_vpc ${vpc.Vpc.VpcId} enable_dns_support
         - drifted aws_vpc ${vpc.Vpc.VpcId} enable_dns_hostnames

@@ -56,7 +56,7 @@
         - drifted aws_iam_policy ${own.Policy.Arn} policy
         - drifted aws_iam_policy ${own.Policy.Arn} tags.Stage
         - drifted aws_iam_group_policy staff:list policy
-        - stateOnly aws_iam_group_policy_attachment staff/${own.Policy.Arn}
+        - stateOnly aws_iam_group_policy_attachment staff-${own.Policy.Arn}
 
 - name: a user is adopted with its policies, another's groups are adopted as one, and each membership is then judged alone
   setup:
@@ -103,8 +103,8 @@
     - calls:
         - {call: iam:RemoveRoleFromInstanceProfile, input: {InstanceProfileName: web, RoleName: web}}
         - {call: iam:AddRoleToInstanceProfile, input: {InstanceProfileName: web, RoleName: deployer}}
-        - call: iam:UpdateOpenIDConnectProviderThumbprint
-          input: {OpenIDConnectProviderArn: "${ci.OpenIDConnectProviderArn}", ThumbprintList: [aaaaa48a9960b14926bb7f3b02e22da2b0ab7280]}
+        - {call: iam:DeleteOpenIDConnectProvider, input: {OpenIDConnectProviderArn: "${ci.OpenIDConnectProviderArn}"}}
+        - {call: iam:CreateOpenIDConnectProvider, input: {Url: "https://ci.example.com", ClientIDList: [sts.amazonaws.com], ThumbprintList: [aaaaa48a9960b14926bb7f3b02e22da2b0ab7280]}}
       expect:
         - drifted aws_iam_instance_profile web role
         - drifted aws_iam_openid_connect_provider ${ci.OpenIDConnectProviderArn} thumbprint_list

@@ -44,6 +44,7 @@
         - {call: kms:ScheduleKeyDeletion, input: {KeyId: "${signer.KeyMetadata.KeyId}"}}
       expect:
         - drifted aws_kms_key ${data.KeyMetadata.KeyId} enable_key_rotation
+        - drifted aws_kms_key ${data.KeyMetadata.KeyId} rotation_period_in_days
         - drifted aws_kms_key_policy ${data.KeyMetadata.KeyId} policy
         - drifted aws_kms_alias alias/orders target_key_id
         - drifted aws_kms_key ${spare.KeyMetadata.KeyId} policy

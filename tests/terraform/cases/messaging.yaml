@@ -1,8 +1,9 @@
+# The provider compares redrive policies as text, so these have no spaces.
 - name: a queue is adopted with its policies as resources of their own
   setup:
     - call: sqs:CreateQueue
       as: dead
-      input: {QueueName: dead, Attributes: {KmsMasterKeyId: alias/aws/sqs, KmsDataKeyReusePeriodSeconds: "600", RedriveAllowPolicy: {$json: {redrivePermission: byQueue, sourceQueueArns: ["arn:aws:sqs:${region}:${account}:jobs"]}}}}
+      input: {QueueName: dead, Attributes: {KmsMasterKeyId: alias/aws/sqs, KmsDataKeyReusePeriodSeconds: "600", RedriveAllowPolicy: '{"redrivePermission":"byQueue","sourceQueueArns":["arn:aws:sqs:${region}:${account}:jobs"]}'}}
     - call: sqs:CreateQueue
       as: jobs
       input:
@@ -10,16 +11,16 @@
         tags: {Team: jobs}
         Attributes:
           VisibilityTimeout: "90"
-          RedrivePolicy: {$json: {deadLetterTargetArn: &dead "arn:aws:sqs:${region}:${account}:dead", maxReceiveCount: 5}}
+          RedrivePolicy: '{"deadLetterTargetArn":"arn:aws:sqs:${region}:${account}:dead","maxReceiveCount":5}'
           Policy: {$json: {Version: "2012-10-17", Statement: [{Effect: Allow, Principal: {Service: sns.amazonaws.com}, Action: sqs:SendMessage, Resource: "arn:aws:sqs:${region}:${account}:jobs"}]}}
     - {call: sqs:CreateQueue, input: {QueueName: orders.fifo, Attributes: {FifoQueue: "true", ContentBasedDeduplication: "true"}}, as: orders}
   adopts:
     - aws_sqs_queue ${dead.QueueUrl}
     - aws_sqs_queue ${jobs.QueueUrl}
     - aws_sqs_queue ${orders.QueueUrl}
-    - aws_sqs_queue_policy https://sqs.${region}.amazonaws.com/${account}/jobs
-    - aws_sqs_queue_redrive_policy https://sqs.${region}.amazonaws.com/${account}/jobs
-    - aws_sqs_queue_redrive_allow_policy https://sqs.${region}.amazonaws.com/${account}/dead
+    - aws_sqs_queue_policy ${jobs.QueueUrl}
+    - aws_sqs_queue_redrive_policy ${jobs.QueueUrl}
+    - aws_sqs_queue_redrive_allow_policy ${dead.QueueUrl}
   edits:
     - calls:
         - call: sqs:SetQueueAttributes
@@ -27,7 +28,7 @@
             QueueUrl: ${jobs.QueueUrl}
             Attributes:
               VisibilityTimeout: "30"
-              RedrivePolicy: {$json: {deadLetterTargetArn: *dead, maxReceiveCount: 1}}
+              RedrivePolicy: {$json: {deadLetterTargetArn: "arn:aws:sqs:${region}:${account}:dead", maxReceiveCount: 1}}
               Policy: &open {$json: {Version: "2012-10-17", Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}}
         - {call: sqs:SetQueueAttributes, input: {QueueUrl: "${dead.QueueUrl}", Attributes: {RedriveAllowPolicy: {$json: {redrivePermission: allowAll}}}}}
         - {call: sqs:SetQueueAttributes, input: {QueueUrl: "${orders.QueueUrl}", Attributes: {Policy: *open}}}

@@ -49,7 +49,7 @@
   setup:
     - {call: logs:CreateLogGroup, input: {logGroupName: one}}
     - {call: logs:CreateLogGroup, input: {logGroupName: two}}
-    - {call: logs:PutMetricFilter, input: {logGroupName: one, filterName: all, filterPattern: "", metricTransformations: &count [{metricName: N, metricNamespace: Shop, metricValue: "1"}]}}
+    - {call: logs:PutMetricFilter, input: {logGroupName: one, filterName: all, filterPattern: "", metricTransformations: &count [{metricName: N, metricNamespace: Shop, metricValue: "1", unit: None}]}}
     - {call: logs:PutMetricFilter, input: {logGroupName: two, filterName: all, filterPattern: "", metricTransformations: *count}}
   resources:
     All: {type: AWS::Logs::MetricFilter, id: all, declared: {LogGroupName: one}}
@@ -135,7 +135,7 @@
 - name: a bus is adopted with its archive, rule and targets
   setup:
     - {call: events:CreateEventBus, input: {Name: orders, Description: Orders, Tags: [{Key: Team, Value: web}]}, as: bus}
-    - {call: events:CreateArchive, input: {ArchiveName: history, EventSourceArn: "${bus.EventBusArn}", RetentionDays: 7, EventPattern: {$json: {source: [shop]}}}}
+    - {call: events:CreateArchive, input: {ArchiveName: history, EventSourceArn: "${bus.EventBusArn}", RetentionDays: 7, EventPattern: '{"source":["shop"]}'}}
     - {call: events:PutRule, input: {Name: placed, EventBusName: orders, EventPattern: {$json: {source: [shop]}}}}
     - call: events:PutTargets
       input:

@@ -95,6 +95,7 @@
   setup:
     - {call: s3:CreateBucket, input: {Bucket: vault, ObjectLockEnabledForBucket: true}}
     - {call: s3:CreateBucket, input: {Bucket: vault-copy, ObjectLockEnabledForBucket: true}}
+    - {call: s3:CreateBucket, input: {Bucket: vault-other, ObjectLockEnabledForBucket: true}}
     - call: s3:PutObjectLockConfiguration
       input: {Bucket: vault, ObjectLockConfiguration: {ObjectLockEnabled: Enabled, Rule: {DefaultRetention: {Mode: GOVERNANCE, Days: 30}}}}
     - call: s3:PutBucketReplication
@@ -114,7 +115,7 @@
         - call: s3:PutObjectLockConfiguration
           input: {Bucket: vault, ObjectLockConfiguration: {ObjectLockEnabled: Enabled, Rule: {DefaultRetention: {Mode: GOVERNANCE, Days: 1}}}}
         - call: s3:PutBucketReplication
-          input: {Bucket: vault, ReplicationConfiguration: {Role: *copier, Rules: [{<<: *copy, Destination: {Bucket: "arn:aws:s3:::assets"}}]}}
+          input: {Bucket: vault, ReplicationConfiguration: {Role: *copier, Rules: [{<<: *copy, Destination: {Bucket: "arn:aws:s3:::vault-other"}}]}}
       expect:
         - drifted aws_s3_bucket_object_lock_configuration vault rule.default_retention.days
         - drifted aws_s3_bucket_replication_configuration vault rule

@@ -9,8 +9,9 @@
         Tags: [{Key: Team, Value: web}]
     - {call: dynamodb:UpdateTimeToLive, input: {TableName: orders, TimeToLiveSpecification: {Enabled: true, AttributeName: expires}}}
     - {call: dynamodb:UpdateContinuousBackups, input: {TableName: orders, PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}}}
-    - call: application-autoscaling:RegisterScalableTarget
-      input: {ServiceNamespace: dynamodb, ResourceId: table/orders, ScalableDimension: dynamodb:table:ReadCapacityUnits, MinCapacity: 5, MaxCapacity: 50}
+  answers:
+    - call: application-autoscaling:DescribeScalableTargets
+      output: {ScalableTargets: [{ServiceNamespace: dynamodb, ResourceId: table/orders, ScalableDimension: "dynamodb:table:ReadCapacityUnits", MinCapacity: 5, MaxCapacity: 50}]}
   adopts: [aws_dynamodb_table orders]
   edits:
     - calls:
@@ -21,6 +22,9 @@
         - drifted aws_dynamodb_table orders write_capacity
         - drifted aws_dynamodb_table orders point_in_time_recovery.enabled
         - drifted aws_dynamodb_table orders ttl
+    - answers: [{call: application-autoscaling:DescribeScalableTargets, error: AccessDeniedException}]
+      calls: [{call: dynamodb:UpdateTable, input: {TableName: orders, DeletionProtectionEnabled: true}}]
+      expect: [drifted aws_dynamodb_table orders deletion_protection_enabled]
 
 - name: a table is adopted with its indexes and its stream
   setup:
@@ -97,6 +101,18 @@
   edits:
     - models: [{type: AWS::DynamoDB::Table, identifier: split, live: {<<: *events, TableName: split, GlobalSecondaryIndexes: [*by_kind, {<<: *by_kind, IndexName: extra}]}}]
       expect: ["unmanaged aws_dynamodb_global_secondary_index split,extra"]
+
+- name: an index that its table's state does not hold is adopted by itself
+  setup: [{call: dynamodb:CreateTable, input: {<<: *events, TableName: grown}}]
+  models:
+    - type: AWS::DynamoDB::Table
+      identifier: grown
+      live: {<<: *events, TableName: grown, GlobalSecondaryIndexes: [*by_kind, {<<: *by_kind, IndexName: late}]}
+  earlier:
+    - {type: aws_dynamodb_table, attributes: {id: grown, name: grown, global_secondary_index: []}}
+    - {type: aws_dynamodb_global_secondary_index, attributes: {table_name: grown, index_name: by-kind}}
+  adopts: ["aws_dynamodb_global_secondary_index grown,late"]
+  state: [{type: aws_dynamodb_global_secondary_index, attributes: {table_name: grown, index_name: late}}]
 
 - name: a global table is reported only where it is oldest
   setup:
