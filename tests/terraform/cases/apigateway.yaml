@@ -84,6 +84,7 @@
       expect:
         - stateOnly aws_api_gateway_resource ${items.id}
         - stateOnly aws_api_gateway_authorizer ${authorizer.id}
+        - stateOnly aws_api_gateway_method agm-${api.id}-${items.id}-GET
         - stateOnly aws_api_gateway_integration agi-${api.id}-${items.id}-GET
 
 - name: a method is adopted, secrets are variables, and a change to either is drift
