@@ -15,6 +15,9 @@ use clap::Parser;
 use crate::args::Arguments;
 use crate::console::{Console, Exit};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     // A crash must never pass for "clean" or for "drift".
     let report_panic = std::panic::take_hook();

@@ -84,7 +84,10 @@ def test_the_text_says_how_each_row_matched_and_flags_set_the_exit_code(cli, que
     result = cli.run("terraform", "status", *QUEUES)
 
     assert result.returncode == 0
-    assert f'{queues.url("moved")} ({REGION})\n      aws_sqs_queue.moved in "app"; matched by its provider' in result.stdout
+    assert (
+        f'{queues.url("moved")} ({REGION})\n      aws_sqs_queue.moved in "app"; matched by its provider'
+        in result.stdout
+    )
     assert "      delay_seconds: 0 → 5\n" in result.stdout
     assert result.stdout.endswith("\n1 drifted, 1 unmanaged, 1 in state only, 1 managed\n")
     assert [cli.run("terraform", "status", *QUEUES, flag).returncode for flag in ("--fail", "--strict")] == [1, 0]
@@ -132,7 +135,10 @@ def test_a_role_of_a_stack_in_any_region_is_not_unmanaged(sandbox, aws, cli, acc
     sandbox.cloudformation.remove_stack(stack)
     aws.iam.create_role(RoleName="other", AssumeRolePolicyDocument=json.dumps({"Statement": []}))
     with sandbox.faults.inject(Fault("cloudformation", region="eu-west-1", error="InternalFailure", status=500)):
-        assert statuses(status(cli, "--type", "aws_iam_role")) == {"worker": "managedElsewhere", "other": "undetermined"}
+        assert statuses(status(cli, "--type", "aws_iam_role")) == {
+            "worker": "managedElsewhere",
+            "other": "undetermined",
+        }
     with sandbox.faults.inject(Fault("cloudformation", region="eu-west-1", error="AccessDenied", status=403)):
         assert set(statuses(status(cli, "--type", "aws_iam_role")).values()) == {"unmanaged"}
 

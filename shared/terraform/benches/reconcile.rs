@@ -12,6 +12,9 @@ use serde_json::{Value, json};
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SIZES: [usize; 3] = [5_000, 25_000, 50_000];
 const PLACE: &str = "eu-west-1:111122223333";
 const TYPES: [(&str, &str); 3] = [

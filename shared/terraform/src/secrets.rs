@@ -51,7 +51,8 @@ fn has_value_at(value: &Value, path: &str) -> bool {
 }
 
 pub(crate) fn mask_unmarked(type_name: &str, name: &str, value: &mut Value) {
-    let is_in = |list: &BTreeMap<String, Vec<String>>| list.get(type_name).is_some_and(|all| all.iter().any(|it| it == name));
+    let is_in =
+        |list: &BTreeMap<String, Vec<String>>| list.get(type_name).is_some_and(|all| all.iter().any(|it| it == name));
     if is_in(&MASKED.attributes) {
         for_each_leaf(value, &mut mask_text);
     } else if !is_in(&MASKED.plain) {

@@ -51,7 +51,8 @@ class Backend:
         """`opened added handmade`, of all the alerts since the last look."""
         findings = [finding for alert in self.alerts() for finding in alert["findings"]]
         return sorted(
-            f"{it['transition']} {it['tier']} {it['physicalId'].rpartition('/')[2]} {it['path']}".strip() for it in findings
+            f"{it['transition']} {it['tier']} {it['physicalId'].rpartition('/')[2]} {it['path']}".strip()
+            for it in findings
         )
 
     def stored(self, region=REGION):
@@ -63,7 +64,9 @@ class Backend:
         """Changes the function itself, which is quicker than a deploy."""
         lambda_, name = self.sandbox.backstage.lambda_, self.hub.reconcile.name
         before = lambda_.get_function_configuration(FunctionName=name)["Environment"]["Variables"]
-        lambda_.update_function_configuration(FunctionName=name, Timeout=timeout, Environment={"Variables": before | variables})
+        lambda_.update_function_configuration(
+            FunctionName=name, Timeout=timeout, Environment={"Variables": before | variables}
+        )
         try:
             yield
         finally:

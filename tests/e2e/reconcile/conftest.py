@@ -23,7 +23,9 @@ def running_backend(running_sandbox):
     with start_slack() as slack:
         secret = aws.untyped("secretsmanager").create_secret(Name="slack", SecretString=slack.url("default"))
         settings = {"DebounceSeconds": "1", "SettleSeconds": "1", "SlackSecretArn": secret["ARN"]}
-        hub = Deployment.deploy(running_sandbox, Accounts=MEMBER, ExcludeAccounts=ACCOUNT, StateBuckets=BUCKET, **settings)
+        hub = Deployment.deploy(
+            running_sandbox, Accounts=MEMBER, ExcludeAccounts=ACCOUNT, StateBuckets=BUCKET, **settings
+        )
         hub.enrol(MEMBER, StateBuckets=BUCKET)
         yield Backend(running_sandbox, hub, slack)
 

@@ -44,7 +44,12 @@ def test_drift_and_a_handmade_resource_are_announced_once_and_then_resolved(sand
 
     (alert,) = backend.alerts()
     assert (alert["kind"], alert["trigger"], alert["severity"]) == ("drift", "reconcile", "high")
-    assert alert["stack"] == {"name": "terraform", "id": f"terraform:{MEMBER}:{REGION}", "account": MEMBER, "region": REGION}
+    assert alert["stack"] == {
+        "name": "terraform",
+        "id": f"terraform:{MEMBER}:{REGION}",
+        "account": MEMBER,
+        "region": REGION,
+    }
     by_tier = {finding["tier"]: finding for finding in alert["findings"]}
     assert [by_tier["declared"][key] for key in ("path", "desired", "actual")] == ["delay_seconds", 0, 5]
     assert by_tier["added"]["note"] == "its owner is Admin/dana"
@@ -60,7 +65,11 @@ def test_drift_and_a_handmade_resource_are_announced_once_and_then_resolved(sand
     assert backend.alerts() == []
 
     backend.apply(queues.stated("orders", delay_seconds=5), queues.stated("handmade"))
-    assert backend.news() == ["resolved added handmade", "resolved declared orders delay_seconds", "resolved deleted audit"]
+    assert backend.news() == [
+        "resolved added handmade",
+        "resolved declared orders delay_seconds",
+        "resolved deleted audit",
+    ]
     entries = reports(operator, "history", "terraform", "--account", MEMBER)
     assert [{it["transition"] for it in entry["findings"]} for entry in entries] == [{"opened"}, {"resolved"}]
 
@@ -167,7 +176,10 @@ def test_a_sync_that_runs_out_of_time_saves_its_reads_and_carries_on(sandbox, ba
     message = sqs_event(sync=json.dumps({"version": 1, "account": MEMBER, "region": REGION}))
     sandbox.calls.clear()
 
-    with backend.configured(timeout=18), sandbox.faults.inject(Fault("cloudcontrol", containing="/slow", delay=60, times=1)):
+    with (
+        backend.configured(timeout=18),
+        sandbox.faults.inject(Fault("cloudcontrol", containing="/slow", delay=60, times=1)),
+    ):
         assert backend.hub.reconcile.invoke(message).answer == {"batchItemFailures": []}
 
     rest = queued(sandbox, backend.hub.reconcile_queue)[0]
@@ -183,7 +195,9 @@ def test_iac_read_sees_and_iac_write_uploads(sandbox, backend, operator):
         iam.create_user(UserName=name)
         iam.attach_user_policy(UserName=name, PolicyArn=backend.hub.stack.output(output))
         key = iam.create_access_key(UserName=name)["AccessKey"]
-        return operator.with_variables(AWS_ACCESS_KEY_ID=key["AccessKeyId"], AWS_SECRET_ACCESS_KEY=key["SecretAccessKey"])
+        return operator.with_variables(
+            AWS_ACCESS_KEY_ID=key["AccessKeyId"], AWS_SECRET_ACCESS_KEY=key["SecretAccessKey"]
+        )
 
     reader, writer = person("IacReadPolicyArn"), person("IacWritePolicyArn")
     (operator.directory / "state.json").write_text(json.dumps(state_of(backend.queues.make("orders"))))

@@ -43,7 +43,9 @@ def bucket_model(aws: Clients, name: str) -> Model:
         "PublicAccessBlockConfiguration": access_block or dict.fromkeys(ACCESS_BLOCKS, True),
         **unless_empty(
             AccelerateConfiguration=_renamed(get("bucket_accelerate_configuration"), AccelerationStatus="Status"),
-            CorsConfiguration=unless_empty(CorsRules=[_cors_rule(it) for it in get("bucket_cors").get("CORSRules", [])]),
+            CorsConfiguration=unless_empty(
+                CorsRules=[_cors_rule(it) for it in get("bucket_cors").get("CORSRules", [])]
+            ),
             LifecycleConfiguration=_lifecycle(get("bucket_lifecycle_configuration")),
             LoggingConfiguration=_logging(get("bucket_logging").get("LoggingEnabled", {})),
             NotificationConfiguration=_notification(get("bucket_notification_configuration")),

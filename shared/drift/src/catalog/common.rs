@@ -48,7 +48,10 @@ impl Common {
     /// The rules for any property with this name. A glob that starts with `/` is for the top level alone.
     pub fn clauses_for(&self, name: &str, is_top_level: bool) -> Vec<&Clause> {
         let rooted = format!("/{name}");
+        let (first, last) = (name.chars().next(), name.chars().next_back());
+        let rules_out = |end: Option<&char>, own| end.is_some_and(|it| it.is_alphanumeric() && Some(*it) != own);
         let applies = |glob: &WildMatch| match glob.pattern_chars().first() {
+            start if rules_out(start, first) || rules_out(glob.pattern_chars().last(), last) => false,
             Some('/') => is_top_level && glob.matches(&rooted),
             _ => glob.matches(name),
         };
@@ -61,7 +64,9 @@ impl Common {
 
     /// Case and punctuation aside, so that `DB_PASSWORD` and `dbPassword` both count.
     pub fn names_a_secret(&self, name: &str) -> bool {
-        self.secret_endings.iter().any(|ending| {
+        let last = name.bytes().rfind(u8::is_ascii_alphanumeric).unwrap_or_default();
+        let could_fit = |ending: &&String| ending.as_bytes().last().is_some_and(|it| it.eq_ignore_ascii_case(&last));
+        self.secret_endings.iter().filter(could_fit).any(|ending| {
             let mut letters = name.bytes().rev().filter(u8::is_ascii_alphanumeric);
             ending
                 .bytes()

@@ -8,6 +8,7 @@ use jsonata_core::ast::AstNode;
 use jsonata_core::evaluator::{Context, Evaluator, EvaluatorError, EvaluatorOptions};
 use jsonata_core::parser;
 use jsonata_core::value::JValue;
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::unknown::Unknown;
@@ -29,8 +30,10 @@ pub(crate) fn evaluate(source: &str, input: &Value, variables: &[(&str, &Value)]
 /// A user's expression cannot run away with the check.
 pub(crate) fn try_evaluate(source: &str, input: &Value, variables: &[(&str, &Value)]) -> Result<Option<Value>, String> {
     let mut context = Context::new();
-    for (name, value) in variables.iter().filter(|(name, _)| source.contains(&format!("${name}"))) {
-        context.bind((*name).to_owned(), JValue::from((*value).clone()));
+    let mentions = |name: &str| source.split('$').skip(1).any(|rest| rest.starts_with(name));
+    let converted = |value: &Value| JValue::deserialize(value).map_err(|error| error.to_string());
+    for (name, value) in variables.iter().filter(|(name, _)| mentions(name)) {
+        context.bind((*name).to_owned(), converted(value)?);
     }
     let limits = EvaluatorOptions {
         timeout_ms: Some(5000),
@@ -39,15 +42,15 @@ pub(crate) fn try_evaluate(source: &str, input: &Value, variables: &[(&str, &Val
         ..EvaluatorOptions::default()
     };
     let mut evaluator = Evaluator::with_options(context, limits);
-    for (name, function) in FUNCTIONS.into_iter().filter(|(name, _)| source.contains(name)) {
+    for (name, function) in FUNCTIONS.into_iter().filter(|(name, _)| mentions(name)) {
         let call = move |arguments: &[JValue]| {
             let arguments: Vec<Value> = arguments.iter().map(Value::from).collect();
             Ok(function(&arguments).map_or(JValue::Undefined, JValue::from))
         };
-        evaluator.register_fn(&name[1..], call).map_err(|error| failure(&error))?;
+        evaluator.register_fn(name, call).map_err(|error| failure(&error))?;
     }
     let reason = Rc::new(RefCell::new(None));
-    if source.contains("$gap") {
+    if mentions("gap") {
         let reason = Rc::clone(&reason);
         let give_up = move |arguments: &[JValue]| {
             *reason.borrow_mut() = arguments.first().and_then(|text| Value::from(text).as_str().map(str::to_owned));
@@ -56,8 +59,11 @@ pub(crate) fn try_evaluate(source: &str, input: &Value, variables: &[(&str, &Val
         evaluator.register_fn("gap", give_up).map_err(|error| failure(&error))?;
     }
     PARSED.with_borrow_mut(|parsed| {
-        let tree = parsed.entry(source.to_owned()).or_insert_with(|| parser::parse(source).ok());
-        let result = evaluator.evaluate(tree.as_ref().ok_or("syntax")?, &JValue::from(input.clone()));
+        if !parsed.contains_key(source) {
+            parsed.insert(source.to_owned(), parser::parse(source).ok());
+        }
+        let result =
+            evaluator.evaluate(parsed.get(source).and_then(Option::as_ref).ok_or("syntax")?, &converted(input)?);
         let mut value = Value::from(&result.map_err(|error| reason.take().unwrap_or_else(|| failure(&error)))?);
         for_each_leaf(&mut value, &mut whole_if_it_is);
         Ok(Some(value).filter(|value| !value.is_null()))
@@ -81,7 +87,7 @@ fn failure(error: &EvaluatorError) -> String {
 
 type Function = fn(&[Value]) -> Option<Value>;
 
-const FUNCTIONS: [(&str, Function); 3] = [("$known", known), ("$parse", parse), ("$without", without)];
+const FUNCTIONS: [(&str, Function); 3] = [("known", known), ("parse", parse), ("without", without)];
 
 fn known(arguments: &[Value]) -> Option<Value> {
     Some(arguments.first().is_some_and(|value| !value.is_null() && Unknown::within(value).is_none()).into())

@@ -23,7 +23,11 @@ static PART: LazyLock<Regex> = LazyLock::new(|| regex(r"(?<before>[?&](?<name>[\
 
 /// A password, a query value with a secret's name, and a path segment that looks like a webhook's token.
 pub(super) fn masked(text: &str) -> Option<String> {
-    let url = text.contains("://").then(|| URL.captures(text)).flatten()?;
+    let (_, address) = text.split_once("://")?;
+    if !address.contains(['@', '?', '&']) && address.split('/').next().is_some_and(is_of_aws) {
+        return None;
+    }
+    let url = URL.captures(text)?;
     let (user, host) = (&url["user"], &url["host"]);
     let password = url.name("password").map(|password| match password.as_str() {
         // With no colon it is a user's name, as in ssh://git@host.
@@ -31,8 +35,7 @@ pub(super) fn masked(text: &str) -> Option<String> {
         other if !is_plain(other) => format!("{other}@"),
         password => format!("{}@", mask(password)),
     });
-    // AWS's own paths are full of ids and digests, and none is a credential.
-    let has_tokens = user.starts_with("http") && !host.contains(".amazonaws.") && !host.ends_with(".aws");
+    let has_tokens = user.starts_with("http") && !is_of_aws(host);
     let rest = PART.replace_all(&url["rest"], |part: &Captures| {
         let is_secret = match part.name("name").map(|name| name.as_str()) {
             Some(name) => {
@@ -49,6 +52,11 @@ pub(super) fn masked(text: &str) -> Option<String> {
         format!("{}{value}", &part["before"])
     });
     Some(format!("{user}{}{host}{rest}", password.unwrap_or_default())).filter(|masked| masked != text)
+}
+
+/// AWS's own paths are full of ids and digests, and none is a credential.
+fn is_of_aws(host: &str) -> bool {
+    host.contains(".amazonaws.") || host.ends_with(".aws")
 }
 
 /// An unknown or a mask in it has to stay, to be compared with the other side.
