@@ -106,12 +106,18 @@ Parameters:
     AllowedPattern: '(rate|cron)\(.+\)'
     ConstraintDescription: must be an EventBridge schedule, such as rate(6 hours) or cron(0 5 * * ? *)
     Description: How often each account that has a Terraform state is listed, read and compared with it.
+  OwnershipSchedule:
+    Type: String
+    Default: rate(6 hours)
+    AllowedPattern: '(rate|cron)\(.+\)'
+    ConstraintDescription: must be an EventBridge schedule, such as rate(6 hours) or cron(0 5 * * ? *)
+    Description: How often each ECS service is asked which tool manages it.
   SettleSeconds:
     Type: Number
     Default: 900
     MinValue: 1
     MaxValue: 900
-    Description: How long a difference from Terraform's state must last to be announced, so that an apply can end first.
+    Description: How long a difference from Terraform's state, or in an ECS service's manager, must last to be announced, so that an apply can end first.
   SlackSecretArn:
     Type: String
     Default: ""
@@ -259,6 +265,11 @@ Resources:
             Prefix: reconciled/
             NoncurrentVersionExpiration:
               NoncurrentDays: 30
+          - Id: expire-old-surveys
+            Status: Enabled
+            Prefix: ownership/
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 30
           - Id: expire-old-slack
             Status: Enabled
             Prefix: slack/
@@ -385,6 +396,15 @@ Resources:
         maxReceiveCount: 5
 
   ReconcileQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 5400
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
+        maxReceiveCount: 5
+
+  IacReconQueue:
     Type: AWS::SQS::Queue
     Properties:
       SqsManagedSseEnabled: true
@@ -585,6 +605,7 @@ Resources:
               - !Ref ChangeEventRole
               - !Ref CheckStackRole
               - !Ref ReconcileRole
+              - !Ref IacReconRole
               - !If [HasSlack, !Ref SlackRole, ""]
 
   WriteRule:
@@ -849,7 +870,7 @@ Resources:
   DeadLetterAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A check, a region's sweep or a reconciliation failed five times. The logs of check-stack, sweep and reconcile say why.
+      AlarmDescription: Some queued work failed five times. The logs of check-stack, sweep, reconcile and iac-recon say why.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions:
@@ -931,6 +952,125 @@ Resources:
       Threshold: 0
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
+
+  IacReconAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: No survey of ECS could be queued. See the log of iac-recon.
+      Namespace: AWS/Lambda
+      MetricName: AsyncEventsDropped
+      Dimensions:
+        - Name: FunctionName
+          Value: !Ref IacReconFunction
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  # iac-recon
+
+  IacReconFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Finds which tool manages each ECS service, and publishes those with a new manager or none.
+      CodeUri: ../build/lambda/iac-recon/bootstrap.zip
+      Role: !GetAtt IacReconRole.Arn
+      # It reads the projections of Terraform's states.
+      MemorySize: 1024
+      Timeout: 900
+      LoggingConfig:
+        LogFormat: JSON
+        LogGroup: !Ref IacReconLogs
+      Environment:
+        Variables:
+          DRIFTFOLD_QUEUE_URL: !Ref IacReconQueue
+          DRIFTFOLD_SETTLE_SECONDS: !Ref SettleSeconds
+      Events:
+        Schedule:
+          Type: Schedule
+          Properties:
+            Description: Starts driftfold's survey of ECS.
+            Schedule: !Ref OwnershipSchedule
+        Places:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt IacReconQueue.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig:
+              MaximumConcurrency: !Ref SweepConcurrency
+
+  IacReconLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      LogGroupName: !Sub /aws/lambda/${AWS::StackName}-iac-recon
+      RetentionInDays: !Ref LogRetentionDays
+
+  IacReconRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal:
+              Service: lambda.amazonaws.com
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: iac-recon
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Sid: Log
+                Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt IacReconLogs.Arn
+              - Sid: TakePlaces
+                Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes, sqs:SendMessage]
+                Resource: !GetAtt IacReconQueue.Arn
+              - Sid: Survey
+                Effect: Allow
+                Action:
+                  - application-autoscaling:DescribeScalableTargets
+                  - application-autoscaling:DescribeScalingPolicies
+                  - cloudformation:DescribeStackResources
+                  - cloudformation:ListStackResources
+                  - cloudformation:ListStacks
+                  - ecs:DescribeClusters
+                  - ecs:DescribeServices
+                  - ecs:ListClusters
+                  - ecs:ListServices
+                  - ecs:ListTagsForResource
+                Resource: "*"
+              - Sid: ListStore
+                Effect: Allow
+                Action: s3:ListBucket
+                Resource: !GetAtt StoreBucket.Arn
+              - Sid: ReadStates
+                Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub ${StoreBucket.Arn}/terraform/*
+              - Sid: KeepStore
+                Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/ownership/*
+                  - !Sub ${StoreBucket.Arn}/accounts/*
+              - Sid: ReadMembers
+                Effect: Allow
+                Action: sts:AssumeRole
+                Resource: !Sub arn:${AWS::Partition}:iam::*:role/${RoleName}
+              - Sid: PublishAlerts
+                Effect: Allow
+                Action: sns:Publish
+                Resource:
+                  - !Ref FindingsTopic
+                  - !Ref EmailTopic
+                  - !Ref ChatTopic
 
   # reconcile
 
@@ -1906,6 +2046,9 @@ Outputs:
   ReconcileFunctionName:
     Description: Invoke this function to compare with Terraform now.
     Value: !Ref ReconcileFunction
+  IacReconFunctionName:
+    Description: Invoke this function to survey ECS now, or with a cluster's name to ask about that one.
+    Value: !Ref IacReconFunction
   ReconcileRoleArn:
     Description: A state bucket in another account must let this role list and read it.
     Value: !GetAtt ReconcileRole.Arn

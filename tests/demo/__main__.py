@@ -5,7 +5,7 @@ import sys
 import textwrap
 import time
 
-from demo import shop, terraform
+from demo import ecs, shop, terraform
 from sandbox import Sandbox, SandboxError, Write, start_sandbox
 from sandbox.cli import Cli
 from sandbox.deployment import Deployment
@@ -89,6 +89,12 @@ def demonstrate(sandbox: Sandbox, slack: Slack) -> None:
 
     step("9. Adopt the queue that was made by hand")
     show_command(cli, "terraform", "import-blocks", "--stored", "--all", "--type", "aws_sqs_queue")
+
+    step("10. An ECS service has drifted. Whose code is it?")
+    sandbox.answers.add_empty("application-autoscaling")
+    for made in ecs.make_cluster(sandbox.aws, "prod"):
+        show(made)
+    show_command(cli, "iac", "--cluster", "prod", "--service", "api")
 
 
 def main() -> int:

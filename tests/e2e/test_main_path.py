@@ -172,4 +172,5 @@ def test_the_demo_shows_the_alert_and_leaves_nothing_behind(tmp_path):
     assert "shop: 1 drift(s) remain after revert." in demo.stdout
     assert "1 drifted, 1 unmanaged, 1 in state only, 1 managed" in demo.stdout
     assert "to = aws_sqs_queue.mail_test" in demo.stdout
+    assert "managedBy: copilot" in demo.stdout
     assert list(tmp_path.iterdir()) == []

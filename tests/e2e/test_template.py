@@ -120,7 +120,7 @@ def test_each_queue_has_its_own_concurrency_partial_batches_and_a_dead_letter_qu
     ]
     alarmed = [properties(name)["Dimensions"][0]["Value"] for name in of_type("AWS::CloudWatch::Alarm")]
 
-    assert len(mappings) == len(of_type("AWS::SQS::Queue")) - 2 == 5
+    assert len(mappings) == len(of_type("AWS::SQS::Queue")) - 2 == 6
     for function, mapping in mappings:
         queue = properties(mapping["Queue"]["Fn::GetAtt"][0])
         assert mapping["FunctionResponseTypes"] == ["ReportBatchItemFailures"]
@@ -178,6 +178,11 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
             "s3:PutObject": folders("terraform", "inventory", "reconciled", "history", "accounts"),
             "s3:DeleteObject": folders("terraform", "reconciled"),
             "kms:Decrypt": ["*"],
+        },
+        "IacReconRole": {
+            **logging_to("IacReconLogs") | taking("IacReconQueue") | telling,
+            "sqs:SendMessage": [arn("IacReconQueue")],
+            "s3:PutObject": folders("ownership", "accounts"),
         },
         "CheckStackRole": {
             **logging_to("CheckStackLogs") | taking("SweepQueue", "PriorityQueue") | telling | urgent,
@@ -260,6 +265,13 @@ def test_the_reading_role_may_make_every_call_of_the_rules():
         assert name in known_actions()[service], f"IAM has no {action}; give the call an `action`"
         assert any(covers(statement, action) for statement in allowed if statement["Resource"] == "*"), action
         assert not any(covers(statement, action) for statement in denied), action
+
+
+def test_a_members_role_may_make_every_call_of_a_survey():
+    (survey,) = [statement for statement in statements("IacReconRole", "Allow") if statement["Resource"] == "*"]
+
+    for action in survey["Action"]:
+        assert any(covers(statement, action) for statement in statements("CheckStackRole", "Allow")), action
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from sandbox.cloudcontrol import CloudControl
 from sandbox.cloudformation import CloudFormation
 from sandbox.cloudtrail import CloudTrail
 from sandbox.documentdb import instance_description
+from sandbox.ecs import Ecs
 from sandbox.emulator import Emulator, run_emulator
 from sandbox.envelopes import error_response
 from sandbox.environment import clean_environment
@@ -42,6 +43,7 @@ class Sandbox:
         self.cloudcontrol = CloudControl(self.principals)
         self.cloudformation = CloudFormation(emulator, self.principals)
         self.cloudtrail = CloudTrail(self.principals)
+        self.ecs = Ecs(self.principals)
         self.events = EventBridge(self.backstage)
         self.crashes: list[str] = []
         """Tracebacks of bugs in the sandbox. The product would take one for an outage, and a test might still pass."""
@@ -57,6 +59,7 @@ class Sandbox:
         self.cloudcontrol.clear()
         self.cloudformation.clear()
         self.cloudtrail.clear()
+        self.ecs.clear()
         self.crashes.clear()
 
     def answer(self, request: Request) -> Response:
@@ -71,6 +74,7 @@ class Sandbox:
                 or self.cloudtrail.answer(call)
                 or self.cloudcontrol.answer(call)
                 or self.cloudformation.answer(call)
+                or self.ecs.answer(call)
                 or topic_attributes(self.emulator, call)
                 or instance_description(self.emulator, call)
                 or self.emulator.forward(request)

@@ -20,8 +20,10 @@ LIST_ELEMENT = {
     "DescribeStackResources": "StackResources",
     "ListExports": "Exports",
     "ListStackResources": "StackResourceSummaries",
+    "ListStacks": "StackSummaries",
 }
 DEFAULT_PAGE_SIZE = 100
+MOST_DESCRIBED_RESOURCES = 100
 # How ministack ends the name of a nested stack. Only such a stack is worth the search for a parent.
 NESTED_NAME = re.compile(r"-[0-9a-f]{8}-[0-9a-f]{3}$")
 
@@ -61,7 +63,9 @@ class CloudFormation:
             case "DescribeStacks", _:
                 return self._page(call, self._descriptions(call, canned))
             case "DescribeStackResources", _:
-                return _result(call, {"StackResources": self._resources(call, canned)})
+                return _result(call, {"StackResources": self._resources(call, canned)[:MOST_DESCRIBED_RESOURCES]})
+            case "ListStacks", _:
+                return self._page(call, self._summaries(call, canned))
             case "ListExports", _:
                 exported = [export for stack in canned for export in stack.exported()]
                 return self._page(call, self._deployed(call) + _members(exported))
@@ -99,6 +103,11 @@ class CloudFormation:
             if ancestors := self._ancestors(call, stack.findtext("StackId", "")):
                 stack.extend([_element("ParentId", ancestors[0]), _element("RootId", ancestors[-1])])
         return deployed + _members([stack.description() for stack in canned])
+
+    def _summaries(self, call: Call, canned: list[CannedStack]) -> list[Element]:
+        statuses = {value for key, value in call.parameters.items() if key.startswith("StackStatusFilter.")}
+        wanted = [stack.description() for stack in canned if not statuses or stack.status in statuses]
+        return self._deployed(call) + _members(wanted)
 
     def _ancestors(self, call: Call, stack_id: str) -> list[str]:
         """Of a deployed stack, from its parent to the root."""

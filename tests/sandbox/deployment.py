@@ -45,6 +45,8 @@ class Deployment:
         self.check_stack = Function(aws, self.stack.physical_id("CheckStackFunction"))
         self.reconcile = Function(aws, self.stack.physical_id("ReconcileFunction"))
         self.reconcile_queue = Queue(aws, self.stack.physical_id("ReconcileQueue"))
+        self.iac_recon = Function(aws, self.stack.physical_id("IacReconFunction"))
+        self.iac_recon_queue = Queue(aws, self.stack.physical_id("IacReconQueue"))
         self.region_queue = Queue(aws, self.stack.physical_id("RegionQueue"))
         self.sweep_queue = Queue(aws, self.stack.physical_id("SweepQueue"))
         self.priority_queue = Queue(aws, self.stack.physical_id("PriorityQueue"))
@@ -83,11 +85,21 @@ class Deployment:
 
     def run_reconcile(self, *, with_delayed: bool = True) -> int:
         """Returns how many pairs of an account and a region the schedule queued."""
-        (invocation,) = self._sandbox.events.fire_schedule(self.stack.physical_id("ReconcileFunctionSchedule"))
-        if invocation.failed:
-            raise SandboxError(f"the reconciliation failed: {invocation.answer}")
+        answer = self._on_schedule("ReconcileFunction")
         self.wait_for_reconcile(with_delayed=with_delayed)
-        return int(invocation.answer["queued"])
+        return int(answer["queued"])
+
+    def run_survey(self) -> int:
+        """As `run_reconcile`, for the managers of ECS services."""
+        answer = self._on_schedule("IacReconFunction")
+        _wait_for([self.iac_recon_queue], [self.iac_recon], with_delayed=True)
+        return int(answer["queued"])
+
+    def _on_schedule(self, function: str) -> dict[str, Any]:
+        (invocation,) = self._sandbox.events.fire_schedule(self.stack.physical_id(f"{function}Schedule"))
+        if invocation.failed:
+            raise SandboxError(f"{function} failed: {invocation.answer}")
+        return dict(invocation.answer)
 
     @property
     def slack(self) -> Function:

@@ -102,6 +102,9 @@ pub enum Command {
     /// Compare Terraform and OpenTofu state with what is live, and adopt what it lacks
     #[command(subcommand)]
     Terraform(Terraform),
+    /// Say which tool manages each ECS cluster and service, with the evidence
+    #[command(after_help = "Examples:\n  driftfold iac\n  driftfold iac --cluster prod --service api --json")]
+    Iac(Iac),
     /// Copy a store between a folder and S3
     #[command(after_help = "Example:\n  driftfold copy-store .driftfold s3://my-driftfold-bucket")]
     CopyStore(CopyStore),
@@ -323,6 +326,21 @@ pub struct Doctor {
     /// Also publish a test alert, which reaches every subscriber and Slack channel
     #[arg(long)]
     pub test_alert: bool,
+}
+
+#[derive(Args)]
+pub struct Iac {
+    /// A name or an ARN [default: every cluster of the region]
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub cluster: Option<String>,
+
+    /// A name or an ARN [default: every service]
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub service: Option<String>,
+
+    /// Exit 1 when something could not be read
+    #[arg(long)]
+    pub strict: bool,
 }
 
 impl Check {

@@ -5,6 +5,7 @@ mod copy_store;
 mod doctor;
 mod explain;
 mod history;
+mod iac;
 mod ignore;
 mod menu;
 mod record;
@@ -50,6 +51,7 @@ async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Ou
     match &arguments.command {
         Command::History(options) => return history::run(options, arguments, &store, console).await,
         Command::Doctor(options) => return doctor::run(options, arguments, aws, &store, console).await,
+        Command::Iac(options) => return iac::run(options, aws, &store, console).await,
         Command::Terraform(verb) => return terraform::run(verb, arguments, aws, &store, console).await,
         _ => {}
     }
@@ -68,7 +70,9 @@ async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Ou
         }
         Command::Snapshot(options) => snapshot::run(&run, options).await,
         Command::Explain { resource_type } => Ok(explain::run(&run, resource_type)?),
-        Command::CopyStore(_) | Command::History(_) | Command::Doctor(_) | Command::Terraform(_) => Ok(Exit::Success),
+        Command::CopyStore(_) | Command::History(_) | Command::Doctor(_) | Command::Iac(_) | Command::Terraform(_) => {
+            Ok(Exit::Success)
+        }
     }
 }
 

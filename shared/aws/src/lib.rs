@@ -3,6 +3,7 @@
 mod api;
 mod calls;
 mod cloud_control;
+mod ecs;
 mod environment;
 mod error;
 mod gather;
@@ -17,6 +18,7 @@ mod webhook;
 mod write;
 
 pub use calls::take_throttles;
+pub use ecs::{EcsError, EcsQuery};
 pub use environment::Profile;
 pub use error::{CallError, ErrorKind};
 pub use gather::{GatherError, Progress, ReadOptions, Survey, gather, stack_resources};

@@ -1,7 +1,7 @@
 //! Credentials and clients.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use aws_config::SdkConfig;
 use aws_config::retry::RetryConfig;
@@ -17,6 +17,7 @@ use crate::trail::Pace;
 /// CloudFormation allows 10 calls a second for each operation, and deploys share them.
 const CLOUDFORMATION_CALLS_AT_ONCE: usize = 4;
 const READS_AT_ONCE: usize = 20;
+const ECS_CALLS_AT_ONCE: usize = 4;
 
 #[derive(Debug, thiserror::Error)]
 #[error("no AWS region is set; pass --region, set AWS_REGION, or give your profile a region")]
@@ -81,6 +82,8 @@ impl Session {
                 cloudformation_lane: Lane::new(CLOUDFORMATION_CALLS_AT_ONCE),
                 cloud_control: aws_sdk_cloudcontrol::Client::new(&config),
                 cloud_control_lane: Lane::new(READS_AT_ONCE),
+                ecs: OnceLock::new(),
+                ecs_lane: Lane::new(ECS_CALLS_AT_ONCE),
                 index: StackIndex::default(),
                 trail_pace: Pace::default(),
                 apis: Apis::new(config, name),
@@ -96,6 +99,9 @@ pub struct Region {
     pub(crate) cloudformation_lane: Lane,
     pub(crate) cloud_control: aws_sdk_cloudcontrol::Client,
     pub(crate) cloud_control_lane: Lane,
+    /// Made on first use, so that a function that never asks is linked without it.
+    pub(crate) ecs: OnceLock<aws_sdk_ecs::Client>,
+    pub(crate) ecs_lane: Lane,
     pub(crate) apis: Apis,
     pub(crate) index: StackIndex,
     pub(crate) trail_pace: Pace,

@@ -88,6 +88,15 @@ pub(crate) struct StackResource {
 }
 
 impl StackResource {
+    pub fn described(resource: aws_sdk_cloudformation::types::StackResource) -> Option<Self> {
+        Some(Self {
+            logical_id: resource.logical_resource_id?,
+            physical_id: resource.physical_resource_id,
+            resource_type: resource.resource_type?,
+            status: resource.resource_status.map(|status| status.as_str().to_owned()).unwrap_or_default(),
+        })
+    }
+
     pub fn is_held(&self) -> bool {
         !has_left_its_stack(&self.status)
     }
@@ -103,11 +112,11 @@ pub(crate) struct OwnedResource {
     pub resource_type: String,
 }
 
-fn time(time: aws_smithy_types::DateTime) -> Option<DateTime<Utc>> {
+pub(crate) fn time(time: aws_smithy_types::DateTime) -> Option<DateTime<Utc>> {
     DateTime::from_timestamp(time.secs(), time.subsec_nanos())
 }
 
-fn says_no_such_stack(error: &CallError) -> bool {
+pub(crate) fn says_no_such_stack(error: &CallError) -> bool {
     error.code == "ValidationError" && error.message.contains("does not exist")
 }
 

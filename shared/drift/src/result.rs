@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use crate::Tool;
 use crate::finding::{Finding, Severity, Tier};
 use crate::snapshot::StackId;
 
@@ -37,6 +38,8 @@ pub struct StackResult {
     pub stack: StackId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub managed_by: Option<Tool>,
     /// When the reads began.
     pub checked_at: DateTime<Utc>,
     pub trigger: Trigger,
@@ -62,7 +65,17 @@ impl StackResult {
         };
         finding.assign_id(&stack);
         let findings = vec![finding];
-        Self { stack, status: None, checked_at, trigger, stack_deleted: true, baseline: true, resources: 0, findings }
+        Self {
+            stack,
+            status: None,
+            managed_by: None,
+            checked_at,
+            trigger,
+            stack_deleted: true,
+            baseline: true,
+            resources: 0,
+            findings,
+        }
     }
 
     pub fn drifted(&self) -> usize {

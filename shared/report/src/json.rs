@@ -1,7 +1,7 @@
 //! The elements of `--json` output, one for each stack. Fields may be added, never removed.
 
 use driftfold_drift::revert::{Op, Plan};
-use driftfold_drift::{Finding, StackResult};
+use driftfold_drift::{Finding, StackResult, Tool};
 use serde::Serialize;
 
 use crate::View;
@@ -15,6 +15,8 @@ pub struct Checked {
     /// Absent when the baseline was not consulted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub managed_by: Option<Tool>,
     pub findings: Vec<Finding>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stack_deleted: bool,
@@ -31,7 +33,14 @@ impl Checked {
             true => Self { stack, drifted, stack_deleted: true, ..Self::default() },
             false => {
                 let baseline = view.consults_baseline().then_some(result.baseline);
-                Self { stack, drifted, baseline, findings: result.findings, ..Self::default() }
+                Self {
+                    stack,
+                    drifted,
+                    baseline,
+                    managed_by: result.managed_by,
+                    findings: result.findings,
+                    ..Self::default()
+                }
             }
         }
     }

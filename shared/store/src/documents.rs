@@ -15,7 +15,7 @@ use crate::{Revision, Store, StoreError};
 const IGNORE_KEY: &str = "ignore.yaml";
 const RULES_FOLDER: &str = "rules";
 /// What the service keeps, and would not make again.
-const SERVICE_FOLDERS: [&str; 3] = ["results", "reconciled", "accounts"];
+const SERVICE_FOLDERS: [&str; 4] = ["results", "reconciled", "ownership", "accounts"];
 /// A name from a snapshot could hold anything, such as `../`.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 

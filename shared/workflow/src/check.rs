@@ -104,6 +104,7 @@ impl<'s> Checker<'s> {
         StackResult {
             stack: stack.info.id.clone(),
             status: stack.info.status.clone(),
+            managed_by: Some(driftfold_ownership::tool_of_stack(stack)),
             checked_at: read_at,
             trigger,
             stack_deleted: false,

@@ -1,5 +1,5 @@
 use chrono::{DateTime, Utc};
-use driftfold_aws::{CallError, GatherError, NoRegion};
+use driftfold_aws::{CallError, EcsError, GatherError, NoRegion};
 use driftfold_drift::template::TemplateError;
 use driftfold_store::StoreError;
 
@@ -10,6 +10,10 @@ use crate::service::Malformed;
 pub enum Error {
     #[error(transparent)]
     Call(#[from] CallError),
+    #[error(transparent)]
+    Ecs(EcsError),
+    #[error("account {0} or region {1} is not enrolled; give one that the deployment watches")]
+    NotWatched(String, String),
     #[error(transparent)]
     NoRegion(#[from] NoRegion),
     #[error(transparent)]
@@ -63,6 +67,15 @@ impl Error {
     pub(crate) fn is_passing(&self) -> bool {
         self.call().is_some_and(CallError::is_worth_retrying)
             || matches!(self, Self::Store(StoreError::Unreachable { .. } | StoreError::Conflict { .. }))
+    }
+}
+
+impl From<EcsError> for Error {
+    fn from(error: EcsError) -> Self {
+        match error {
+            EcsError::Call(error) => error.into(),
+            error => Self::Ecs(error),
+        }
     }
 }
 

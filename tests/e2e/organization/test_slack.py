@@ -5,6 +5,8 @@ import shlex
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
+import pytest
+
 from demo import shop
 from estate import A_POLICY, LONG_AGO, MEMBERS, PRODUCTION, STAGING, queue_template, set_timeout
 from sandbox import ACCOUNT, Response, Write, wait_until
@@ -208,3 +210,19 @@ def test_a_planted_secret_is_in_no_log_message_or_stored_object(sandbox, estate)
     assert any(stack.name in line for line in logs)
     everything = "\n".join([*logs, *sent, *stored, json.dumps(post.payload), sandbox.emulator.log.read_text()])
     assert [secret for secret in (first, second, estate.slack.token) if secret in everything] == []
+
+
+@pytest.mark.parametrize(
+    ("metadata", "tool", "code"),
+    [({}, "cloudformation", "CloudFormation template"), ({"aws:cdk:path": "Video/Live"}, "cdk", "CDK app")],
+)
+def test_an_alert_says_where_the_stacks_code_is(estate, metadata, tool, code):
+    channels = estate.channels()
+    channels.stack.template["Resources"]["Live"]["Metadata"] = metadata
+    channels.set(Tier="STANDARD")
+
+    estate.announce(channels.stack)
+
+    (alert,), (post,) = estate.alerts(), estate.posts()
+    assert alert["managedBy"] == tool
+    assert f"make it in the {code}." in post.text

@@ -43,7 +43,7 @@ pub(crate) enum Mode {
 
 /// Every service of one account in one region.
 pub(crate) struct Apis {
-    config: SdkConfig,
+    pub config: SdkConfig,
     region: String,
     sdk: SdkClients,
     connections: Mutex<HashMap<String, Arc<Connection>>>,

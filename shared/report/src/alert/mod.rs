@@ -1,6 +1,7 @@
 //! The message that subscribers receive. `docs/alert.schema.json` is its schema: fields may be added, never removed.
 
 mod commands;
+mod ownership_news;
 mod stack_news;
 mod tally;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::commands::Commands;
 pub(crate) use self::commands::shell_line;
+pub use self::ownership_news::OwnershipNews;
 pub use self::stack_news::StackNews;
 pub use self::tally::{Cause, Headline, Tally};
 
@@ -44,6 +46,7 @@ pub enum News {
         store: String,
     },
     Coverage(Coverage),
+    Ownership(OwnershipNews),
     Test {
         by: String,
     },
@@ -53,7 +56,7 @@ pub enum News {
 #[serde(rename_all = "camelCase", tag = "state")]
 pub enum Coverage {
     Lost {
-        /// `role`, `organization`, `terraform`, a region, or `REGION/STACK`.
+        /// `role`, `organization`, `terraform`, `ecs/REGION`, a region, or `REGION/STACK`.
         scope: String,
         cause: String,
     },
@@ -64,10 +67,10 @@ pub enum Coverage {
 
 impl Alert {
     pub fn new(account: &str, time: DateTime<Utc>, news: News) -> Self {
-        let (kind, stack) = (news.kind(), news.of_stack().map(|news| &news.stack.id));
+        let (kind, about) = (news.kind(), news.of_stack().map(|news| news.stack.id.as_str()).or(news.region()));
         Self {
             version: VERSION,
-            id: short_digest(format!("{kind}\n{account}\n{}\n{time:?}", stack.map_or("", String::as_str)), 16),
+            id: short_digest(format!("{kind}\n{account}\n{}\n{time:?}", about.unwrap_or_default()), 16),
             time,
             account: account.to_owned(),
             severity: news.severity(),
@@ -92,12 +95,13 @@ impl Alert {
             }
             News::Coverage(Coverage::Lost { .. }) => "coverage lost".to_owned(),
             News::Coverage(Coverage::Restored { .. }) => "coverage restored".to_owned(),
+            News::Ownership(news) => news.title(),
             News::Test { .. } => "test alert".to_owned(),
         }
     }
 
     pub fn subject(&self) -> String {
-        let region = self.stack().map(|stack| format!(" {}", stack.region)).unwrap_or_default();
+        let region = self.news.region().map(|region| format!(" {region}")).unwrap_or_default();
         let subject = format!("driftfold: {} ({}{region})", self.title(), self.account);
         subject.chars().filter(|c| !c.is_control()).take(LONGEST_SUBJECT).collect()
     }
@@ -105,8 +109,8 @@ impl Alert {
     pub fn attributes(&self) -> Vec<(&'static str, String)> {
         let always =
             [("account", self.account.as_str()), ("severity", self.severity.name()), ("kind", self.news.kind())];
-        let of_stack = self.stack().map(|stack| [("region", stack.region.as_str()), ("stack", stack.name.as_str())]);
-        always.into_iter().chain(of_stack.into_iter().flatten()).map(|(name, text)| (name, text.to_owned())).collect()
+        let place = [self.news.region().map(|it| ("region", it)), self.stack().map(|it| ("stack", it.name.as_str()))];
+        always.into_iter().chain(place.into_iter().flatten()).map(|(name, text)| (name, text.to_owned())).collect()
     }
 
     /// The part of the alert that has one of these severities, if there is one.
@@ -123,7 +127,7 @@ impl Alert {
         match &self.news {
             News::Drift(news) | News::Resolved(news) => news.tally(),
             News::Digest { summary, .. } => summary.clone(),
-            News::Coverage(_) | News::Test { .. } => Tally::default(),
+            News::Coverage(_) | News::Ownership(_) | News::Test { .. } => Tally::default(),
         }
     }
 }
@@ -135,6 +139,7 @@ impl News {
             Self::Resolved(_) => "resolved",
             Self::Digest { .. } => "digest",
             Self::Coverage(_) => "coverage",
+            Self::Ownership(_) => "ownership",
             Self::Test { .. } => "test",
         }
     }
@@ -146,12 +151,20 @@ impl News {
         }
     }
 
+    fn region(&self) -> Option<&str> {
+        match self {
+            Self::Ownership(news) => Some(&news.region),
+            _ => self.of_stack().map(|news| news.stack.region.as_str()),
+        }
+    }
+
     /// An ending has the severity of its beginning, so that it passes the same filters.
     fn severity(&self) -> Severity {
         match self {
             Self::Drift(news) | Self::Resolved(news) => news.severity(),
             Self::Digest { summary, .. } => summary.severity(),
             Self::Coverage(_) => Severity::High,
+            Self::Ownership(news) => news.severity(),
             Self::Test { .. } => Severity::Info,
         }
     }

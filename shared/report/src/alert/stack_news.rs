@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use chrono::{DateTime, Utc};
 use driftfold_drift::life::{Step, Transition};
 use driftfold_drift::result::Trigger;
-use driftfold_drift::{Finding, Severity, StackId, StackResult, Tier};
+use driftfold_drift::{Finding, Severity, StackId, StackResult, Tier, Tool};
 use serde::{Deserialize, Serialize};
 
 use super::{Commands, Tally};
@@ -19,6 +19,8 @@ const FINDING_BYTES: usize = 32_000;
 #[serde(rename_all = "camelCase")]
 pub struct StackNews {
     pub stack: StackId,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub managed_by: Option<Tool>,
     pub checked_at: DateTime<Utc>,
     pub trigger: Trigger,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -44,6 +46,7 @@ impl StackNews {
         let omitted = transitions.len() - findings.len();
         Self {
             stack: result.stack.clone(),
+            managed_by: result.managed_by,
             checked_at: result.checked_at,
             trigger: result.trigger,
             warning: result.warning(),

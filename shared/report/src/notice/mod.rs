@@ -3,6 +3,7 @@
 pub mod amazon_q;
 pub mod email;
 mod markup;
+mod ownership;
 pub mod slack;
 mod storm;
 mod values;
@@ -106,6 +107,7 @@ impl Notice {
             News::Coverage(Coverage::Restored { since }) => {
                 notice.say(Line::of(format!("The account is watched again, after a gap since {}.", time(*since))));
             }
+            News::Ownership(news) => return notice.about_services(news),
             News::Test { by } => notice.say(Line::of("Alerts reach you. This one was sent by ").code(by)),
         }
         notice
@@ -139,6 +141,9 @@ impl Notice {
             self.summarise(&news.tally(), shown);
         }
         let open: Vec<&Finding> = news.open().filter(|_| !news.stack_deleted).collect();
+        if let Some(tool) = news.managed_by.filter(|_| !open.is_empty()) {
+            self.say(Line::of(format!("To keep a change in code, make it in {}.", tool.code())));
+        }
         self.commands = news.commands.for_findings(&open, news.omitted == 0);
         self
     }
@@ -169,6 +174,7 @@ fn lost(scope: &str) -> String {
         ("terraform", _) => {
             "A Terraform state cannot be read, so nothing that it may hold is called unmanaged".to_owned()
         }
+        (_, Some(("ecs", region))) => format!("Who manages the ECS services of {region} cannot be told in full"),
         (_, Some((region, stack))) => format!("Stack {stack} in {region} cannot be read in full, and perhaps others"),
         (region, None) => format!("The stacks of {region} cannot be listed, and perhaps those of other regions"),
     }

@@ -13,6 +13,8 @@ pub struct Storm {
     /// Accounts.
     coverage_lost: Vec<String>,
     coverage_restored: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ownership_changed: Vec<String>,
 }
 
 impl Storm {
@@ -22,6 +24,7 @@ impl Storm {
         match alert.news {
             News::Coverage(Coverage::Lost { .. }) => self.coverage_lost.push(alert.account.clone()),
             News::Coverage(Coverage::Restored { .. }) => self.coverage_restored.push(alert.account.clone()),
+            News::Ownership(_) => self.ownership_changed.push(alert.account.clone()),
             _ => {}
         }
     }
@@ -33,9 +36,11 @@ impl Storm {
             context: Line::of("Too many came at once to post each. The store has them all."),
             ..Notice::default()
         };
-        for (heading, accounts) in
-            [("Coverage lost", &self.coverage_lost), ("Coverage restored", &self.coverage_restored)]
-        {
+        for (heading, accounts) in [
+            ("Coverage lost", &self.coverage_lost),
+            ("Coverage restored", &self.coverage_restored),
+            ("ECS services with a new or no known manager", &self.ownership_changed),
+        ] {
             notice.list(heading, accounts.chunks(8).map(|some| Line::of(some.join(", "))).collect(), 0);
         }
         notice.summarise(tally, &[]);

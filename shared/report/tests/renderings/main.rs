@@ -14,6 +14,7 @@ fn result(findings: Vec<Finding>) -> StackResult {
         stack_deleted: false,
         stack: StackId::from_arn("arn:aws:cloudformation:eu-west-1:111122223333:stack/shop/1").unwrap(),
         status: None,
+        managed_by: None,
         checked_at: DateTime::UNIX_EPOCH,
         trigger: Trigger::Sweep,
         baseline: true,

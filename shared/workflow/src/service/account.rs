@@ -15,6 +15,7 @@ use crate::Error;
 
 pub(super) const ROLE: &str = "role";
 pub(super) const TERRAFORM: &str = "terraform";
+pub(super) const ECS: &str = "ecs";
 /// Losses this close together are taken to have one cause.
 const ONE_INCIDENT: TimeDelta = TimeDelta::hours(1);
 /// A later sweep sends the digest of one that has not ended by then.
@@ -25,7 +26,7 @@ const LONGEST_FIRST_SWEEP: TimeDelta = TimeDelta::hours(1);
 pub(super) struct Account {
     pub digested_at: Option<DateTime<Utc>>,
     first_sweep: Option<FirstSweep>,
-    /// The cause, by scope: `role`, `organization`, `terraform`, a region, or `REGION/STACK`.
+    /// The cause, by scope: `role`, `organization`, `terraform`, `ecs/REGION`, a region, or `REGION/STACK`.
     pub lost: BTreeMap<String, String>,
     outage: Option<Outage>,
     outbox: Outbox<Alert>,
@@ -85,6 +86,7 @@ impl Account {
         self.lost.retain(|scope, _| match scope.split('/').next().unwrap_or(scope) {
             ORGANIZATION => settings.has_organization,
             TERRAFORM => true,
+            ECS => settings.regions.iter().any(|region| *scope == format!("{ECS}/{region}")),
             place if place == region => stacks.contains(scope),
             place => settings.regions.contains(place),
         });

@@ -92,7 +92,11 @@ impl Hub {
     }
 
     pub async fn watches(&self, stack: &StackId) -> Result<bool, Error> {
-        Ok(self.settings.regions.contains(&stack.region) && self.is_enrolled(&stack.account).await?)
+        self.watches_place(&stack.account, &stack.region).await
+    }
+
+    pub async fn watches_place(&self, account: &str, region: &str) -> Result<bool, Error> {
+        Ok(self.settings.regions.contains(region) && self.is_enrolled(account).await?)
     }
 
     /// `None` for the home account, which needs none.

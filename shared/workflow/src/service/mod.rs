@@ -10,6 +10,7 @@ mod index;
 pub mod metrics;
 mod outbox;
 mod publish;
+pub(crate) mod recon;
 mod reconcile;
 mod request;
 mod scan;
@@ -19,8 +20,9 @@ mod sweep;
 
 pub use changes::ChangeWatcher;
 pub use deploys::DeployWatcher;
+pub use recon::Surveyor;
 pub use reconcile::{Reconciled, Reconciler};
-pub use request::{CheckRequest, Malformed, ReconcileRequest, RegionRequest};
+pub use request::{CheckRequest, Malformed, ReconcileRequest, RegionRequest, SurveyRequest};
 pub use scan::{Scanned, Scanner};
 pub use slack::Messenger;
 pub use sweep::Sweeper;

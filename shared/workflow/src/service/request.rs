@@ -144,6 +144,31 @@ impl ReconcileRequest {
     }
 }
 
+/// One account and region whose ECS clusters are to be surveyed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SurveyRequest {
+    version: u64,
+    pub account: String,
+    pub region: String,
+    /// How many looks in a row have found a change that had not settled.
+    #[serde(default)]
+    pub(super) hops: u32,
+}
+
+impl SurveyRequest {
+    pub(super) fn new(account: &str, region: &str, hops: u32) -> Self {
+        Self { version: REQUEST_VERSION, account: account.to_owned(), region: region.to_owned(), hops }
+    }
+
+    pub fn parse(body: &str) -> Result<Self, Malformed> {
+        parse(body)
+    }
+
+    pub(super) fn body(&self) -> String {
+        json!(self).to_string()
+    }
+}
+
 pub(super) fn stack_of(arn: &str) -> Result<StackId, Malformed> {
     StackId::from_arn(arn)
         .ok_or_else(|| Malformed(format!("{:?} is not the ARN of a stack", arn.chars().take(200).collect::<String>())))

@@ -78,7 +78,7 @@ impl Sweeper {
     pub async fn sweep_region(&self, request: &RegionRequest, holder: &str) -> Result<usize, Error> {
         let (RegionRequest { account, region, known, .. }, settings) = (request, &self.hub.settings);
         tracing::Span::current().record("about", format!("{account} {region}"));
-        if !(settings.regions.contains(region) && self.hub.is_enrolled(account).await?) {
+        if !self.hub.watches_place(account, region).await? {
             return Ok(0);
         }
         let stacks = match self.list(request).await {

@@ -5,7 +5,7 @@ mod sync;
 
 use driftfold_drift::IgnoreRules;
 use driftfold_store::Store;
-use driftfold_terraform::{Inventory, Owners, Reconciliation, Upload, Workspace, reconcile};
+use driftfold_terraform::{Inventory, Owners, Projection, Reconciliation, Upload, Workspace, reconcile};
 use futures::stream::{self, StreamExt};
 
 pub use self::sync::Syncing;
@@ -22,15 +22,20 @@ pub struct Account {
     ignore: IgnoreRules,
 }
 
+/// Or why there is none.
+pub(crate) async fn projection(store: &Store, upload: &Upload) -> Result<Projection, String> {
+    match &upload.problem {
+        Some(problem) => Err(problem.clone()),
+        None => store.projection(upload).await.map_err(|error| error.to_string()),
+    }
+}
+
 impl Account {
     /// A state that cannot be read is no error. It makes what it might hold undetermined.
     pub async fn load(store: &Store, id: &str) -> Result<Self, Error> {
         let (uploads, owners, rules) = tokio::try_join!(store.uploads(), store.owners(id), store.ignore_rules())?;
         let load = async |upload: Upload| {
-            let projection = match &upload.problem {
-                Some(problem) => Err(problem.clone()),
-                None => store.projection(&upload).await.map_err(|error| error.to_string()),
-            };
+            let projection = projection(store, &upload).await;
             Workspace::new(upload, projection)
         };
         let in_scope: Vec<Upload> = uploads.current().filter(|upload| upload.applies_to(id)).cloned().collect();

@@ -93,6 +93,7 @@ impl Reconciler {
             let result = StackResult {
                 stack: stack.clone(),
                 status: None,
+                managed_by: None,
                 checked_at: freshness.since,
                 trigger: Trigger::Reconcile,
                 stack_deleted: false,
