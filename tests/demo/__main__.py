@@ -82,8 +82,7 @@ def demonstrate(sandbox: Sandbox, slack: Slack) -> None:
     show_command(cli, "history", stack.name)
 
     step("8. Another team uses Terraform. Upload its state, and see what has happened to its queues since")
-    for change in terraform.apply_and_change(sandbox.aws, cli.directory / "terraform.tfstate"):
-        show(change)
+    show("\n".join(terraform.apply_and_change(sandbox.aws, cli.directory / "terraform.tfstate")))
     show_command(cli, "terraform", "upload", "terraform.tfstate", "--label", "mail")
     show_command(cli, "terraform", "status", "--type", "aws_sqs_queue")
 
@@ -92,8 +91,7 @@ def demonstrate(sandbox: Sandbox, slack: Slack) -> None:
 
     step("10. An ECS service has drifted. Whose code is it?")
     sandbox.answers.add_empty("application-autoscaling")
-    for made in ecs.make_cluster(sandbox.aws, "prod"):
-        show(made)
+    show("\n".join(ecs.make_cluster(sandbox.aws, "prod")))
     show_command(cli, "iac", "--cluster", "prod", "--service", "api")
 
 

@@ -69,10 +69,8 @@ class CloudFormation:
             case "ListExports", _:
                 exported = [export for stack in canned for export in stack.exported()]
                 return self._page(call, self._deployed(call) + _members(exported))
-            case "ListStackResources", [stack] if name:
-                return self._page(call, _members(stack.summaries()))
             case "ListStackResources", _:
-                return self._page(call, self._deployed(call))
+                return self._page(call, _members(canned[0].summaries()) if name and canned else self._deployed(call))
             case "DescribeStackEvents", [stack] if name:
                 return self._page(call, _members(stack.events[::-1]))
             case "GetTemplate", [stack] if name:

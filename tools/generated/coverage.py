@@ -93,13 +93,13 @@ These have no read handler and no reader. They are `skipped`, and fail `--strict
 
 ## Terraform types
 
-These {mapped_count} [mappings](mappings.md) are listed, compared and adopted. `make test-terraform` tries each with real
-Terraform and the real provider against the sandbox.
+These {mapped_count} [mappings](mappings.md) are listed, compared and adopted. `make test-terraform` tries each with
+real Terraform and the real provider against the sandbox.
 
 | Tested by | Types | Means |
 |---|---|---|
-| plan | {planned_count} | It is made through its service's API, and its plan holds only imports. After the apply it is managed. |
-| validate | {validated_count} | ministack cannot show it to the provider. Its stanza passes `terraform validate`, and its state is written by hand. |
+| plan | {planned_count} | Made through its service's API, it plans as only imports, and is then managed. |
+| validate | {validated_count} | ministack lacks it, so its stanza is only validated, and its state hand-written. |
 
 | Type | Read as | Tested by |
 |---|---|---|

@@ -14,6 +14,8 @@ use super::squashed;
 /// The path of the object that an attribute is in.
 pub(super) const HERE: &str = ".";
 
+type FieldReader<'a> = dyn Fn(&Attribute, &Value) -> Result<Option<Value>, Gap> + 'a;
+
 #[derive(Debug)]
 pub(crate) struct Attribute {
     pub name: String,
@@ -66,11 +68,7 @@ impl Attribute {
     }
 
     /// `None` for what is empty.
-    fn shaped(
-        &self,
-        source: &Value,
-        field_of: &dyn Fn(&Self, &Value) -> Result<Option<Value>, Gap>,
-    ) -> Result<Option<Value>, Gap> {
+    fn shaped(&self, source: &Value, field_of: &FieldReader) -> Result<Option<Value>, Gap> {
         let is_plain_text = self.form.holder.is_none() && !self.form.is_block();
         let parsed = source.as_str().filter(|_| !is_plain_text).and_then(embedded_json);
         let source = parsed.as_ref().unwrap_or(source);

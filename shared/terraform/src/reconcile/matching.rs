@@ -97,10 +97,10 @@ impl<'a> Matching<'a> {
     }
 
     fn match_by(&mut self, kind: MatchedBy) {
-        let mut groups: HashMap<(&str, Cow<str>), (Vec<usize>, Vec<usize>)> = HashMap::new();
+        let mut groups: HashMap<_, (Vec<usize>, Vec<usize>)> = HashMap::new();
         for (index, entry) in self.entries.iter().enumerate().filter(|(index, _)| !self.is_taken[*index]) {
             if let Some(id) = kind.of_entry(entry) {
-                groups.entry((&entry.mapping.type_name, id)).or_default().0.push(index);
+                groups.entry((&*entry.mapping.type_name, id)).or_default().0.push(index);
             }
         }
         for (index, live) in self.live.iter().enumerate().filter(|_| !groups.is_empty()).collect::<Vec<_>>() {
