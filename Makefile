@@ -13,7 +13,7 @@ TRIPLE := $(if $(filter arm64,$(ARCH)),aarch64,x86_64)-unknown-linux-gnu
 export CARGO_TARGET_DIR ?= $(CURDIR)/target
 
 .NOTPARALLEL:
-.PHONY: build demo test test-rust test-e2e test-terraform bench lint accuracy catalog provider generated deploy clean
+.PHONY: build demo test test-rust test-e2e test-browser test-terraform bench lint accuracy catalog provider generated deploy clean
 
 $(TOOLS): requirements.txt
 	$(PYTHON) -m venv build/venv
@@ -44,6 +44,10 @@ test-rust: $(TOOLS)
 test-e2e: build
 	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
+# Needs Chromium on the path.
+test-browser: build
+	$(BIN)/pytest tests/browser
+
 # Terraform and the AWS provider, from conda-forge. They take 1.4 GB.
 $(TERRAFORM):
 	@command -v micromamba >/dev/null || { echo "error: this needs micromamba; see docs/testing.md"; exit 1; }
@@ -55,8 +59,9 @@ test-terraform: build $(TERRAFORM)
 	install $(CARGO_TARGET_DIR)/debug/examples/adopt build/bin/adopt
 	$(BIN)/pytest --numprocesses 2 tests/terraform
 
-bench:
-	cargo bench --locked --package driftfold-terraform
+bench: build
+	cargo bench --locked --package driftfold-terraform --bench reconcile
+	PYTHONPATH=tests $(BIN)/python -m bench
 
 lint: $(TOOLS)
 	cargo fmt --all --check

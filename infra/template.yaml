@@ -118,6 +118,12 @@ Parameters:
     MinValue: 1
     MaxValue: 900
     Description: How long a difference from Terraform's state, or in an ECS service's manager, must last to be announced, so that an apply can end first.
+  ReportSchedule:
+    Type: String
+    Default: rate(1 hour)
+    AllowedPattern: '(rate|cron)\(.+\)'
+    ConstraintDescription: must be an EventBridge schedule, such as rate(6 hours) or cron(0 5 * * ? *)
+    Description: How often the page that `driftfold report --open` fetches is made anew.
   SlackSecretArn:
     Type: String
     Default: ""
@@ -270,6 +276,11 @@ Resources:
             Prefix: ownership/
             NoncurrentVersionExpiration:
               NoncurrentDays: 30
+          - Id: expire-old-pages
+            Status: Enabled
+            Prefix: report/
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 1
           - Id: expire-old-slack
             Status: Enabled
             Prefix: slack/
@@ -606,6 +617,7 @@ Resources:
               - !Ref CheckStackRole
               - !Ref ReconcileRole
               - !Ref IacReconRole
+              - !Ref ReportRole
               - !If [HasSlack, !Ref SlackRole, ""]
 
   WriteRule:
@@ -969,6 +981,81 @@ Resources:
       Threshold: 0
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
+
+  ReportAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The page could not be made, so it is out of date. See the log of report.
+      Namespace: AWS/Lambda
+      MetricName: AsyncEventsDropped
+      Dimensions:
+        - Name: FunctionName
+          Value: !Ref ReportFunction
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  # report
+
+  ReportFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Writes the page of the whole estate to the store.
+      CodeUri: ../build/lambda/report/bootstrap.zip
+      Role: !GetAtt ReportRole.Arn
+      MemorySize: 1536
+      Timeout: 900
+      LoggingConfig:
+        LogFormat: JSON
+        LogGroup: !Ref ReportLogs
+      Events:
+        Schedule:
+          Type: Schedule
+          Properties:
+            Description: Refreshes driftfold's page.
+            Schedule: !Ref ReportSchedule
+
+  ReportLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      LogGroupName: !Sub /aws/lambda/${AWS::StackName}-report
+      RetentionInDays: !Ref LogRetentionDays
+
+  ReportRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal:
+              Service: lambda.amazonaws.com
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: report
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Sid: Log
+                Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt ReportLogs.Arn
+              - Sid: ListStore
+                Effect: Allow
+                Action: s3:ListBucket
+                Resource: !GetAtt StoreBucket.Arn
+              - Sid: ReadStore
+                Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub ${StoreBucket.Arn}/*
+              - Sid: WritePage
+                Effect: Allow
+                Action: s3:PutObject
+                Resource: !Sub ${StoreBucket.Arn}/report/*
 
   # iac-recon
 
@@ -2049,6 +2136,9 @@ Outputs:
   IacReconFunctionName:
     Description: Invoke this function to survey ECS now, or with a cluster's name to ask about that one.
     Value: !Ref IacReconFunction
+  ReportFunctionName:
+    Description: Invoke this function to make the page anew now.
+    Value: !Ref ReportFunction
   ReconcileRoleArn:
     Description: A state bucket in another account must let this role list and read it.
     Value: !GetAtt ReconcileRole.Arn

@@ -37,7 +37,7 @@ fn main() -> ExitCode {
         }
         error.exit()
     });
-    let console = Console::new(arguments.json);
+    let console = Console::new(arguments.wants_json());
     // The one worker is there to notice signals while the main thread is busy comparing.
     let exit = match tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build() {
         Ok(runtime) => runtime.block_on(async {

@@ -310,7 +310,7 @@
             - {VpcId: vpc-1, GroupId: sg-2, GroupName: eks-cluster-sg-shop-1}
             - {VpcId: vpc-1, GroupId: sg-3, GroupName: k8s-traffic-shop, Tags: [{Key: elbv2.k8s.aws/cluster, Value: shop}]}
             - {VpcId: vpc-1, GroupId: sg-4, GroupName: guest, OwnerId: "444455556666"}
-        - SecurityGroups: [{VpcId: vpc-1, GroupId: sg-5, GroupName: default-web, OwnerId: "${account}"}]
+        - SecurityGroups: [{VpcId: vpc-1, GroupId: sg-0123456789abcdef5, GroupName: default-web, OwnerId: "${account}"}]
     - call: ec2:DescribeVpcEndpoints
       output:
         VpcEndpoints:
@@ -349,7 +349,7 @@
       resources:
         Four: {type: AWS::EC2::VPCCidrBlock, id: vpc-cidr-assoc-3, declared: {VpcId: vpc-1}}
         Six: {type: AWS::EC2::VPCCidrBlock, id: vpc-cidr-assoc-4|vpc-1, declared: {VpcId: vpc-1}}
-        Web: {type: AWS::EC2::SecurityGroup, id: sg-5, declared: {}}
+        Web: {type: AWS::EC2::SecurityGroup, id: sg-0123456789abcdef5, declared: {}}
         Search: {type: AWS::OpenSearchServerless::VpcEndpoint, id: vpce-4, declared: {}}
         Vgw: {type: AWS::EC2::VPCGatewayAttachment, declared: {VpcId: vpc-1, VpnGatewayId: vgw-1}}
         Loose: {type: AWS::EC2::Route, declared: {RouteTableId: rtb-1, DestinationCidrBlock: 100.68.0.18/18}}

@@ -161,7 +161,7 @@
     - expect: []
     - answers:
         - {call: lambda:ListVersionsByFunction, pages: [*retained, {Versions: [{Version: "11", FunctionArn: "${function.FunctionArn}:11"}]}]}
-        - {call: lambda:ListEventSourceMappings, pages: [*anothers, {EventSourceMappings: [{UUID: ours, FunctionArn: *live, State: Enabled}]}]}
+        - {call: lambda:ListEventSourceMappings, pages: [*anothers, {EventSourceMappings: [{UUID: 11111111-1111-4111-8111-111111111111, FunctionArn: *live, State: Enabled}]}]}
         - {call: lambda:ListFunctionUrlConfigs, output: {FunctionUrlConfigs: [{FunctionArn: *live, AuthType: NONE}]}}
         - call: lambda:GetPolicy
           input: {FunctionName: "${unique}:live"}

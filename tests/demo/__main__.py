@@ -4,9 +4,11 @@ import os
 import sys
 import textwrap
 import time
+from pathlib import Path
 
 from demo import ecs, shop, terraform
 from sandbox import Sandbox, SandboxError, Write, start_sandbox
+from sandbox.artifacts import REPOSITORY
 from sandbox.cli import Cli
 from sandbox.deployment import Deployment
 from sandbox.signals import Interrupted, raise_on_stop_signals
@@ -41,7 +43,7 @@ def show_posts(driftfold: Deployment, slack: Slack) -> None:
         show("\n" + textwrap.indent(post.text, "│ ", lambda _: True))
 
 
-def demonstrate(sandbox: Sandbox, slack: Slack) -> None:
+def demonstrate(sandbox: Sandbox, slack: Slack, page: Path) -> None:
     step("1. Deploy driftfold from infra/template.yaml, with a Slack webhook. Its first sweep finds no stack yet")
     secret = sandbox.aws.untyped("secretsmanager").create_secret(Name="slack", SecretString=slack.url("alerts"))
     driftfold = Deployment.deploy(sandbox, SlackSecretArn=secret["ARN"], DebounceSeconds="1")
@@ -94,21 +96,26 @@ def demonstrate(sandbox: Sandbox, slack: Slack) -> None:
     show("\n".join(ecs.make_cluster(sandbox.aws, "prod")))
     show_command(cli, "iac", "--cluster", "prod", "--service", "api")
 
+    step("11. All of it on one page")
+    driftfold.run_survey()
+    show_command(cli, "report", "-o", str(page))
+
 
 def main() -> int:
     raise_on_stop_signals()
     started = time.monotonic()
+    page = Path(os.environ.get("DRIFTFOLD_DEMO_PAGE") or REPOSITORY / "build/demo.html")
     try:
         with start_sandbox() as sandbox, start_slack() as slack:
             print(f"AWS is emulated at {sandbox.endpoint}, and Slack beside it. No account is used.")
-            demonstrate(sandbox, slack)
+            demonstrate(sandbox, slack, page)
     except SandboxError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     except Interrupted as interruption:
         print("\nInterrupted. The sandbox is removed.", file=sys.stderr)
         return interruption.exit_code
-    print(f"\nDone in {time.monotonic() - started:.0f} s. The sandbox is removed.")
+    print(f"\nDone in {time.monotonic() - started:.0f} s. The sandbox is removed, and the page is {page}")
     return 0
 
 

@@ -153,10 +153,11 @@ def test_revert_undoes_the_demos_drift_apart_from_the_deleted_resource(sandbox, 
     assert [entry["kind"] for entry in reports(cli, "history", f"{stack.name}*")] == ["record"] * 2 + ["revert"] * 2
 
 
-def test_the_demo_shows_the_alert_and_leaves_nothing_behind(tmp_path):
+def test_the_demo_shows_the_alert_and_leaves_only_its_page_behind(tmp_path):
     environment = {
         "PYTHONPATH": str(REPOSITORY / "tests"),
         "TMPDIR": str(tmp_path),
+        "DRIFTFOLD_DEMO_PAGE": str(tmp_path / "demo.html"),
         "DRIFTFOLD_BIN": str(cli_binary()),
         "DRIFTFOLD_LAMBDA_DIR": str(lambda_dir()),
     }
@@ -173,4 +174,6 @@ def test_the_demo_shows_the_alert_and_leaves_nothing_behind(tmp_path):
     assert "1 drifted, 1 unmanaged, 1 in state only, 1 managed" in demo.stdout
     assert "to = aws_sqs_queue.mail_test" in demo.stdout
     assert "managedBy: copilot" in demo.stdout
-    assert list(tmp_path.iterdir()) == []
+    (page,) = tmp_path.iterdir()
+    assert demo.stdout.endswith(f"the page is {page}\n")
+    assert all(text in page.read_text() for text in ("BacklogAlarm", "mail-test", "copilot-service"))

@@ -179,6 +179,7 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
             "s3:DeleteObject": folders("terraform", "reconciled"),
             "kms:Decrypt": ["*"],
         },
+        "ReportRole": logging_to("ReportLogs") | {"s3:PutObject": folders("report")},
         "IacReconRole": {
             **logging_to("IacReconLogs") | taking("IacReconQueue") | telling,
             "sqs:SendMessage": [arn("IacReconQueue")],

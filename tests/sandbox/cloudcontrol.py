@@ -21,7 +21,7 @@ CLIENT_TOKEN = re.compile(r"[-A-Za-z0-9+/=]{1,128}")
 class CloudControl:
     def __init__(self, principals: Principals) -> None:
         self._aws = principals.clients_of
-        self._canned: dict[str, dict[str, Model]] = {}
+        self._canned: dict[str, dict[str, Model | None]] = {}
         self._requests: dict[str, Model] = {}
         """By client token: each request's last event."""
         self.outcomes: list[tuple[str, str] | None] = []
@@ -34,8 +34,8 @@ class CloudControl:
         self._canned.setdefault(type_name, {})[identifier] = model
 
     def remove_model(self, type_name: str, identifier: str) -> None:
-        """The identifier is then "not found", or left to the type's reader."""
-        self._canned.setdefault(type_name, {}).pop(identifier, None)
+        """The identifier is then "not found", whatever the type's reader would say."""
+        self._canned.setdefault(type_name, {})[identifier] = None
 
     def clear(self) -> None:
         for kept in (self._canned, self._requests, self.outcomes, self.handled):

@@ -95,6 +95,10 @@ class Deployment:
         _wait_for([self.iac_recon_queue], [self.iac_recon], with_delayed=True)
         return int(answer["queued"])
 
+    def run_report(self) -> str:
+        """Returns where the page is."""
+        return str(self._on_schedule("ReportFunction")["page"])
+
     def _on_schedule(self, function: str) -> dict[str, Any]:
         (invocation,) = self._sandbox.events.fire_schedule(self.stack.physical_id(f"{function}Schedule"))
         if invocation.failed:

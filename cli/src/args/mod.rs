@@ -1,6 +1,7 @@
 //! The command line.
 
 mod findings;
+mod report;
 mod terraform;
 mod values;
 
@@ -9,12 +10,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use driftfold_drift::ignore::Expiry;
 use driftfold_report::View;
 use driftfold_store::Location;
 
 pub use self::findings::Findings;
+pub use self::report::{Report, ReportFormat};
 pub use self::terraform::{
     DeleteUploads, IgnoreResources, ImportBlocks, Inventories, SetOwner, Terraform, TerraformStatus, UploadState,
 };
@@ -96,6 +98,10 @@ pub enum Command {
         after_help = "Example:\n  driftfold history 'shop-*' --account 111122223333 --store s3://my-driftfold-bucket"
     )]
     History(History),
+    /// Write the estate as one page for a browser, or as CSV
+    #[command(after_help = "Examples:\n  driftfold report -o estate.html\n  \
+        driftfold report --open --store s3://my-driftfold-bucket\n  driftfold report -o audit.csv")]
+    Report(Report),
     /// Check the deployed service: its settings, store, topics and accounts
     #[command(after_help = "Example:\n  driftfold doctor --region eu-west-1 --test-alert")]
     Doctor(Doctor),
@@ -138,7 +144,7 @@ pub struct Selection {
     pub read_objects: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Source {
     #[command(flatten)]
     pub selection: Selection,
@@ -148,8 +154,24 @@ pub struct Source {
     pub snapshot: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    /// For a pull request comment or a job summary
+    Markdown,
+    /// A row for each finding
+    Csv,
+    /// The same as --json
+    Json,
+}
+
+#[derive(Args, Default)]
 pub struct Check {
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+
     /// Exit 1 when there is confirmed drift, and never prompt
     #[arg(long)]
     pub fail: bool,
@@ -343,7 +365,19 @@ pub struct Iac {
     pub strict: bool,
 }
 
+impl Arguments {
+    pub fn wants_json(&self) -> bool {
+        self.json || matches!(&self.command, Command::Check(check) if check.format == Format::Json)
+    }
+}
+
 impl Check {
+    /// As a report runs it.
+    pub fn for_report(report: &Report) -> Self {
+        let source = Source { snapshot: report.snapshot.clone(), ..Source::default() };
+        Self { who: report.who, source, ..Self::default() }
+    }
+
     pub fn view(&self) -> View {
         let Self { pre_deploy, declared_only, undeclared_only, show_all, .. } = *self;
         View { pre_deploy, declared_only, undeclared_only, show_all }

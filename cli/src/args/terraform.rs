@@ -57,7 +57,7 @@ pub struct DeleteUploads {
     pub label: Option<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Inventories {
     /// Use the stored inventory of every account and region, and call no account. --account and --region narrow it
     #[arg(long)]

@@ -1,68 +1,134 @@
 use std::cell::Cell;
 
-use driftfold_drift::StackResult;
 use driftfold_drift::adoption::adoptions;
 use driftfold_drift::result::Trigger;
+use driftfold_drift::{StackId, StackResult};
 use driftfold_report::json::Checked;
 use driftfold_report::suggestion::Suggestion;
 use driftfold_report::text::Report;
+use driftfold_report::{Examined, View, csv, markdown};
 use driftfold_workflow::who::{Inquiry, Since};
 
 use super::menu::{self, Ending};
-use super::{Failures, Outcome, Run};
-use crate::args::Check;
+use super::{Failures, Outcome, Run, Subject};
+use crate::args::{Check, Format};
 use crate::console::Exit;
 use crate::stacks::{Read, Request, Skip};
 
+/// What came of one stack.
+enum Finished {
+    Checked(Box<StackResult>, Option<Suggestion>),
+    Failed { label: String, error: String },
+}
+
+impl Finished {
+    fn examined(self) -> Examined {
+        match self {
+            Self::Checked(result, _) => Examined::of(*result),
+            Self::Failed { label, error } => {
+                let (name, region) =
+                    label.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).unwrap_or((&label, ""));
+                Examined::failed(
+                    StackId { name: name.to_owned(), region: region.to_owned(), ..StackId::default() },
+                    error,
+                )
+            }
+        }
+    }
+
+    fn element(self, view: View) -> Checked {
+        match self {
+            Self::Checked(result, suggestion) => Checked { suggestion, ..Checked::new(*result, view) },
+            Self::Failed { label, error } => Checked { stack: label, error: Some(error), ..Checked::default() },
+        }
+    }
+}
+
 pub(super) async fn run(run: &Run<'_>, options: &Check) -> Outcome<Exit> {
-    let (view, selection) = (options.view(), &options.source.selection);
+    let (view, selection, console) = (options.view(), &options.source.selection, run.console);
+    let is_document = matches!(options.format, Format::Markdown | Format::Csv);
+    if is_document && (console.is_json || options.suggest) {
+        return Err("that --format goes with neither --json nor --suggest; leave one out".into());
+    }
+    let is_text = !(is_document || console.is_json);
     let may_prompt =
-        run.console.is_interactive && view.is_whole() && !(options.fail || options.no_prompt || options.yes);
+        is_text && console.is_interactive && view.is_whole() && !(options.fail || options.no_prompt || options.yes);
     let request = Request {
         pre_deploy: view.pre_deploy,
         ..Request::new(selection, options.source.snapshot.as_deref(), may_prompt)
     };
+    let mut all = Vec::new();
+    let (exit, has_drift) =
+        check_each(run, request, options, is_text, |it| all.extend((!is_text).then_some(it))).await?;
+    let all = all.into_iter();
+    match options.format {
+        Format::Markdown => console
+            .print(&markdown::document(&all.map(Finished::examined).collect::<Vec<_>>(), view.consults_baseline())),
+        Format::Csv => console.print(&csv::document(&all.map(Finished::examined).collect::<Vec<_>>())?),
+        Format::Text | Format::Json => console.json(&all.map(|it| it.element(view)).collect::<Vec<_>>()),
+    }
+    if view.consults_baseline() {
+        let saw_every_stack = selection.stacks.is_empty() && request.snapshot.is_none() && exit != Exit::Error;
+        run.checker.ignore_rules().idle(saw_every_stack).for_each(|line| console.note(&line));
+    }
+    if has_drift && exit == Exit::Success {
+        console.note("drift was found; pass --fail to make that exit 1");
+    }
+    Ok(exit)
+}
+
+/// Every stack of the region or of the snapshots, with nothing printed of it.
+pub(super) async fn for_report(run: &Run<'_>, options: &Check) -> Outcome<Vec<Examined>> {
+    let (source, mut all) = (&options.source, Vec::new());
+    let request =
+        Request { is_of_the_region: true, ..Request::new(&source.selection, source.snapshot.as_deref(), false) };
+    check_each(run, request, options, false, |finished| all.push(finished.examined())).await?;
+    Ok(all)
+}
+
+/// With whether drift is left.
+async fn check_each(
+    run: &Run<'_>,
+    request: Request<'_>,
+    options: &Check,
+    is_text: bool,
+    take: impl FnMut(Finished),
+) -> Outcome<(Exit, bool)> {
     let failures = Failures {
-        element: |stack, error, _| Checked { stack, error: Some(error), ..Checked::default() },
+        element: |label, error, _| Finished::Failed { label, error },
         unless_skipped: options.strict.then_some((Skip::NoLocalTemplate, Exit::Findings)),
     };
     let has_drift = Cell::new(false);
-    let exit = run
-        .each_stack(request, failures, async |subject| {
-            let result = match subject {
-                Ok(read) => check(run, read, options).await?,
-                Err(id) => match run.checker.check_deleted(id, Trigger::Manual).await? {
-                    Some(result) => result,
-                    None => return Err(run.deleted(id).await),
-                },
-            };
-            let suggestion = subject.ok().filter(|_| options.suggest).and_then(|read| suggest(read, &result));
+    let work = async |subject: Subject| {
+        let result = match subject {
+            Ok(read) => check(run, read, options).await?,
+            Err(id) => match run.checker.check_deleted(id, Trigger::Manual).await? {
+                Some(result) => result,
+                None => return Err(run.deleted(id).await),
+            },
+        };
+        let suggestion = subject.ok().filter(|_| options.suggest).and_then(|read| suggest(read, &result));
+        if is_text {
             report(run, &result, suggestion.as_ref(), options);
-            let is_drifted = result.drifted() > 0;
-            let mut exit = match (options.fail && is_drifted) || (options.strict && result.unchecked() > 0) {
-                true => Exit::Findings,
-                false => Exit::Success,
-            };
-            let ending = match subject {
-                Ok(read) if may_prompt => menu::offer(run, read, options).await?,
-                _ => Ending::Left { is_drifted },
-            };
-            match ending {
-                Ending::Left { is_drifted } => has_drift.set(has_drift.get() || is_drifted),
-                Ending::Reverted { has_failed: true } => exit = Exit::Error,
-                Ending::Reverted { has_failed: false } => {}
-            }
-            Ok((Checked { suggestion, ..Checked::new(result, view) }, exit))
-        })
-        .await?;
-    if view.consults_baseline() {
-        let saw_every_stack = selection.stacks.is_empty() && request.snapshot.is_none() && exit != Exit::Error;
-        run.checker.ignore_rules().idle(saw_every_stack).for_each(|line| run.console.note(&line));
-    }
-    if has_drift.get() && exit == Exit::Success {
-        run.console.note("drift was found; pass --fail to make that exit 1");
-    }
-    Ok(exit)
+        }
+        run.warn_of_gaps(&result);
+        let is_drifted = result.drifted() > 0;
+        let mut exit = match (options.fail && is_drifted) || (options.strict && result.unchecked() > 0) {
+            true => Exit::Findings,
+            false => Exit::Success,
+        };
+        let ending = match subject {
+            Ok(read) if request.is_in_turn => menu::offer(run, read, options).await?,
+            _ => Ending::Left { is_drifted },
+        };
+        match ending {
+            Ending::Left { is_drifted } => has_drift.set(has_drift.get() || is_drifted),
+            Ending::Reverted { has_failed: true } => exit = Exit::Error,
+            Ending::Reverted { has_failed: false } => {}
+        }
+        Ok((Finished::Checked(Box::new(result), suggestion), exit))
+    };
+    Ok((run.each_stack_into(request, failures, work, take).await?, has_drift.get()))
 }
 
 async fn check(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<StackResult> {
@@ -93,14 +159,11 @@ fn suggest(read: &Read, result: &StackResult) -> Option<Suggestion> {
 }
 
 fn report(run: &Run, result: &StackResult, suggestion: Option<&Suggestion>, options: &Check) {
-    if !run.console.is_json {
-        run.console.say(Report { result, view: options.view(), verbose: options.verbose });
-        if let Some(Suggestion { yaml, cdk }) = suggestion {
-            let (mark, code) = cdk.as_ref().map_or(("#", yaml), |cdk| ("//", cdk));
-            run.console.say(format_args!(
-                "{mark} To keep the live values, merge this in. Then `check --pre-deploy` is clean.\n{code}"
-            ));
-        }
+    run.console.say(Report { result, view: options.view(), verbose: options.verbose });
+    if let Some(Suggestion { yaml, cdk }) = suggestion {
+        let (mark, code) = cdk.as_ref().map_or(("#", yaml), |cdk| ("//", cdk));
+        run.console.say(format_args!(
+            "{mark} To keep the live values, merge this in. Then `check --pre-deploy` is clean.\n{code}"
+        ));
     }
-    run.warn_of_gaps(result);
 }

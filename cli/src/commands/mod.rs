@@ -9,6 +9,7 @@ mod iac;
 mod ignore;
 mod menu;
 mod record;
+mod report;
 mod revert;
 mod snapshot;
 mod terraform;
@@ -68,6 +69,7 @@ async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Ou
         Command::Revert(options) => {
             Ok(run.unless_unmet(revert::run(&run, options).await?, "revert", &options.decision))
         }
+        Command::Report(options) => report::run(&run, options, arguments).await,
         Command::Snapshot(options) => snapshot::run(&run, options).await,
         Command::Explain { resource_type } => Ok(explain::run(&run, resource_type)?),
         Command::CopyStore(_) | Command::History(_) | Command::Doctor(_) | Command::Iac(_) | Command::Terraform(_) => {
@@ -122,10 +124,24 @@ impl Run<'_> {
         failures: Failures<Element>,
         work: impl AsyncFn(Subject) -> Outcome<(Element, Exit)>,
     ) -> Outcome<Exit> {
+        let mut elements = Vec::new();
+        let keep = |element| elements.extend(self.console.is_json.then_some(element));
+        let exit = self.each_stack_into(request, failures, work, keep).await?;
+        self.console.json(&elements);
+        Ok(exit)
+    }
+
+    async fn each_stack_into<Element>(
+        &self,
+        request: Request<'_>,
+        failures: Failures<Element>,
+        work: impl AsyncFn(Subject) -> Outcome<(Element, Exit)>,
+        mut take: impl FnMut(Element),
+    ) -> Outcome<Exit> {
         let reader = self.reader(request).await?;
         let app = reader.app().await?;
         let mut items = reader.items(app.as_ref()).await?;
-        let (mut elements, mut worst) = (Vec::new(), None);
+        let mut worst = request.is_of_the_region.then_some(Exit::Success);
         loop {
             let watch = request.snapshot.is_none().then(EscapeWatch::start);
             let Some(Item { label, read }) = items.next().await else { break };
@@ -154,13 +170,10 @@ impl Run<'_> {
                 let exit = self.console.error(&format!("{label}: {error}"));
                 ((failures.element)(label, error.to_string(), exit), exit)
             });
-            elements.extend(self.console.is_json.then_some(element));
+            take(element);
             worst = worst.max(Some(exit));
         }
-        let worst = worst
-            .ok_or_else(|| format!("no snapshot is of a stack named {}", request.selection.stacks.join(" or ")))?;
-        self.console.json(&elements);
-        Ok(worst)
+        Ok(worst.ok_or_else(|| format!("no snapshot is of a stack named {}", request.selection.stacks.join(" or ")))?)
     }
 
     fn warn_of(&self, Read { stack, .. }: &Read) {

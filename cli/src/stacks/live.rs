@@ -35,7 +35,7 @@ pub(super) async fn items<'r>(
     };
     let mut targets = targets.map_err(|error| error.to_string())?;
     targets.retain(|target| target.as_ref().map_or(true, |(stack, _)| live.is_new(&stack.info.id)));
-    if let (true, Ok(region)) = (targets.is_empty(), live.session.home()) {
+    if let (true, Ok(region)) = (targets.is_empty() && !reader.request.is_of_the_region, live.session.home()) {
         return Err(format!("there are no stacks in {}; check the region and the profile", region.name));
     }
     let live = Rc::new(live);

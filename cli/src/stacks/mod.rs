@@ -60,6 +60,8 @@ pub struct Request<'a> {
     pub is_in_turn: bool,
     /// With no nested stack.
     pub is_bare: bool,
+    /// Whatever the region has, even nothing, and whatever app is in the working directory.
+    pub is_of_the_region: bool,
 }
 
 pub struct Reader<'a> {
@@ -71,7 +73,7 @@ pub struct Reader<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(selection: &'a Selection, snapshot: Option<&'a Path>, is_in_turn: bool) -> Self {
-        Self { selection, snapshot, pre_deploy: false, is_in_turn, is_bare: false }
+        Self { selection, snapshot, pre_deploy: false, is_in_turn, is_bare: false, is_of_the_region: false }
     }
 }
 
@@ -86,7 +88,7 @@ impl Reader<'_> {
                 false => Err("--template is the template of one stack; give that stack's name".to_owned()),
             };
         }
-        if snapshot.is_some() && !pre_deploy && selection.app.is_none() {
+        if self.request.is_of_the_region || snapshot.is_some() && !pre_deploy && selection.app.is_none() {
             return Ok(None);
         }
         match App::find(selection, pre_deploy, self.aws, self.console).await? {

@@ -1,16 +1,22 @@
-//! Renderings for terminals, scripts, SNS, email and chat.
+//! Renderings for terminals, scripts, SNS, email, chat, pull requests, spreadsheets and browsers.
 
 pub mod alert;
+pub mod csv;
+mod examined;
 pub mod explain;
 pub mod history;
+mod hunks;
 pub mod json;
+pub mod markdown;
 pub mod notice;
+pub mod page;
 pub mod revert;
 pub mod suggestion;
 pub mod terraform;
 pub mod text;
 mod view;
 
+pub use examined::Examined;
 pub use view::View;
 
 /// Text that YAML 1.1 would take for a number, a date or a boolean is quoted.

@@ -18,11 +18,11 @@ const MOST_MANAGED_LISTED: usize = 20;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct StatusReport<'a> {
-    summary: Map<String, Value>,
+    pub(crate) summary: Map<String, Value>,
     pub resources: Vec<Row<'a>>,
     pub coverage_gaps: Vec<CoverageGap>,
     places: Vec<Place<'a>>,
-    states: Vec<&'a Upload>,
+    pub(crate) states: Vec<&'a Upload>,
     #[serde(skip)]
     pub verbose: bool,
 }
@@ -69,6 +69,10 @@ impl<'a> StatusReport<'a> {
             || self.resources.iter().any(|it| it.status == Status::Undetermined || it.drift_unknown)
     }
 
+    pub(crate) fn oldest_sync(&self) -> Option<DateTime<Utc>> {
+        self.places.iter().filter_map(|place| place.synced_at).min()
+    }
+
     fn has_one_account(&self) -> bool {
         self.places.windows(2).all(|pair| pair[0].account == pair[1].account)
     }
@@ -111,8 +115,7 @@ impl Display for StatusReport<'_> {
             None => format!("{} accounts and regions", self.places.len()),
         };
         writeln!(out, "{BOLD}=== terraform status: {} ==={BOLD:#}", Inert(&scope))?;
-        let oldest = self.places.iter().filter_map(|place| place.synced_at).min();
-        let age = oldest.map(|at| format!("Read at {} or later. ", time(at))).unwrap_or_default();
+        let age = self.oldest_sync().map(|at| format!("Read at {} or later. ", time(at))).unwrap_or_default();
         writeln!(out, "{age}{} state(s), with {} attribute(s) redacted.", self.states.len(), self.summary["redacted"])?;
         let mut counts = Vec::new();
         for (status, style, meaning) in [

@@ -125,6 +125,13 @@ impl Store {
         Ok(stored.transpose()?.unwrap_or_default())
     }
 
+    /// The names of the documents of that kind.
+    pub async fn state_names<S: State>(&self) -> Result<Vec<String>, StoreError> {
+        let name =
+            |key: &String| Some(key.strip_prefix(S::FOLDER)?.strip_prefix('/')?.strip_suffix(".json")?.to_owned());
+        Ok(self.list(S::FOLDER).await?.iter().filter_map(name).collect())
+    }
+
     /// As [`Store::update`]. Nothing is written unless `change` has changed something.
     pub async fn update_state<S: State, T>(&self, name: &str, change: impl Fn(&mut S) -> T) -> Result<T, StoreError> {
         let key = S::key(name);

@@ -88,7 +88,11 @@ impl Bucket {
     }
 
     pub async fn put(&self, key: &str, bytes: Vec<u8>, expected: Option<&Revision>) -> Result<(), StoreError> {
-        let content_type = if key.ends_with(".json") { "application/json" } else { "text/plain; charset=utf-8" };
+        let content_type = match key.rsplit('.').next() {
+            Some("json") => "application/json",
+            Some("html") => "text/html; charset=utf-8",
+            _ => "text/plain; charset=utf-8",
+        };
         let put = |client: Client| {
             let request = client.put_object().bucket(&self.name).key(format!("{}{key}", self.prefix));
             let request = request.content_type(content_type).body(bytes.clone().into());

@@ -38,6 +38,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     });
     let reconciled = inventories.each_ref().map(|it| reconcile(it, &[], &Owners::default(), &IgnoreRules::default()));
     let rows: Vec<_> = reconciled.iter().flat_map(|reconciliation| &reconciliation.rows).collect();
-    println!("{}", serde_json::to_string_pretty(&import_blocks(&rows, &[]))?);
+    println!("{}", serde_json::to_string_pretty(&import_blocks(&rows, &[], |_| true))?);
     Ok(())
 }

@@ -15,7 +15,7 @@ mod tags;
 mod uploads;
 mod workspace;
 
-pub use hcl::{ImportBlocks, Remark, import_blocks};
+pub use hcl::{ImportBlocks, Piece, Remark, heading, import_blocks, pieces};
 pub use inventory::{Declared, Freshness, GLOBAL, Inventory, Item, Listed, Stamp, Wanted};
 pub use mapping::{Mapping, MappingExplanation, View};
 pub use owners::{Owner, OwnerSource, Owners};

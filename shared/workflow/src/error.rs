@@ -46,6 +46,8 @@ pub enum Error {
     Setting { name: &'static str, problem: String },
     #[error("the sync has not ended in {0} invocations; see the log for throttling or for a very large type")]
     SyncTooLong(u32),
+    #[error("{0}")]
+    Rendering(String),
     #[error("the Slack secret {0}; store a webhook URL in it, or a JSON object of them by channel")]
     SlackSecret(String),
     #[error("Slack takes no post before {0}; the queue will try again")]

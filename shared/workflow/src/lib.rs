@@ -3,6 +3,7 @@
 mod check;
 mod decide;
 mod error;
+pub mod estate;
 pub mod ownership;
 pub mod revert;
 pub mod select;

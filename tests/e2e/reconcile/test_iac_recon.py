@@ -86,3 +86,13 @@ def test_it_answers_for_one_cluster_and_stores_nothing(backend, prod):
         refused = backend.hub.iac_recon.invoke(question | change)
         assert refused.failed
         assert cause in refused.answer["errorMessage"]
+
+
+@pytest.mark.usefixtures("prod")
+def test_the_report_function_may_read_all_that_its_page_shows(backend):
+    backend.apply(backend.queues.make("orders"))
+
+    backend.hub.run_report()
+
+    page = backend.hub.read("report/index.html").decode()
+    assert ("aws_sqs_queue.orders" in page, "Shop/Api" in page, "is not shown" in page) == (True, True, False)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use chrono::Utc;
 use driftfold_store::StoreError;
-use driftfold_terraform::{Freshness, GLOBAL, Inventory, Mapping, Reconciliation, Upload};
+use driftfold_terraform::{Freshness, GLOBAL, Inventory, Mapping, Reconciliation, Upload, Workspace};
 use driftfold_workflow::select::matches;
 use driftfold_workflow::terraform::{Account, Syncing};
 
@@ -35,6 +35,11 @@ impl Estate<'_> {
             }
         }
         all
+    }
+
+    pub fn workspaces_of(&self, id: &str) -> &[Workspace] {
+        let found = self.accounts.iter().find(|(_, inventories)| inventories.iter().any(|it| it.account == id));
+        found.map_or(&[], |(account, _)| &account.workspaces)
     }
 
     pub fn uploads(&self) -> Vec<&Upload> {
@@ -90,7 +95,7 @@ impl Run<'_> {
         Ok(accounts)
     }
 
-    async fn synced(&self, options: &Inventories) -> Outcome<(Account, Vec<Inventory>)> {
+    pub(super) async fn synced(&self, options: &Inventories) -> Outcome<(Account, Vec<Inventory>)> {
         self.aws.enter_account().await?;
         let session = self.aws.session().await;
         let home = options.regions.first().cloned().map_or_else(|| session.home().map(|it| it.name.clone()), Ok)?;

@@ -6,9 +6,11 @@ mod status;
 mod uploads;
 
 use driftfold_store::Store;
+use driftfold_terraform::Inventory;
+use driftfold_workflow::terraform::Account;
 
 use super::{Outcome, local_user};
-use crate::args::{Arguments, Terraform};
+use crate::args::{Arguments, Inventories, Terraform};
 use crate::console::{Console, Exit};
 use crate::stacks::Aws;
 
@@ -41,6 +43,11 @@ pub(super) async fn run(
         Terraform::Ignore(options) => run.ignore(options).await?,
     }
     Ok(Exit::Success)
+}
+
+/// Every type of the current account and region, read now.
+pub(super) async fn synced(aws: &Aws<'_>, store: &Store, console: &Console) -> Outcome<(Account, Vec<Inventory>)> {
+    Run { aws, store, console, account: None, region: None }.synced(&Inventories::default()).await
 }
 
 impl Run<'_> {

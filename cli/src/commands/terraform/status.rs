@@ -1,10 +1,11 @@
 //! `terraform status` and `terraform import-blocks`.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::Write;
 
 use driftfold_report::terraform::StatusReport;
-use driftfold_terraform::{Remark, Row, Status, Workspace, import_blocks};
+use driftfold_terraform::{Remark, Row, import_blocks};
 
 use super::{Outcome, Run};
 use crate::args::{ImportBlocks, TerraformStatus};
@@ -34,22 +35,16 @@ impl Run<'_> {
         }
         let estate = self.estate(&options.inventories).await?;
         let report = StatusReport::new(estate.reconcile(), estate.uploads());
-        let is_open =
-            |row: &&Row| row.address.is_none() && matches!(row.status, Status::Unmanaged | Status::Undetermined);
-        let rows: Vec<&Row> = match options.all {
-            true => report.resources.iter().filter(is_open).filter(|row| !row.ignored).collect(),
-            false => {
-                let named = named(&report.resources, &options.ids)?;
-                let is_named = |row: &Row| named.iter().any(|it| std::ptr::eq(*it, row));
-                let is_part = |row: &Row| is_open(&row) && named.iter().any(|whole| row.is_part_of(whole));
-                report.resources.iter().filter(|row| is_named(row) || is_part(row)).collect()
-            }
-        };
+        let rows = chosen(&report.resources, options)?;
         if rows.windows(2).any(|pair| pair[0].account != pair[1].account) {
             return Err("those are in several accounts, and one provider reaches one; choose with --account".into());
         }
-        let workspaces: Vec<&Workspace> = estate.accounts.iter().flat_map(|(account, _)| &account.workspaces).collect();
-        let blocks = import_blocks(&rows, &workspaces);
+        let account = rows.first().map_or("", |row| row.account);
+        let of_account: Vec<&Row> = report.resources.iter().filter(|row| row.account == account).collect();
+        let is_chosen: HashSet<*const Row> = rows.iter().map(|row| std::ptr::from_ref(*row)).collect();
+        let blocks = import_blocks(&of_account, estate.workspaces_of(account), |row| {
+            is_chosen.contains(&std::ptr::from_ref(row).cast())
+        });
         match &options.output {
             Some(path) => {
                 let written = File::create_new(path).and_then(|mut file| file.write_all(blocks.hcl.as_bytes()));
@@ -82,6 +77,18 @@ impl Run<'_> {
             self.console.warn(&format!("the document's comments tell of {more} more like that"));
         }
     }
+}
+
+/// What is named, with its unclaimed parts.
+fn chosen<'r, 'a>(rows: &'r [Row<'a>], options: &ImportBlocks) -> Result<Vec<&'r Row<'a>>, String> {
+    if options.all {
+        return Ok(rows.iter().filter(|row| row.is_unclaimed() && !row.ignored).collect());
+    }
+    let named: HashSet<_> = named(rows, &options.ids)?.into_iter().map(std::ptr::from_ref).collect();
+    let is_named = |row: &Row<'a>| named.contains(&std::ptr::from_ref(row));
+    let with_wholes = rows.iter().zip(Row::wholes(&Vec::from_iter(rows)));
+    let is_part = |row: &Row, whole: Option<usize>| row.is_unclaimed() && whole.is_some_and(|at| is_named(&rows[at]));
+    Ok(with_wholes.filter(|(row, whole)| is_named(row) || is_part(row, *whole)).map(|(row, _)| row).collect())
 }
 
 /// Each name must fit some row.

@@ -42,6 +42,16 @@ impl Commands {
         }
     }
 
+    /// The names of a stack's commands that can settle the finding.
+    pub(crate) fn verbs_for(finding: &Finding) -> Vec<&'static str> {
+        let all = [
+            ("record", is_recordable(finding)),
+            ("ignore", is_ignorable(finding)),
+            ("revert", finding.tier.is_drift()),
+        ];
+        all.into_iter().filter_map(|(verb, applies)| applies.then_some(verb)).collect()
+    }
+
     /// Those that can settle one of the findings, each with its purpose. `is_all` says that no finding is left out.
     pub fn for_findings(&self, findings: &[&Finding], is_all: bool) -> Vec<(&'static str, String)> {
         let of = |applies: fn(&Finding) -> bool| findings.iter().copied().filter(move |it| applies(it));
@@ -58,7 +68,7 @@ impl Commands {
         };
         let all = match self {
             Self::OfStack { record, ignore, revert } => [
-                by_finding("accept it", record, |it| matches!(it.tier, Tier::Undeclared | Tier::Added)),
+                by_finding("accept it", record, is_recordable),
                 by_finding("stop reporting it", ignore, is_ignorable),
                 by_finding("undo it, with credentials that may write to the account", revert, |_| true),
             ],
@@ -70,6 +80,10 @@ impl Commands {
         };
         all.into_iter().flatten().collect()
     }
+}
+
+fn is_recordable(finding: &Finding) -> bool {
+    matches!(finding.tier, Tier::Undeclared | Tier::Added)
 }
 
 pub(crate) fn shell_line<'w>(words: impl Iterator<Item = &'w str>) -> String {

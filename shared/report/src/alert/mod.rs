@@ -14,6 +14,7 @@ pub use self::commands::Commands;
 pub(crate) use self::commands::shell_line;
 pub use self::ownership_news::OwnershipNews;
 pub use self::stack_news::StackNews;
+pub(crate) use self::tally::cause_of;
 pub use self::tally::{Cause, Headline, Tally};
 
 const VERSION: u32 = 1;

@@ -128,7 +128,7 @@ fn count(causes: &mut Vec<Cause>, new: Cause) {
 }
 
 /// A tag is one cause on every type, and a position in a list makes no other cause.
-fn cause_of(finding: &Finding) -> String {
+pub(crate) fn cause_of(finding: &Finding) -> String {
     let (path, resource_type) = (finding.full_path(), &finding.resource_type);
     let tag =
         path.strip_prefix(finding.property()).filter(|key| finding.property().ends_with("Tags") && !key.is_empty());

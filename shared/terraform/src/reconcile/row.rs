@@ -1,5 +1,7 @@
 //! What is said of one resource. These types are the JSON output, so fields may be added but never removed.
 
+use std::collections::HashMap;
+
 use chrono::{DateTime, Utc};
 use driftfold_drift::snapshot::GapReason;
 use serde::Serialize;
@@ -129,12 +131,23 @@ impl Row<'_> {
         self.id == id || self.address == Some(name) || self.live.is_some_and(is_live)
     }
 
-    /// Whether this is a part of the resource that the other row is about.
-    pub fn is_part_of(&self, whole: &Self) -> bool {
-        let sides = self.live.zip(whole.live);
-        sides.is_some_and(|(part, whole)| {
-            part.mapping.is_part() && !whole.mapping.is_part() && std::ptr::eq(part.item, whole.item)
-        })
+    pub fn without_differences(self) -> Self {
+        Self { diff: Vec::new(), ignored_diff: Vec::new(), ..self }
+    }
+
+    /// No state has it, and it may be one to adopt.
+    pub fn is_unclaimed(&self) -> bool {
+        self.address.is_none() && matches!(self.status, Status::Unmanaged | Status::Undetermined)
+    }
+
+    /// For each row that is a part of a resource, the position of that resource's row.
+    pub fn wholes(rows: &[&Self]) -> Vec<Option<usize>> {
+        let item = |row: &Self, is_part: bool| {
+            row.live.filter(|live| live.mapping.is_part() == is_part).map(|live| std::ptr::from_ref(live.item))
+        };
+        let wholes: HashMap<_, _> =
+            rows.iter().enumerate().filter_map(|(at, row)| Some((item(row, false)?, at))).collect();
+        rows.iter().map(|row| wholes.get(&item(row, true)?).copied()).collect()
     }
 
     /// Its CloudFormation type and identifier, if CloudTrail might yet say who made it.

@@ -163,7 +163,7 @@ impl World {
     pub fn blocks(&self) -> ImportBlocks {
         let reconciled = self.reconciled();
         let rows: Vec<_> = reconciled.iter().flat_map(|it| &it.rows).collect();
-        let blocks = import_blocks(&rows, &self.workspaces.iter().collect::<Vec<_>>());
+        let blocks = import_blocks(&rows, &self.workspaces, |_| true);
         let body = hcl_edit::parser::parse_body(&blocks.hcl).unwrap_or_else(|error| panic!("{error}\n{}", blocks.hcl));
         assert_eq!(
             [body.get_blocks("import").count(), body.get_blocks("resource").count()],

@@ -13,7 +13,7 @@ use super::outbox::Outbox;
 use super::settings::Settings;
 use crate::Error;
 
-pub(super) const ROLE: &str = "role";
+pub(crate) const ROLE: &str = "role";
 pub(super) const TERRAFORM: &str = "terraform";
 pub(super) const ECS: &str = "ecs";
 /// Losses this close together are taken to have one cause.
@@ -23,7 +23,7 @@ const LONGEST_FIRST_SWEEP: TimeDelta = TimeDelta::hours(1);
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Account {
+pub(crate) struct Account {
     pub digested_at: Option<DateTime<Utc>>,
     first_sweep: Option<FirstSweep>,
     /// The cause, by scope: `role`, `organization`, `terraform`, `ecs/REGION`, a region, or `REGION/STACK`.
@@ -61,7 +61,7 @@ impl State for Account {
     const FORMAT_VERSION: u64 = 1;
 }
 
-pub(super) fn scope_of(stack: &StackId) -> String {
+pub(crate) fn scope_of(stack: &StackId) -> String {
     format!("{}/{}", stack.region, stack.name)
 }
 
@@ -82,7 +82,7 @@ impl Account {
     }
 
     /// The region has been listed, and `stacks` are the scopes of those watched there. What is not watched is not lost.
-    pub fn reached(&mut self, region: &str, stacks: &BTreeSet<String>, settings: &Settings) {
+    pub(super) fn reached(&mut self, region: &str, stacks: &BTreeSet<String>, settings: &Settings) {
         self.lost.retain(|scope, _| match scope.split('/').next().unwrap_or(scope) {
             ORGANIZATION => settings.has_organization,
             TERRAFORM => true,

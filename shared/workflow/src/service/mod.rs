@@ -1,6 +1,6 @@
 //! The deployed service: what each Lambda function does once its event is decoded.
 
-mod account;
+pub(crate) mod account;
 mod changes;
 mod deploys;
 pub mod doctor;
@@ -10,8 +10,9 @@ mod index;
 pub mod metrics;
 mod outbox;
 mod publish;
-pub(crate) mod recon;
+mod recon;
 mod reconcile;
+mod reporter;
 mod request;
 mod scan;
 mod settings;
@@ -20,9 +21,12 @@ mod sweep;
 
 pub use changes::ChangeWatcher;
 pub use deploys::DeployWatcher;
+pub(crate) use recon::StoredSurvey;
 pub use recon::Surveyor;
 pub use reconcile::{Reconciled, Reconciler};
+pub use reporter::Reporter;
 pub use request::{CheckRequest, Malformed, ReconcileRequest, RegionRequest, SurveyRequest};
+pub(crate) use scan::StoredResult;
 pub use scan::{Scanned, Scanner};
 pub use slack::Messenger;
 pub use sweep::Sweeper;

@@ -13,7 +13,7 @@ use driftfold_drift::status::StatusGroup;
 use driftfold_drift::{Stack, trail};
 use serde_json::json;
 
-pub(super) use self::stored::StoredResult;
+pub(crate) use self::stored::StoredResult;
 use super::CheckRequest;
 use super::account::{ROLE, scope_of};
 use super::hub::Hub;

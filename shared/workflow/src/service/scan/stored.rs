@@ -15,7 +15,7 @@ use crate::service::outbox::Outbox;
 use crate::{Checker, Error};
 
 #[derive(Serialize, Deserialize)]
-pub(in crate::service) struct StoredResult {
+pub(crate) struct StoredResult {
     #[serde(flatten)]
     pub tracked: Tracked,
     #[serde(default, skip_serializing_if = "Outbox::is_empty")]

@@ -1,0 +1,10 @@
+//! Makes the page anew from the store, whatever the event.
+
+use driftfold_function::{Error, serve};
+use driftfold_workflow::service::Reporter;
+use serde_json::json;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Error> {
+    serve(Reporter::from_env(), async |reporter, _| Ok(json!({ "page": reporter.refresh().await? }))).await
+}

@@ -1,0 +1,109 @@
+//! A stack as a report of many sees it: checked or not, and where each of its findings belongs.
+
+use std::collections::HashSet;
+
+use driftfold_drift::{Finding, StackId, StackResult, Tier};
+use serde::Serialize;
+
+use crate::alert::Commands;
+
+#[derive(Clone, Debug, Default)]
+pub struct Examined {
+    pub stack: StackId,
+    /// The last one.
+    pub result: Option<StackResult>,
+    /// Why there is no result, or why it may be out of date.
+    pub problem: Option<String>,
+    pub commands: Option<Commands>,
+}
+
+/// The first that applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Standing {
+    Drifted,
+    /// Some or all of it could not be read.
+    Unchecked,
+    /// No baseline watches some or all of what its template leaves out.
+    Unwatched,
+    Clean,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Shelf {
+    Confirmed,
+    Potential,
+    Gap,
+    Ignored,
+}
+
+impl Examined {
+    pub fn of(result: StackResult) -> Self {
+        Self { stack: result.stack.clone(), result: Some(result), ..Self::default() }
+    }
+
+    pub fn failed(stack: StackId, problem: String) -> Self {
+        Self { stack, problem: Some(problem), ..Self::default() }
+    }
+
+    pub(crate) fn standing(&self) -> Standing {
+        match &self.result {
+            Some(result) if result.drifted() > 0 => Standing::Drifted,
+            Some(result) if result.unchecked() == 0 && self.problem.is_none() => {
+                let is_watched = (result.baseline || self.stack.is_terraform()) && result.potential() == 0;
+                if is_watched { Standing::Clean } else { Standing::Unwatched }
+            }
+            _ => Standing::Unchecked,
+        }
+    }
+
+    /// The most urgent first, and without the folded ones.
+    pub(crate) fn findings(&self) -> Vec<(Shelf, &Finding)> {
+        let all = self.result.iter().flat_map(|result| &result.findings);
+        let mut shelved: Vec<_> = all.filter_map(|finding| Some((Shelf::of(finding)?, finding))).collect();
+        shelved.sort_by_key(|(shelf, finding)| (*shelf, std::cmp::Reverse(finding.severity)));
+        shelved
+    }
+
+    /// How many resources were read in full, and how many there are.
+    pub(crate) fn compared(&self) -> (usize, usize) {
+        let Some(result) = &self.result else { return (0, 0) };
+        let skipped: HashSet<&str> =
+            result.findings.iter().filter(|it| it.tier == Tier::Skipped).map(Finding::owner).collect();
+        (if self.problem.is_some() { 0 } else { result.resources.saturating_sub(skipped.len()) }, result.resources)
+    }
+}
+
+impl Standing {
+    pub const ALL: [Self; 4] = [Self::Drifted, Self::Unchecked, Self::Unwatched, Self::Clean];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Drifted => "drifted",
+            Self::Unchecked => "unchecked",
+            Self::Unwatched => "unwatched",
+            Self::Clean => "clean",
+        }
+    }
+}
+
+impl Shelf {
+    fn of(finding: &Finding) -> Option<Self> {
+        match finding.tier {
+            _ if finding.is_confirmed() => Some(Self::Confirmed),
+            _ if finding.is_potential() => Some(Self::Potential),
+            Tier::Ignored => Some(Self::Ignored),
+            tier => (!tier.is_folded()).then_some(Self::Gap),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Confirmed => "confirmed",
+            Self::Potential => "potential",
+            Self::Gap => "gap",
+            Self::Ignored => "ignored",
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The stacks and their findings, as `stacks.js` and `findings.js` take them.
+
+use std::collections::HashMap;
+
+use chrono::{DateTime, Utc};
+use driftfold_drift::history::{Entry, Event};
+use driftfold_drift::trail::ChangedBy;
+use driftfold_drift::{Finding, Severity, Tier, Tool};
+use serde::Serialize;
+
+use crate::Examined;
+use crate::alert::{Commands, cause_of, shell_line};
+use crate::examined::{Shelf, Standing};
+use crate::hunks::{self, Hunk};
+
+/// Of one finding, the newest.
+const MOST_HAPPENINGS: usize = 20;
+
+#[derive(Serialize)]
+pub(super) struct Findings<'a> {
+    stacks: Vec<Stack<'a>>,
+    findings: Vec<Shown<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Stack<'a> {
+    name: &'a str,
+    account: &'a str,
+    region: &'a str,
+    standing: Standing,
+    checked_at: Option<DateTime<Utc>>,
+    compared: (usize, usize),
+    open: usize,
+    tool: Option<&'static str>,
+    code: Option<&'static str>,
+    note: Option<String>,
+    commands: Option<&'a Commands>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Shown<'a> {
+    /// Its position in the list of stacks.
+    stack: usize,
+    id: &'a str,
+    shelf: Shelf,
+    tier: Tier,
+    severity: Severity,
+    cause: String,
+    label: String,
+    #[serde(rename = "type")]
+    resource_type: &'a str,
+    physical_id: Option<&'a str>,
+    notes: Vec<&'a str>,
+    hunks: Vec<Hunk>,
+    opened_at: Option<DateTime<Utc>>,
+    changed_by: Option<&'a ChangedBy>,
+    history: Vec<Happening>,
+    /// Which of its stack's commands apply, and what to add to them.
+    verbs: Vec<&'static str>,
+    option: String,
+}
+
+type Happening = (DateTime<Utc>, String);
+
+impl<'a> Findings<'a> {
+    pub fn of(stacks: &'a [Examined], history: &[Entry]) -> Self {
+        let (mut happenings, mut findings) = (happenings(history), Vec::new());
+        for (at, examined) in stacks.iter().enumerate() {
+            findings.extend(examined.problem.iter().map(|problem| Shown::of_problem(at, problem)));
+            for (shelf, finding) in examined.findings() {
+                let history = happenings.remove(finding.id.as_str()).unwrap_or_default();
+                findings.push(Shown { history, ..Shown::of(at, examined, shelf, finding) });
+            }
+        }
+        Self { stacks: stacks.iter().map(Stack::of).collect(), findings }
+    }
+}
+
+impl<'a> Stack<'a> {
+    fn of(examined: &'a Examined) -> Self {
+        let (id, result) = (&examined.stack, examined.result.as_ref());
+        let tool = result.and_then(|result| result.managed_by);
+        Self {
+            name: &id.name,
+            account: &id.account,
+            region: &id.region,
+            standing: examined.standing(),
+            checked_at: result.map(|result| result.checked_at),
+            compared: examined.compared(),
+            open: result.map_or(0, |result| result.open().count()),
+            tool: tool.map(Tool::name),
+            code: tool.map(Tool::code),
+            note: examined.problem.clone().or_else(|| result?.warning()),
+            commands: examined.commands.as_ref(),
+        }
+    }
+}
+
+impl<'a> Shown<'a> {
+    fn of(stack: usize, examined: &Examined, shelf: Shelf, finding: &'a Finding) -> Self {
+        let tier = finding.ignored_from.unwrap_or(finding.tier);
+        let cause = match (shelf, tier) {
+            (Shelf::Gap, Tier::ReadGap) => format!("AWS does not return {}", cause_of(finding)),
+            (Shelf::Gap, Tier::Unresolved) => format!("the declared value is not known: {}", cause_of(finding)),
+            (Shelf::Gap, _) => {
+                format!("{}: {}", finding.gap.map_or("not read", |it| it.label()), finding.resource_type)
+            }
+            _ => cause_of(&Finding { tier, ..finding.clone() }),
+        };
+        let is_gone = examined.result.as_ref().is_some_and(|result| result.stack_deleted);
+        Self {
+            stack,
+            id: &finding.id,
+            shelf,
+            tier,
+            severity: finding.severity,
+            cause,
+            label: finding.label(&examined.stack.name),
+            resource_type: &finding.resource_type,
+            physical_id: finding.physical_id.as_deref(),
+            notes: finding.note.iter().chain(&finding.hint).map(String::as_str).collect(),
+            hunks: if shelf == Shelf::Gap { Vec::new() } else { hunks::of_finding(finding) },
+            opened_at: finding.opened_at,
+            changed_by: finding.changed_by.as_ref(),
+            history: Vec::new(),
+            verbs: if is_gone { Vec::new() } else { Commands::verbs_for(finding) },
+            option: shell_line(["--finding", &finding.id].into_iter()),
+        }
+    }
+
+    fn of_problem(stack: usize, problem: &'a str) -> Self {
+        static NOTHING: std::sync::LazyLock<Finding> = std::sync::LazyLock::new(Finding::default);
+        Self {
+            cause: "the stack was not checked".to_owned(),
+            label: "The whole stack".to_owned(),
+            notes: vec![problem],
+            ..Self::of(stack, &Examined::default(), Shelf::Gap, &NOTHING)
+        }
+    }
+}
+
+/// By finding id, newest first.
+fn happenings(history: &[Entry]) -> HashMap<&str, Vec<Happening>> {
+    let mut all: HashMap<&str, Vec<Happening>> = HashMap::new();
+    for Entry { signature, event, .. } in history {
+        let reason = signature.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        let done = |verb: &str| format!("{verb} by {}{reason}", signature.by);
+        let told: Vec<(&Finding, String)> = match event {
+            Event::Check { trigger, findings, .. } => {
+                let why = |it: &driftfold_drift::life::Transition| match it.resolution {
+                    Some(resolution) => format!("resolved, as {}", resolution.label()),
+                    None => format!("{}, found by {}", it.step.name(), trigger.label()),
+                };
+                findings.iter().map(|it| (&it.finding, why(it))).collect()
+            }
+            Event::Birth { findings, .. } => {
+                findings.iter().map(|it| (it, "accepted with a deploy".to_owned())).collect()
+            }
+            Event::Record { findings } => findings.iter().map(|it| (it, done("recorded"))).collect(),
+            Event::Ignore { findings, .. } => findings.iter().map(|it| (it, done("ignored"))).collect(),
+            Event::Revert { ops } => ops.iter().map(|op| (&op.finding, done("reverted"))).collect(),
+            Event::Archive { .. } => Vec::new(),
+        };
+        for (finding, text) in told {
+            let known = all.entry(&finding.id).or_default();
+            known.extend((known.len() < MOST_HAPPENINGS).then_some((signature.at, text)));
+        }
+    }
+    all
+}

@@ -1,0 +1,28 @@
+//! Keeps the page in the store up to date.
+
+use super::hub::Hub;
+use crate::Error;
+use crate::estate::{Estate, PAGE_KEY};
+
+pub struct Reporter(Hub);
+
+impl Reporter {
+    pub async fn from_env() -> Result<Self, Error> {
+        Ok(Self(Hub::from_env().await?))
+    }
+
+    /// Returns where the page is. What is no longer enrolled is left out.
+    pub async fn refresh(&self) -> Result<String, Error> {
+        let (Hub { store, settings, .. }, accounts) = (&self.0, self.0.accounts().await?);
+        let is_watched = |account: &str, region: Option<&str>| {
+            accounts.contains(account) && region.is_none_or(|region| settings.regions.contains(region))
+        };
+        let mut estate = Estate::stored(store, &is_watched).await?;
+        estate.stacks.retain(|examined| settings.filter.admits_name(&examined.stack.name));
+        estate.add_commands(&settings.store_url, |account| self.0.role_in(account));
+        estate.problems.iter().for_each(|problem| tracing::warn!(problem, "the page lacks something"));
+        let page = estate.html()?.into_bytes();
+        store.modify(PAGE_KEY, |_| Ok((Some(page.clone()), ()))).await?;
+        Ok(store.locate(PAGE_KEY))
+    }
+}

@@ -1,0 +1,16 @@
+"""`python -m bench [NAME...]` runs those benchmarks, or all."""
+
+import sys
+
+from bench import page
+from sandbox.signals import raise_on_stop_signals
+
+BENCHMARKS = {"page": page.run}
+
+if __name__ == "__main__":
+    raise_on_stop_signals()
+    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+        sys.exit(f"error: there is no benchmark {', '.join(unknown)}; give some of {', '.join(BENCHMARKS)}")
+    for name in sys.argv[1:] or BENCHMARKS:
+        print(f"== {name}", flush=True)
+        BENCHMARKS[name]()
