@@ -114,7 +114,7 @@ def test_terraform_has_tiles_matches_owners_diffs_redactions_and_gaps(open_page)
     page = open_page("terraform")
 
     expect(page.locator("#status-tiles .tile-name")).to_have_text(["Managed", "Drifted", "Unmanaged", "In state only"])
-    expect(page.locator("#terraform-section")).to_contain_text("with 1 sensitive attribute(s) redacted")
+    expect(page.locator("#terraform-section")).to_contain_text("with 1 sensitive attribute redacted")
     page.locator("#coverage-gaps summary").click()
     expect(page.locator("#coverage-gaps li").first).to_be_visible()
     page.get_by_label("Search resources").fill("mail_test")

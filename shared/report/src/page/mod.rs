@@ -98,6 +98,10 @@ impl Html<'_> {
         groups.collect::<Vec<_>>().join(",")
     }
 
+    fn counted(&self, count: impl std::borrow::Borrow<usize>, noun: &str) -> String {
+        format!("{} {noun}{}", self.number(count.borrow()), if *count.borrow() == 1 { "" } else { "s" })
+    }
+
     fn instant(&self, at: impl std::borrow::Borrow<DateTime<Utc>>) -> String {
         time(*at.borrow())
     }

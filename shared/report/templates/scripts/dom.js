@@ -122,6 +122,9 @@ function facts(entries) {
   return el("dl", "", ...told.flatMap(([name, ...values]) => [el("dt", "", name), el("dd", "", ...values)]));
 }
 
+/** @param {string} before @returns {HTMLElement} */
+const legend = (before) => el("h4", "legend", el("span", "tinted removed", `− ${before}`), el("span", "tinted inserted", "+ Live"));
+
 /** @param {Hunk} hunk @param {string} [above] @returns {HTMLElement} */
 function hunkView({ path, lines }, above = "") {
   const tone = (line) => ({ "-": "removed", "+": "inserted" })[line[0]] ?? "";

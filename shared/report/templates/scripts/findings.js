@@ -11,6 +11,16 @@
 /** @type {{stacks: Stack[], findings: Finding[]}} */
 const { stacks, findings } = embedded("findings");
 const SEVERITIES = ["high", "medium", "low", "info"];
+const TIERS = {
+  deleted: "gone from AWS",
+  added: "in no template",
+  declared: "differs from the template",
+  undeclared: "differs from the baseline",
+  potential: "no baseline says whether it is intended",
+  skipped: "not read",
+  readGap: "cannot be read back",
+  unresolved: "cannot be compared",
+};
 const BEFORE = { declared: "Template", undeclared: "Baseline", added: "Baseline", deleted: "Template" };
 
 /** @param {Finding} finding @returns {string} */
@@ -48,7 +58,7 @@ function findingDetail(finding) {
   ]);
   const history = finding.history.map(([at, what]) => [exactly(at), what]);
   const change = [
-    finding.hunks.length > 0 && el("h4", "", `− ${BEFORE[finding.tier] ?? "Before"}   + Live`),
+    finding.hunks.length > 0 && legend(BEFORE[finding.tier] ?? "Before"),
     ...finding.hunks.map((hunk) => hunkView(hunk)),
     ...finding.notes.map((note) => el("p", "", note)),
   ];
@@ -86,7 +96,7 @@ function causeRow(alike) {
   const tiers = [...new Set(alike.map(({ shelf, tier }) => (shelf === "potential" ? shelf : tier)))];
   const summary = [
     shelfOf(first) === "open" ? badge(first.severity) : badge("info", first.shelf),
-    el("span", "title", first.cause, el("span", "aside", tiers.join(", "))),
+    el("span", "title", first.cause, el("span", "aside", tiers.map((tier) => `${tier}: ${TIERS[tier]}`).join(" · "))),
     el("span", "reach", reach.filter(Boolean).join(" · ")),
   ];
   return opening(summary, () => {
@@ -127,7 +137,7 @@ function startFindings() {
   });
   offer(account, [...new Set(stacks.map((stack) => stack.account))].sort());
   offer(severity, SEVERITIES);
-  offer(tier, ["deleted", "added", "declared", "undeclared", "potential", "skipped", "readGap", "unresolved"]);
+  offer(tier, Object.keys(TIERS));
   let shelf = "open";
   const redraw = () => {
     const [hasWords, wanted] = [searched(), { account: account.value, severity: severity.value, tier: tier.value }];

@@ -32,7 +32,7 @@ function resourceDetail(row) {
     ["Note", row.note],
     ["First seen", row.firstSeen && exactly(row.firstSeen)],
   ]);
-  const diff = changes.length > 0 && el("div", "", el("h4", "", "− State   + Live"), ...changes);
+  const diff = changes.length > 0 && el("div", "", legend("State"), ...changes);
   return el("tr", "", Object.assign(el("td", "opened", el("div", "detail", diff, el("div", "", about))), { colSpan: 7 }));
 }
 
@@ -62,7 +62,7 @@ function resourceRow(row, selected, onSelect) {
     el("td", "", badge(row.status, STATUSES[row.status]), remark && el("span", "aside", remark.length > 32 ? `${remark.slice(0, 31)}…` : remark)),
     el("td", "", row.matchedAs),
     el("td", "", row.region, el("span", "aside", row.account)),
-    el("td", "", row.owner, row.owner && el("span", "aside", OWNER_SOURCES[row.ownerSource])),
+    el("td", "owner", row.owner, row.owner && el("span", "aside", OWNER_SOURCES[row.ownerSource])),
     el("td", "number", row.firstSeen?.slice(0, 10)),
   );
   return line;
