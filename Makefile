@@ -13,7 +13,7 @@ TRIPLE := $(if $(filter arm64,$(ARCH)),aarch64,x86_64)-unknown-linux-gnu
 export CARGO_TARGET_DIR ?= $(CURDIR)/target
 
 .NOTPARALLEL:
-.PHONY: build demo test test-rust test-e2e test-browser test-terraform bench lint accuracy catalog provider generated deploy clean
+.PHONY: build demo test test-rust test-e2e test-browser test-terraform test-dist faults fuzz dist bench lint accuracy catalog provider generated deploy clean
 
 $(TOOLS): requirements.txt
 	$(PYTHON) -m venv build/venv
@@ -59,13 +59,35 @@ test-terraform: build $(TERRAFORM)
 	install $(CARGO_TARGET_DIR)/debug/examples/adopt build/bin/adopt
 	$(BIN)/pytest --numprocesses 2 tests/terraform
 
+dist: build
+	$(BIN)/python infra/dist.py $(TRIPLE)
+
+test-dist: dist
+	$(BIN)/pytest tests/dist
+
+# The long run of the tests that `make test` samples. SEED picks the faults.
+SEED ?= 1
+faults: build
+	DRIFTFOLD_FAULT_RUN=long DRIFTFOLD_FAULT_SEED=$(SEED) $(BIN)/pytest --numprocesses 6 tests/e2e/test_faulty_*.py
+
+build/tools/bin/cargo-fuzz:
+	cargo install --locked --debug --root build/tools cargo-fuzz
+
+SECONDS ?= 120
+fuzz: build/tools/bin/cargo-fuzz
+	fuzz/run $(SECONDS)
+
+# Fold and diff is measured on the recordings, or else on the one snapshot that the repository has.
 bench: build
-	cargo bench --locked --package driftfold-terraform --bench reconcile
+	DRIFTFOLD_SNAPSHOTS=$(abspath $(or $(wildcard $(REFERENCE)/recordings/snapshots),tests/formats/1/snapshot.json)) \
+		cargo bench --locked --package driftfold-drift --package driftfold-terraform --bench fold --bench reconcile
 	PYTHONPATH=tests $(BIN)/python -m bench
 
 lint: $(TOOLS)
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
+	cargo clippy --locked --manifest-path fuzz/Cargo.toml -- -D warnings
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

@@ -160,6 +160,12 @@ Parameters:
     MinValue: 2
     MaxValue: 1000
     Description: The most invocations that check freshly deployed or changed stacks at once.
+  CallsPerSecond:
+    Type: Number
+    Default: 40
+    MinValue: 1
+    MaxValue: 10000
+    Description: The most calls a second to one service of one account and region, by all invocations together. CloudFormation gets a fifth.
   LogRetentionDays:
     Type: Number
     Default: 30
@@ -205,6 +211,7 @@ Globals:
         DRIFTFOLD_BIRTH_WINDOW_MINUTES: !Ref BirthWindowMinutes
         DRIFTFOLD_CHANGE_EVENTS: !Ref ChangeEvents
         DRIFTFOLD_DEBOUNCE_SECONDS: !Ref DebounceSeconds
+        DRIFTFOLD_CALLS_PER_SECOND: !Ref CallsPerSecond
         DRIFTFOLD_INCLUDE_STACKS: !Ref IncludeStacks
         DRIFTFOLD_EXCLUDE_STACKS: !Ref ExcludeStacks
         DRIFTFOLD_INCLUDE_TAGS: !Ref IncludeTags
@@ -279,6 +286,18 @@ Resources:
           - Id: expire-old-pages
             Status: Enabled
             Prefix: report/
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 1
+          - Id: expire-budget
+            Status: Enabled
+            Prefix: budget/
+            ExpirationInDays: 1
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 1
+          - Id: expire-progress
+            Status: Enabled
+            Prefix: progress/
+            ExpirationInDays: 1
             NoncurrentVersionExpiration:
               NoncurrentDays: 1
           - Id: expire-old-slack
@@ -499,7 +518,9 @@ Resources:
               - Sid: KeepAccounts
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
-                Resource: !Sub ${StoreBucket.Arn}/accounts/*
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/accounts/*
+                  - !Sub ${StoreBucket.Arn}/budget/*
               - Sid: ListAccounts
                 Effect: Allow
                 Action: organizations:ListAccounts
@@ -1147,6 +1168,7 @@ Resources:
                 Resource:
                   - !Sub ${StoreBucket.Arn}/ownership/*
                   - !Sub ${StoreBucket.Arn}/accounts/*
+                  - !Sub ${StoreBucket.Arn}/budget/*
               - Sid: ReadMembers
                 Effect: Allow
                 Action: sts:AssumeRole
@@ -1297,6 +1319,7 @@ Resources:
                   - !Sub ${StoreBucket.Arn}/reconciled/*
                   - !Sub ${StoreBucket.Arn}/history/*
                   - !Sub ${StoreBucket.Arn}/accounts/*
+                  - !Sub ${StoreBucket.Arn}/budget/*
               - Sid: Prune
                 Effect: Allow
                 Action: s3:DeleteObject
@@ -1402,6 +1425,7 @@ Resources:
       Environment:
         Variables:
           DRIFTFOLD_QUEUE_URL: !Ref PriorityQueue
+          DRIFTFOLD_SWEEP_QUEUE_URL: !Ref SweepQueue
           DRIFTFOLD_READ_OBJECTS: !If [ReadsObjects, "true", "false"]
       Events:
         Sweep:
@@ -1489,6 +1513,8 @@ Resources:
                   - !Sub ${StoreBucket.Arn}/archive/*
                   - !Sub ${StoreBucket.Arn}/accounts/*
                   - !Sub ${StoreBucket.Arn}/index/*
+                  - !Sub ${StoreBucket.Arn}/budget/*
+                  - !Sub ${StoreBucket.Arn}/progress/*
                   - !If [MakesBaselines, !Sub "${StoreBucket.Arn}/baselines/*", !Ref AWS::NoValue]
               - Sid: ArchiveStacks
                 Effect: Allow
@@ -1499,7 +1525,9 @@ Resources:
               - Sid: RedoChecks
                 Effect: Allow
                 Action: sqs:SendMessage
-                Resource: !GetAtt PriorityQueue.Arn
+                Resource:
+                  - !GetAtt SweepQueue.Arn
+                  - !GetAtt PriorityQueue.Arn
               - Sid: ReadMembers
                 Effect: Allow
                 Action: sts:AssumeRole

@@ -1,4 +1,6 @@
 //! The `driftfold` command.
+// The futures of a command, down to a call to AWS, are nested deeper than the default.
+#![recursion_limit = "256"]
 
 mod app;
 mod args;

@@ -2,10 +2,18 @@
 
 import sys
 
-from bench import page
+from bench import checks, inputs, page, service
 from sandbox.signals import raise_on_stop_signals
 
-BENCHMARKS = {"page": page.run}
+BENCHMARKS = {
+    "speed": checks.speed,
+    "throttling": checks.throttling,
+    "start-up": service.start_up,
+    "one-check": service.one_check,
+    "sweep": service.sweep,
+    "inputs": inputs.run,
+    "page": page.run,
+}
 
 if __name__ == "__main__":
     raise_on_stop_signals()

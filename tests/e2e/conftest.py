@@ -1,5 +1,7 @@
 """One sandbox and one deployment serve each worker. Each test brings stacks of its own, under unique names."""
 
+from collections import Counter
+
 import pytest
 
 from demo import shop as sample
@@ -115,3 +117,21 @@ def can_stack(sandbox):
         return sandbox.cloudformation.add_stack(stack)
 
     return make
+
+
+@pytest.fixture
+def note_faults(record_property):
+    """Takes what hit each check, by service and fault, for the summary of the run."""
+
+    def note(checks):
+        record_property("faults", [sorted(map(list, hits)) for hits in checks if hits])
+
+    return note
+
+
+def pytest_terminal_summary(terminalreporter):
+    passed = [dict(report.user_properties) for report in terminalreporter.stats.get("passed", [])]
+    if checks := [hits for properties in passed for hits in properties.get("faults", [])]:
+        services = {service for hits in checks for service, _ in hits if service}
+        faults = Counter(fault for hits in checks for _, fault in hits)
+        terminalreporter.line(f"{len(checks)} faulted checks passed, on {len(services)} services: {dict(faults)}")

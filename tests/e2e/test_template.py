@@ -162,7 +162,7 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
         "SweepRole": {
             **logging_to("SweepLogs") | taking("RegionQueue") | telling,
             "sqs:SendMessage": [arn("RegionQueue"), arn("SweepQueue")],
-            "s3:PutObject": folders("accounts"),
+            "s3:PutObject": folders("accounts", "budget"),
         },
         "StackEventRole": logging_to("StackEventLogs") | urgent,
         "ChangeEventRole": logging_to("ChangeEventLogs") | urgent | {"s3:PutObject": folders("changes")},
@@ -175,7 +175,7 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
         "ReconcileRole": {
             **logging_to("ReconcileLogs") | taking("ReconcileQueue") | telling,
             "sqs:SendMessage": [arn("ReconcileQueue")],
-            "s3:PutObject": folders("terraform", "inventory", "reconciled", "history", "accounts"),
+            "s3:PutObject": folders("terraform", "inventory", "reconciled", "history", "accounts", "budget"),
             "s3:DeleteObject": folders("terraform", "reconciled"),
             "kms:Decrypt": ["*"],
         },
@@ -183,11 +183,15 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
         "IacReconRole": {
             **logging_to("IacReconLogs") | taking("IacReconQueue") | telling,
             "sqs:SendMessage": [arn("IacReconQueue")],
-            "s3:PutObject": folders("ownership", "accounts"),
+            "s3:PutObject": folders("ownership", "accounts", "budget"),
         },
         "CheckStackRole": {
-            **logging_to("CheckStackLogs") | taking("SweepQueue", "PriorityQueue") | telling | urgent,
-            "s3:PutObject": [*folders("results", "history", "archive", "accounts", "index"), births],
+            **logging_to("CheckStackLogs") | taking("SweepQueue", "PriorityQueue") | telling,
+            "sqs:SendMessage": [arn("SweepQueue"), arn("PriorityQueue")],
+            "s3:PutObject": [
+                *folders("results", "history", "archive", "accounts", "index", "budget", "progress"),
+                births,
+            ],
             "s3:DeleteObject": folders("results", "baselines"),
         },
     }

@@ -79,10 +79,12 @@ class CloudFormation:
 
     def _canned(self, call: Call, name: str | None) -> list[CannedStack]:
         """Those that answer to `name`, or all of them. As on AWS, a deleted stack answers only to its id."""
+        place = (self._principals.account_of(call), call.region)
         return [
             stack
             for stack in self._stacks
-            if (stack.account, stack.region) == (self._principals.account_of(call), call.region)
+            if (not name or stack.name in name)
+            and (stack.account, stack.region) == place
             and (name == stack.id or (stack.status != "DELETE_COMPLETE" and (not name or name == stack.name)))
         ]
 

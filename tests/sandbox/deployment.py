@@ -18,7 +18,7 @@ from sandbox.waiting import wait_until
 
 STACK_NAME = "driftfold"
 # On AWS driftfold checks its own stack too. Here that would report the properties that ministack drops.
-PARAMETERS = {"ExcludeStacks": f"{STACK_NAME},{STACK_NAME}-member"}
+PARAMETERS = {"ExcludeStacks": f"{STACK_NAME},{STACK_NAME}-member", "CallsPerSecond": "10000"}
 
 
 def run_deploy_script(environment: Mapping[str, str], *arguments: str) -> subprocess.CompletedProcess[str]:
@@ -59,6 +59,11 @@ class Deployment:
         result = run_deploy_script(sandbox.environment(), f"--stack-name={STACK_NAME}", *overrides)
         if result.returncode != 0:
             raise SandboxError(f"the deploy failed:\n{result.stderr}")
+        return cls.find(sandbox)
+
+    @classmethod
+    def find(cls, sandbox: Sandbox) -> Self:
+        """One that has just been deployed."""
         _repair_concurrency_limits(sandbox.backstage)
         return cls(sandbox)
 
@@ -69,10 +74,10 @@ class Deployment:
             raise SandboxError(f"the schedule invoked {len(invocations)} functions instead of one")
         return invocations[0]
 
-    def wait_for_checks(self, *, with_delayed: bool = True) -> None:
+    def wait_for_checks(self, *, with_delayed: bool = True, timeout: float = 60) -> None:
         """Returns once every queued check has succeeded, and so has stored and published what it found."""
         queues = (self.region_queue, self.sweep_queue, self.priority_queue)
-        _wait_for(queues, (self.sweep, self.check_stack), with_delayed=with_delayed)
+        _wait_for(queues, (self.sweep, self.check_stack), with_delayed=with_delayed, timeout=timeout)
 
     def run_sweep(self) -> None:
         invocation = self.fire_schedule()
@@ -152,10 +157,14 @@ class Deployment:
         return None if body is None else dict(json.loads(body))
 
 
-def _wait_for(queues: Sequence[Queue], functions: Sequence[Function], *, with_delayed: bool) -> None:
+def _wait_for(
+    queues: Sequence[Queue], functions: Sequence[Function], *, with_delayed: bool, timeout: float = 60
+) -> None:
     """The queues are in the order in which work flows, so none can be filled behind the look at it."""
     try:
-        wait_until(lambda: all(queue.is_empty(with_delayed=with_delayed) for queue in queues), "the queues to drain")
+        wait_until(
+            lambda: all(queue.is_empty(with_delayed=with_delayed) for queue in queues), "the queues to drain", timeout
+        )
     except SandboxError as error:
         log = "\n".join(line for function in functions for line in function.log_lines('"ERROR"')[-10:])
         raise SandboxError(f"{error}; the last errors were:\n{log}") from None

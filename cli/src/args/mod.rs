@@ -5,12 +5,13 @@ mod report;
 mod terraform;
 mod values;
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use driftfold_aws::{MOST_AT_ONCE, ReadOptions};
 use driftfold_drift::ignore::Expiry;
 use driftfold_report::View;
 use driftfold_store::Location;
@@ -25,9 +26,8 @@ use self::values::{account, duration, expiry, key_and_value};
 /// Finds what no longer matches your CloudFormation templates, including what they never declared.
 #[derive(Parser)]
 #[command(name = "driftfold", version, arg_required_else_help = true, args_override_self = true)]
-#[command(
-    after_help = "Exit codes: 0 done, 1 drift with --fail or after a revert, a gap with --strict, or a failure in doctor, 2 error."
-)]
+#[command(after_help = "Examples:\n  driftfold check shop\n  driftfold report -o estate.html\n\n\
+        Exit codes: 0 done, 1 drift with --fail or after a revert, a gap with --strict, or a failure in doctor, 2 error.")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -62,6 +62,15 @@ pub struct Arguments {
         help_heading = "Global options"
     )]
     pub store_profile: Option<String>,
+
+    /// The most calls at once to one service. Fewer are made at first, and when it throttles
+    #[arg(long, global = true, env = "DRIFTFOLD_CONCURRENCY", value_name = "N", help_heading = "Global options")]
+    #[arg(default_value_t = MOST_AT_ONCE as u16, value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub concurrency: u16,
+
+    /// The most calls a second to one service, and five times the most to CloudFormation [default: no limit]
+    #[arg(long, global = true, env = "DRIFTFOLD_CALLS_PER_SECOND", value_name = "N", help_heading = "Global options")]
+    pub calls_per_second: Option<NonZeroU32>,
 
     /// Print JSON, and send everything else to standard error
     #[arg(long, global = true, help_heading = "Global options")]
@@ -114,6 +123,11 @@ pub enum Command {
     /// Copy a store between a folder and S3
     #[command(after_help = "Example:\n  driftfold copy-store .driftfold s3://my-driftfold-bucket")]
     CopyStore(CopyStore),
+    /// Print a script that completes commands and options
+    #[command(
+        after_help = "Example:\n  driftfold completions bash > ~/.local/share/bash-completion/completions/driftfold"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args, Default)]
@@ -142,6 +156,10 @@ pub struct Selection {
     /// Also read scripts in S3, to notice one that was swapped
     #[arg(long)]
     pub read_objects: bool,
+
+    /// The benchmark's baseline.
+    #[arg(long, hide = true)]
+    pub serial_children: bool,
 }
 
 #[derive(Args, Default)]
@@ -363,6 +381,12 @@ pub struct Iac {
     /// Exit 1 when something could not be read
     #[arg(long)]
     pub strict: bool,
+}
+
+impl Selection {
+    pub fn read_options(&self) -> ReadOptions {
+        ReadOptions { read_objects: self.read_objects, serial_children: self.serial_children }
+    }
 }
 
 impl Arguments {

@@ -18,6 +18,7 @@ use std::error::Error;
 use std::path::Path;
 
 use chrono::Utc;
+use clap::CommandFactory;
 use driftfold_drift::baseline::Signature;
 use driftfold_drift::{Finding, StackId, StackResult};
 use driftfold_report::text::Inert;
@@ -48,6 +49,12 @@ async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Ou
         aws.refuse_account("copy-store")?;
         return copy_store::run(options, aws, console).await;
     }
+    if let Command::Completions { shell } = arguments.command {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::command(), "driftfold", &mut script);
+        console.print(&String::from_utf8_lossy(&script));
+        return Ok(Exit::Success);
+    }
     let store = open(&arguments.store, aws).await?;
     match &arguments.command {
         Command::History(options) => return history::run(options, arguments, &store, console).await,
@@ -72,9 +79,12 @@ async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Ou
         Command::Report(options) => report::run(&run, options, arguments).await,
         Command::Snapshot(options) => snapshot::run(&run, options).await,
         Command::Explain { resource_type } => Ok(explain::run(&run, resource_type)?),
-        Command::CopyStore(_) | Command::History(_) | Command::Doctor(_) | Command::Iac(_) | Command::Terraform(_) => {
-            Ok(Exit::Success)
-        }
+        Command::Completions { .. }
+        | Command::CopyStore(_)
+        | Command::History(_)
+        | Command::Doctor(_)
+        | Command::Iac(_)
+        | Command::Terraform(_) => Ok(Exit::Success),
     }
 }
 

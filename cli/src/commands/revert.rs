@@ -1,6 +1,6 @@
 use std::cell::RefCell;
 
-use driftfold_aws::{DescribedStack, Progress, ReadOptions};
+use driftfold_aws::{DescribedStack, Progress};
 use driftfold_drift::result::Trigger;
 use driftfold_drift::revert::{Action, Op, Plan};
 use driftfold_drift::{Finding, StackResult};
@@ -173,7 +173,7 @@ impl Reverting<'_> {
             checker: self.run.checker,
             session: self.run.aws.session().await,
             described: self.described()?,
-            options: ReadOptions { read_objects: self.options.selection.read_objects },
+            options: self.options.selection.read_options(),
             local: self.read.local.as_ref().map(|file| &file.local),
             force: self.options.force,
             wait: self.options.wait.unwrap_or_default(),

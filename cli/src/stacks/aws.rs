@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use driftfold_aws::{Profile, Session};
+use driftfold_aws::{Budget, Pace, Profile, Session};
 use driftfold_drift::snapshot::Partition;
 use driftfold_store::Location;
 use driftfold_workflow::Error;
@@ -37,7 +37,13 @@ impl<'a> Aws<'a> {
 
     /// The user's own credentials.
     pub async fn caller(&self) -> &Arc<Session> {
-        let load = async || Arc::new(Session::load(self.profile().as_ref(), self.arguments.region.as_deref()).await);
+        let Arguments { region, concurrency, calls_per_second, .. } = self.arguments;
+        let load = async || {
+            let budget =
+                calls_per_second.map(|it| Budget { per_second: it.get(), ledger: None, account: String::new() });
+            let pace = Pace { most_at_once: (*concurrency).into(), budget };
+            Arc::new(Session::load(self.profile().as_ref(), region.as_deref()).await.paced(pace))
+        };
         self.caller.get_or_init(load).await
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use chrono::Utc;
-use driftfold_aws::{DescribedStack, ReadOptions, Session};
+use driftfold_aws::{DescribedStack, Session, Stint};
 use driftfold_drift::StackId;
 use driftfold_drift::status::StatusGroup;
 use driftfold_workflow::Error;
@@ -178,7 +178,7 @@ impl<'a> Live<'a> {
             Err(item) => return *item,
         };
         let Reader { request, checker, console, .. } = self.reader;
-        let (options, at) = (ReadOptions { read_objects: request.selection.read_objects }, Utc::now());
+        let (options, at) = ((request.selection.read_options(), Stint::default()), Utc::now());
         let stack = checker
             .read_live(self.session, &described, options, local.as_ref().map(|file| &file.local), *console)
             .await;

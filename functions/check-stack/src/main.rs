@@ -8,7 +8,7 @@ const STACKS_AT_ONCE: usize = 2;
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
     serve(Scanner::from_env(), async |scanner, invocation| {
-        let scan = async |message: Message| scanner.scan(&CheckRequest::parse(message.body)?, message.id).await;
+        let scan = async |it: Message| scanner.scan(&CheckRequest::parse(it.body)?, it.id, it.deadline).await;
         invocation.each_message(STACKS_AT_ONCE, scan).await
     })
     .await

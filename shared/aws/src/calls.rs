@@ -1,4 +1,4 @@
-//! Retries, paging and the limit on calls in flight. The SDK's own retries are off, so that all services share these.
+//! Retries and paging. The SDK's own retries are off, so that all services share these.
 
 use std::collections::HashSet;
 use std::error::Error;
@@ -9,9 +9,9 @@ use std::time::Duration;
 use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
 use aws_smithy_runtime_api::client::result::SdkError;
 use aws_smithy_types::error::metadata::ProvideErrorMetadata;
-use tokio::sync::Semaphore;
 
 use crate::error::{CallError, ErrorKind};
+use crate::pace::{Gate, Pace};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
@@ -24,17 +24,24 @@ pub fn take_throttles() -> usize {
     THROTTLES.swap(0, Ordering::Relaxed)
 }
 
-/// Lets a bounded number of calls to one service run at once.
+/// The way to one service.
 #[derive(Clone)]
 pub(crate) struct Lane {
-    slots: Arc<Semaphore>,
+    gate: Arc<Gate>,
     /// Off for a write with no idempotency token.
     may_repeat: bool,
 }
 
+/// For what is our own, or is called once, and so is in no budget.
+impl Default for Lane {
+    fn default() -> Self {
+        Self::new(&Pace::default(), "", "")
+    }
+}
+
 impl Lane {
-    pub fn new(width: usize) -> Self {
-        Self { slots: Arc::new(Semaphore::new(width)), may_repeat: true }
+    pub fn new(pace: &Pace, region: &str, service: &str) -> Self {
+        Self { gate: pace.gate(region, service), may_repeat: true }
     }
 
     /// The same lane, trying a call again only when AWS has clearly not acted on it.
@@ -51,15 +58,15 @@ impl Lane {
         self.call(|| async { send().await.map_err(|error| CallError::from_sdk(action, &error)) }).await
     }
 
-    /// The slot is held through the pauses too, so throttling slows every caller down.
     pub async fn call<T, F: Future<Output = Result<T, CallError>>>(
         &self,
         attempt: impl Fn() -> F,
     ) -> Result<T, CallError> {
-        let _slot = self.slots.acquire().await;
+        let _slot = self.gate.slot().await;
         let mut failures = 0;
         loop {
-            let outcome = attempt().await;
+            // Boxed, so that a call which is only waiting for a slot takes little memory.
+            let outcome = self.gate.pass(Box::pin(attempt())).await?;
             let is_throttled = outcome.as_ref().is_err_and(|error| error.kind == ErrorKind::Throttled);
             THROTTLES.fetch_add(is_throttled.into(), Ordering::Relaxed);
             match outcome {
@@ -112,7 +119,11 @@ where
 mod tests {
     use std::cell::Cell;
 
+    use futures::future::join_all;
+    use tokio::time::Instant;
+
     use super::*;
+    use crate::Budget;
 
     async fn tries_until(succeeds_on: u32, kind: ErrorKind) -> (u32, bool) {
         let tries = Cell::new(0);
@@ -120,7 +131,7 @@ mod tests {
             tries.set(tries.get() + 1);
             if tries.get() == succeeds_on { Ok(()) } else { Err(CallError::new("x:Y", kind, "")) }
         };
-        let outcome = Lane::new(1).call(attempt).await;
+        let outcome = Lane::default().call(attempt).await;
         (tries.get(), outcome.is_ok())
     }
 
@@ -140,9 +151,52 @@ mod tests {
                 tries.set(tries.get() + 1);
                 Err::<(), _>(CallError::new("x:Y", kind, ""))
             };
-            assert!(Lane::new(1).without_repeats().call(attempt).await.is_err());
+            assert!(Lane::default().without_repeats().call(attempt).await.is_err());
             assert_eq!(tries.get(), expected);
         }
+    }
+
+    /// Makes 500 calls of 100 ms to a service with a bucket of so many tokens a second. Gives seconds, throttles and failures.
+    async fn against(lane: Lane, per_second: f64) -> (f64, u32, usize) {
+        let (start, bucket, throttles) = (Instant::now(), Cell::new((per_second, Instant::now())), Cell::new(0));
+        let attempt = || async {
+            let tokens = (bucket.get().0 + bucket.get().1.elapsed().as_secs_f64() * per_second).min(per_second);
+            bucket.set((if tokens >= 1.0 { tokens - 1.0 } else { tokens }, Instant::now()));
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            throttles.set(throttles.get() + u32::from(tokens < 1.0));
+            if tokens >= 1.0 { Ok(()) } else { Err(CallError::new("x:Y", ErrorKind::Throttled, "")) }
+        };
+        let failures = join_all((0..500).map(|_| lane.call(attempt))).await.iter().filter(|it| it.is_err()).count();
+        (start.elapsed().as_secs_f64(), throttles.get(), failures)
+    }
+
+    /// The clock is simulated, so these times are exact and no machine's.
+    #[tokio::test(start_paused = true)]
+    async fn a_lane_widens_until_it_is_throttled_and_then_keeps_near_the_limit() {
+        assert!(matches!(against(Lane::default(), 1e6).await, (..2.0, 0, 0)));
+        for limit in [2.0, 10.0, 50.0] {
+            let (seconds, throttles, failures) = against(Lane::default(), limit).await;
+            assert!(
+                failures == 0 && throttles < 50 && seconds < 1.5 * 500.0 / limit,
+                "{limit}: {seconds} {throttles} {failures}"
+            );
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_service_that_only_throttles_is_given_up_on_and_later_tried_again() {
+        let lane = Lane::default();
+        assert!(matches!(against(lane.clone(), 0.0).await, (..30.0, ..50, 500)));
+        tokio::time::sleep(Duration::from_secs(60)).await;
+        assert!(matches!(against(lane, 1e6).await, (..10.0, 0, 0)));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_budget_caps_the_rate_and_cloudformation_gets_a_fifth() {
+        let budget = Some(Budget { per_second: 50, ledger: None, account: String::new() });
+        let lane = |service| Lane::new(&Pace { budget: budget.clone(), ..Pace::default() }, "", service);
+        assert!(matches!(against(lane("sqs"), 51.0).await, (9.9..11.0, 0, 0)));
+        assert!(matches!(against(lane("cloudformation"), 11.0).await, (49.9..52.0, 0, 0)));
     }
 
     #[tokio::test]

@@ -1,6 +1,7 @@
 //! Finds the region and the credentials, as the AWS CLI would.
 
 use std::future::ready;
+use std::num::NonZeroU16;
 use std::time::Duration;
 
 use aws_config::default_provider::credentials::DefaultCredentialsChain;
@@ -24,7 +25,8 @@ pub struct Profile {
 }
 
 pub(crate) async fn load(profile: Option<&Profile>, region: Option<&str>) -> SdkConfig {
-    let timeouts = TimeoutConfig::builder().connect_timeout(CONNECT_TIMEOUT).operation_attempt_timeout(ATTEMPT_TIMEOUT);
+    let timeouts =
+        TimeoutConfig::builder().connect_timeout(CONNECT_TIMEOUT).operation_attempt_timeout(attempt_timeout());
     let region = find_region(profile.map(|profile| profile.name.as_str()), region).await;
     let mut loader = aws_config::from_env().timeout_config(timeouts.build()).region(region.clone());
     if let Some(Profile { name, is_explicit }) = profile {
@@ -34,6 +36,11 @@ pub(crate) async fn load(profile: Option<&Profile>, region: Option<&str>) -> Sdk
         }
     }
     loader.load().await
+}
+
+fn attempt_timeout() -> Duration {
+    let seconds = std::env::var("DRIFTFOLD_TIMEOUT_SECONDS").ok().and_then(|text| text.parse::<NonZeroU16>().ok());
+    seconds.map_or(ATTEMPT_TIMEOUT, |seconds| Duration::from_secs(seconds.get().into()))
 }
 
 /// The SDK's own chain lacks the default profile's region, and stops at a variable that is empty.

@@ -14,7 +14,6 @@ const MESSAGES_PER_BATCH: usize = 10;
 /// SQS takes 1 MiB in a batch.
 const BYTES_PER_BATCH: usize = 1_000_000;
 pub const LONGEST_DELAY: Duration = Duration::from_secs(900);
-const CALLS_AT_ONCE: usize = 8;
 
 pub struct Queue {
     client: aws_sdk_sqs::Client,
@@ -24,11 +23,7 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(session: &Session, url: String) -> Self {
-        Self {
-            client: aws_sdk_sqs::Client::new(&session.config_without_retries(None)),
-            lane: Lane::new(CALLS_AT_ONCE),
-            url,
-        }
+        Self { client: aws_sdk_sqs::Client::new(&session.config_without_retries(None)), lane: Lane::default(), url }
     }
 
     /// A retry may send a message twice, which a check does not mind.
@@ -84,7 +79,7 @@ pub struct Topic {
 impl Topic {
     pub fn new(session: &Session, arn: String) -> Self {
         let client = aws_sdk_sns::Client::new(&session.config_without_retries(arn.split(':').nth(3)));
-        Self { client, lane: Lane::new(CALLS_AT_ONCE), arn }
+        Self { client, lane: Lane::default(), arn }
     }
 
     /// Those that have confirmed.

@@ -35,7 +35,8 @@ impl Session {
         });
         let config = self.config().to_builder().credentials_provider(SharedCredentialsProvider::new(provider));
         let identity = Identity { account: role_arn.split(':').nth(4).unwrap_or_default().to_owned(), arn };
-        Ok(Self::new(config.identity_cache(IdentityCache::no_cache()).build(), Some(identity)))
+        let pace = self.pace.in_account(&identity.account);
+        Ok(Self::new(config.identity_cache(IdentityCache::no_cache()).build(), Some(identity)).paced(pace))
     }
 }
 
@@ -49,7 +50,7 @@ impl Role {
     /// For the default hour, which is also the longest that a chained role may last.
     async fn assume(&self) -> Result<(Credentials, String), CallError> {
         let send = || self.sts.assume_role().role_arn(&self.arn).role_session_name(&self.session_name).send();
-        let answer = Lane::new(1).sdk(ACTION, send).await?;
+        let answer = Lane::default().sdk(ACTION, send).await?;
         let given = answer.credentials.ok_or_else(|| CallError::new(ACTION, ErrorKind::Transient, "no credentials"))?;
         let expiry = SystemTime::try_from(given.expiration).ok();
         let credentials =

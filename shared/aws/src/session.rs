@@ -12,12 +12,9 @@ use crate::calls::Lane;
 use crate::environment::{self, Profile};
 use crate::error::CallError;
 use crate::gather::StackIndex;
-use crate::trail::Pace;
-
-/// CloudFormation allows 10 calls a second for each operation, and deploys share them.
-const CLOUDFORMATION_CALLS_AT_ONCE: usize = 4;
-const READS_AT_ONCE: usize = 20;
-const ECS_CALLS_AT_ONCE: usize = 4;
+use crate::pace::Pace;
+use crate::trail::NextLookup;
+use crate::whole::client;
 
 #[derive(Debug, thiserror::Error)]
 #[error("no AWS region is set; pass --region, set AWS_REGION, or give your profile a region")]
@@ -26,6 +23,7 @@ pub struct NoRegion;
 /// One identity, in any region.
 pub struct Session {
     config: SdkConfig,
+    pub(crate) pace: Pace,
     regions: Mutex<HashMap<String, Arc<Region>>>,
     identity: OnceCell<Identity>,
 }
@@ -43,7 +41,12 @@ impl Session {
     }
 
     pub(crate) fn new(config: SdkConfig, identity: Option<Identity>) -> Self {
-        Self { config, regions: Mutex::default(), identity: OnceCell::new_with(identity) }
+        Self { config, pace: Pace::default(), regions: Mutex::default(), identity: OnceCell::new_with(identity) }
+    }
+
+    /// Before the first call.
+    pub fn paced(self, pace: Pace) -> Self {
+        Self { pace, ..self }
     }
 
     /// With the SDK's own retries, for the store.
@@ -65,8 +68,8 @@ impl Session {
     /// It is asked for once, in the first region that needs it.
     pub async fn identity(&self, region: &str) -> Result<&Identity, CallError> {
         let ask = async || {
-            let sts = aws_sdk_sts::Client::new(&self.config_without_retries(Some(region)));
-            let answer = Lane::new(1).sdk("sts:GetCallerIdentity", || sts.get_caller_identity().send()).await?;
+            let sts = client!(aws_sdk_sts, &self.config_without_retries(Some(region)));
+            let answer = Lane::default().sdk("sts:GetCallerIdentity", || sts.get_caller_identity().send()).await?;
             Ok(Identity { account: answer.account.unwrap_or_default(), arn: answer.arn.unwrap_or_default() })
         };
         self.identity.get_or_try_init(ask).await
@@ -76,17 +79,18 @@ impl Session {
         let mut regions = self.regions.lock().unwrap_or_else(PoisonError::into_inner);
         Arc::clone(regions.entry(name.to_owned()).or_insert_with(|| {
             let config = self.config_without_retries(Some(name));
+            let apis = Apis::new(config.clone(), name, self.pace.clone());
             Arc::new(Region {
                 name: name.to_owned(),
-                cloudformation: aws_sdk_cloudformation::Client::new(&config),
-                cloudformation_lane: Lane::new(CLOUDFORMATION_CALLS_AT_ONCE),
-                cloud_control: aws_sdk_cloudcontrol::Client::new(&config),
-                cloud_control_lane: Lane::new(READS_AT_ONCE),
+                cloudformation: client!(aws_sdk_cloudformation, &config),
+                cloudformation_lane: Lane::new(&self.pace, name, "cloudformation"),
+                cloud_control: client!(aws_sdk_cloudcontrol, &config),
+                cloud_control_lane: Lane::new(&self.pace, name, "cloudcontrol"),
                 ecs: OnceLock::new(),
-                ecs_lane: Lane::new(ECS_CALLS_AT_ONCE),
+                ecs_lane: apis.lane("ecs"),
                 index: StackIndex::default(),
-                trail_pace: Pace::default(),
-                apis: Apis::new(config, name),
+                next_lookup: NextLookup::default(),
+                apis,
             })
         }))
     }
@@ -104,5 +108,5 @@ pub struct Region {
     pub(crate) ecs_lane: Lane,
     pub(crate) apis: Apis,
     pub(crate) index: StackIndex,
-    pub(crate) trail_pace: Pace,
+    pub(crate) next_lookup: NextLookup,
 }

@@ -18,7 +18,7 @@ const BETWEEN_CALLS: Duration = Duration::from_millis(550);
 
 /// When the next call may be made.
 #[derive(Default)]
-pub(crate) struct Pace(Mutex<Option<Instant>>);
+pub(crate) struct NextLookup(Mutex<Option<Instant>>);
 
 #[derive(Clone, Copy)]
 pub struct Lookup<'a> {
@@ -78,7 +78,7 @@ impl Region {
     }
 
     async fn events_page(&self, input: &Value) -> Result<Value, CallError> {
-        let mut next = self.trail_pace.0.lock().await;
+        let mut next = self.next_lookup.0.lock().await;
         sleep_until(next.unwrap_or_else(Instant::now)).await;
         let page = self.apis.call("cloudtrail:LookupEvents", input, Mode::Read { is_paged: false }).await;
         *next = Some(Instant::now() + BETWEEN_CALLS);

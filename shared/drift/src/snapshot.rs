@@ -10,6 +10,7 @@ pub use crate::gap::{Gap, GapReason};
 pub use crate::stack_id::{Partition, StackId};
 
 pub const SNAPSHOT_VERSION: u64 = 1;
+const LARGEST_MIB: usize = 128;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -45,7 +46,7 @@ impl Snapshot {
         struct Header {
             snapshot_version: u64,
         }
-        let text = crate::text::decode(bytes)?;
+        let text = crate::text::decode_up_to(LARGEST_MIB, bytes)?;
         match serde_json::from_str::<Header>(&text)?.snapshot_version {
             SNAPSHOT_VERSION => Ok(serde_json::from_str(&text)?),
             other => Err(SnapshotError::Version(other)),

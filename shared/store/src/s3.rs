@@ -1,10 +1,12 @@
 //! The store as a prefix of an S3 bucket.
 
+use std::collections::HashSet;
 use std::error::Error;
 use std::sync::{PoisonError, RwLock};
 
 use aws_config::{Region, SdkConfig};
 use aws_sdk_s3::error::{ProvideErrorMetadata, SdkError};
+use aws_sdk_s3::operation::list_objects_v2::ListObjectsV2Output;
 use aws_sdk_s3::{Client, types};
 use chrono::DateTime;
 
@@ -130,13 +132,23 @@ impl Bucket {
 
     /// With a delimiter, only those directly under the start of a key.
     pub async fn objects(&self, start: &str, delimiter: Option<&str>) -> Result<Vec<types::Object>, StoreError> {
-        let list = |client: Client| async move {
-            let request = client.list_objects_v2().bucket(&self.name).prefix(format!("{}{start}", self.prefix));
-            request.set_delimiter(delimiter.map(str::to_owned)).into_paginator().send().try_collect().await
-        };
         let folder = start.split('/').next().unwrap_or(start);
-        let pages = self.send(list).await.map_err(|error| self.refused("read", folder, &error))?;
-        Ok(pages.into_iter().flat_map(|page| page.contents.unwrap_or_default()).collect())
+        let (mut objects, mut seen, mut token) = (Vec::new(), HashSet::new(), None::<String>);
+        loop {
+            let list = |client: Client| {
+                let request = client.list_objects_v2().bucket(&self.name).prefix(format!("{}{start}", self.prefix));
+                request.set_delimiter(delimiter.map(str::to_owned)).set_continuation_token(token.clone()).send()
+            };
+            let page = self.send(list).await.map_err(|error| self.refused("read", folder, &error))?;
+            let is_whole = is_whole(&page);
+            objects.extend(page.contents.unwrap_or_default());
+            // The SDK's own paging ends quietly at a token that repeats, which would hide the rest.
+            token = match page.next_continuation_token.filter(|token| !token.is_empty()) {
+                None if is_whole && page.is_truncated == Some(false) => return Ok(objects),
+                Some(next) if is_whole && seen.insert(next.clone()) => Some(next),
+                _ => return Err(self.failed("read", folder, &std::io::Error::other("the listing is not whole"))),
+            };
+        }
     }
 
     pub async fn list(&self, folder: &str, start: &str) -> Result<Vec<Listed>, StoreError> {
@@ -149,4 +161,10 @@ impl Bucket {
         });
         Ok(listed.collect())
     }
+}
+
+/// The XML parser takes a page that is cut short for a shorter one.
+fn is_whole(page: &ListObjectsV2Output) -> bool {
+    let count = page.contents().len() + page.common_prefixes().len();
+    page.key_count.is_some_and(|said| count as i64 >= said.into()) && page.contents().iter().all(|it| it.size.is_some())
 }

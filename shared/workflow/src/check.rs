@@ -3,13 +3,14 @@
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use chrono::{DateTime, Utc};
-use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, gather};
+use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, Stint, gather};
 use driftfold_drift::cdkrd::CdkrdBaseline;
 use driftfold_drift::result::Trigger;
 use driftfold_drift::status::StatusGroup;
 use driftfold_drift::template::Template;
 use driftfold_drift::{Baseline, Catalog, IgnoreRules, Local, Snapshot, Stack, StackId, StackResult};
 use driftfold_store::{CdkrdFolder, Document, Store};
+use futures::FutureExt;
 
 use crate::Error;
 
@@ -45,14 +46,15 @@ impl<'s> Checker<'s> {
         &self,
         session: &Session,
         stack: &DescribedStack,
-        options: ReadOptions,
+        options: (ReadOptions, Stint),
         local: Option<&Local>,
         progress: &dyn Progress,
     ) -> Result<Stack, Error> {
         if stack.status_group() == StatusGroup::NothingDeployed {
             return Err(Error::NothingDeployed(stack.status().to_owned()));
         }
-        Ok(gather(session, stack, &self.catalog, options, local, progress).await?)
+        // Boxed, as its type is otherwise too deep for the compiler.
+        Ok(gather(session, stack, &self.catalog, options, local, progress).boxed_local().await?)
     }
 
     pub fn read_snapshot(&self, mut snapshot: Snapshot, local: Option<&Local>) -> Result<Stack, Error> {

@@ -67,6 +67,10 @@ class Run:
         if wanted != found:
             missing, unexpected = list((wanted - found).elements()), list((found - wanted).elements())
             raise SandboxError(f"\nmissing: {missing}\nunexpected: {unexpected}\n{account_of(findings, calls)}")
+        self.checked(["check", self._scene.stack_name, "--json", *flags], reports)
+
+    def checked(self, arguments: list[str], reports: list[Json]) -> None:
+        """Hears of each check that came out as expected, while the scene is still as it was."""
 
     def _revert(self) -> None:
         """It has to write something, and only a check can say that it was the right thing."""

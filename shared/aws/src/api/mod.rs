@@ -14,9 +14,10 @@ mod web;
 mod wire;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use aws_config::SdkConfig;
+use driftfold_drift::text::is_cut_short_xml;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use serde_json::Value;
@@ -29,8 +30,7 @@ use self::wire::Wire;
 pub(crate) use self::wire::body;
 use crate::calls::{Lane, new_token};
 use crate::error::{CallError, ErrorKind};
-
-const CALLS_AT_ONCE: usize = 10;
+use crate::pace::Pace;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -45,6 +45,7 @@ pub(crate) enum Mode {
 pub(crate) struct Apis {
     pub config: SdkConfig,
     region: String,
+    pace: Pace,
     sdk: SdkClients,
     connections: Mutex<HashMap<String, Arc<Connection>>>,
 }
@@ -52,13 +53,13 @@ pub(crate) struct Apis {
 struct Connection {
     lane: Lane,
     /// `None` for a service with no model, or with no endpoint here.
-    transport: Option<Transport>,
+    transport: OnceLock<Option<Transport>>,
 }
 
 impl Apis {
-    pub fn new(config: SdkConfig, region: &str) -> Self {
+    pub fn new(config: SdkConfig, region: &str, pace: Pace) -> Self {
         let sdk = SdkClients::new(config.clone());
-        Self { config, region: region.to_owned(), sdk, connections: Mutex::default() }
+        Self { config, region: region.to_owned(), pace, sdk, connections: Mutex::default() }
     }
 
     /// `action` is `SERVICE:Operation`.
@@ -84,7 +85,11 @@ impl Apis {
             let (service, operation) = service
                 .and_then(|service| Some((service, service.operations.get(operation_name)?)))
                 .ok_or_else(|| failed("its API model is not bundled"))?;
-            let transport = connection.transport.as_ref().ok_or_else(|| failed("AWS has no such endpoint here"))?;
+            let transport = connection.transport.get_or_init(|| {
+                let endpoint = endpoint::resolve(service, &self.config, &self.region)?;
+                Some(Transport::signed(&self.config, &endpoint, &service.metadata.signing_name))
+            });
+            let transport = transport.as_ref().ok_or_else(|| failed("AWS has no such endpoint here"))?;
             let (wire, mut input) = (&Wire::new(service, operation_name, operation), input.clone());
             let token =
                 service.shape(operation.input.as_ref()).members.iter().find(|(_, it)| it.traits.idempotency_token);
@@ -101,14 +106,14 @@ impl Apis {
         .boxed()
     }
 
+    pub fn lane(&self, service: &str) -> Lane {
+        self.connection(service).lane.clone()
+    }
+
     fn connection(&self, name: &str) -> Arc<Connection> {
         let mut connections = self.connections.lock().unwrap_or_else(PoisonError::into_inner);
         Arc::clone(connections.entry(name.to_owned()).or_insert_with(|| {
-            let transport = Service::bundled(name).and_then(|service| {
-                let endpoint = endpoint::resolve(service, &self.config, &self.region)?;
-                Some(Transport::signed(&self.config, &endpoint, &service.metadata.signing_name))
-            });
-            Arc::new(Connection { lane: Lane::new(CALLS_AT_ONCE), transport })
+            Arc::new(Connection { lane: Lane::new(&self.pace, &self.region, name), transport: OnceLock::new() })
         }))
     }
 }
@@ -128,7 +133,7 @@ async fn attempt(
     }
     // An empty answer would read as an empty listing, and so as a deletion. A parser's message may quote the body.
     let is_hollow = response.status().as_u16() == 200 && body(&response).is_empty() && wire.expects_a_body();
-    let output = wire.output(&response).ok().filter(|_| !is_hollow);
+    let output = wire.output(&response).ok().filter(|_| !is_hollow && !is_cut_short_xml(body(&response)));
     // A write that AWS accepted is done, whatever its answer holds.
     let output = output.or((mode == Mode::Write).then(|| Value::Object(Default::default())));
     output.ok_or_else(|| CallError::new(action, ErrorKind::Transient, "the answer is malformed"))

@@ -48,9 +48,9 @@ impl SdkClients {
     /// `None` for any other operation.
     pub async fn call(&self, lane: &Lane, action: &str, input: &Value) -> Result<Option<Value>, CallError> {
         let text = |member: &str| as_text(&input[member]);
-        let s3 = || self.s3.get_or_init(|| aws_sdk_s3::Client::new(&self.config));
-        let sns = || self.sns.get_or_init(|| aws_sdk_sns::Client::new(&self.config));
-        let sqs = || self.sqs.get_or_init(|| aws_sdk_sqs::Client::new(&self.config));
+        let s3 = || self.s3.get_or_init(|| crate::whole::client!(aws_sdk_s3, &self.config));
+        let sns = || self.sns.get_or_init(|| crate::whole::client!(aws_sdk_sns, &self.config));
+        let sqs = || self.sqs.get_or_init(|| crate::whole::client!(aws_sdk_sqs, &self.config));
         Ok(Some(match action {
             "s3:GetBucketPolicy" => {
                 let send = || s3().get_bucket_policy().set_bucket(text("Bucket")).send();

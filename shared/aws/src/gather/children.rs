@@ -1,16 +1,21 @@
 //! Lists what lives under each resource, and finds out who declared it.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use driftfold_drift::Snapshot;
-use driftfold_drift::catalog::{Children, is_custom_resource};
+use driftfold_drift::catalog::{Children, Knowledge, is_custom_resource};
 use driftfold_drift::reading::{Claims, Found, Identifier, Scope, conform};
 use driftfold_drift::snapshot::{Child, Gap, GapReason, Listing};
 use driftfold_drift::template::Declaration;
 use futures::future::join_all;
+use futures::{StreamExt, stream};
 use serde_json::Value;
 
-use super::Gatherer;
 use super::resource::Target;
 use super::rounds::physical_id;
+use super::{Gatherer, RESOURCES_AT_ONCE};
 
 /// For more children than this, reading the other stacks' templates takes fewer calls than asking about each.
 const MOST_ASKED_ABOUT: usize = 20;
@@ -20,44 +25,61 @@ type Claimed = (Option<String>, Found);
 
 impl Gatherer<'_> {
     pub(super) async fn list_children(&self, declarations: &[Declaration], snapshot: &mut Snapshot) {
-        let families = declarations.iter().map(|parent| async {
-            let knowledge = self.knowledge(&parent.resource_type, snapshot);
-            let live =
-                snapshot.resources.get(&parent.logical_id)?.live.as_ref().filter(|_| !knowledge.children.is_empty())?;
-            let scope = self.scope_of(parent, declarations, snapshot).with("live", live.clone());
-            let listings = knowledge.children.iter().map(|rule| async {
-                (rule.type_name.clone(), self.children(rule, scope.clone(), declarations, snapshot).await)
-            });
-            Some((&parent.logical_id, join_all(listings).await))
-        });
-        for (logical_id, listings) in join_all(families).await.into_iter().flatten() {
-            let read = snapshot.resources.entry(logical_id.clone()).or_default();
-            for (type_name, found) in listings {
-                let listing: &mut Listing = read.children.entry(type_name).or_default();
-                match found {
-                    Ok(found) => listing.found.extend(found),
-                    Err(gap) => listing.gap = Some(gap),
-                }
+        let mut due = Vec::new();
+        for parent in declarations {
+            let (knowledge, read) =
+                (self.knowledge(&parent.resource_type, snapshot), snapshot.resources.get(&parent.logical_id));
+            let is_unlisted = read.is_some_and(|read| read.live.is_some() && read.children.is_empty());
+            due.extend(
+                (0..knowledge.children.len())
+                    .filter(|_| is_unlisted)
+                    .map(|rule| (parent, Arc::clone(&knowledge), rule)),
+            );
+        }
+        // What the stack itself claims is the same under each parent of a type.
+        let claims: HashMap<_, _> =
+            due.iter().map(|(parent, _, rule)| ((&parent.resource_type, *rule), OnceCell::new())).collect();
+        let list = async |(parent, knowledge, index): (&Declaration, Arc<Knowledge>, usize)| {
+            let (rule, live) = (&knowledge.children[index], snapshot.resources[&parent.logical_id].live.clone());
+            let scope = self.scope_of(parent, declarations, snapshot).with("live", live.unwrap_or_default());
+            let ours = || {
+                claims[&(&parent.resource_type, index)].get_or_init(|| self.own_claims(rule, declarations, snapshot))
+            };
+            let found = self.in_time(self.children(rule, scope, ours)).await.flatten();
+            (parent.logical_id.clone(), rule.type_name.clone(), found)
+        };
+        let at_once = if self.options.serial_children { 1 } else { RESOURCES_AT_ONCE };
+        let listings: Vec<_> = stream::iter(due).map(list).buffered(at_once).collect().await;
+        for (logical_id, type_name, found) in listings {
+            let listing: &mut Listing =
+                snapshot.resources.entry(logical_id).or_default().children.entry(type_name).or_default();
+            match found {
+                Ok(found) => listing.found.extend(found),
+                Err(gap) => listing.gap = Some(gap),
             }
         }
     }
 
-    async fn children(
-        &self,
-        rule: &Children,
-        parent: Scope,
-        declarations: &[Declaration],
-        snapshot: &Snapshot,
-    ) -> Result<Vec<Child>, Gap> {
-        let found = Found::all(rule, &self.answers.about_existing(&rule.calls, parent).await?)?;
-        if found.is_empty() {
-            return Ok(Vec::new());
-        }
+    fn own_claims(&self, rule: &Children, declarations: &[Declaration], snapshot: &Snapshot) -> Result<Claims, Gap> {
         let mut ours = Claims::default();
         for declaration in declarations {
             let (owner, id) = (&declaration.logical_id, physical_id(declaration, snapshot));
             ours.add(rule, &declaration.resource_type, owner, id, &declaration.properties, &self.scope)?;
         }
+        Ok(ours)
+    }
+
+    async fn children<'c>(
+        &self,
+        rule: &Children,
+        parent: Scope,
+        ours: impl FnOnce() -> &'c Result<Claims, Gap>,
+    ) -> Result<Vec<Child>, Gap> {
+        let found = Found::all(rule, &self.answers.about_existing(&rule.calls, parent).await?)?;
+        if found.is_empty() {
+            return Ok(Vec::new());
+        }
+        let ours = ours().as_ref().map_err(Gap::clone)?;
         let mut children: Vec<Claimed> = found.into_iter().map(|child| (ours.owner(&child).cloned(), child)).collect();
         let may_have_owner = self.find_other_owners(rule, &mut children).await?;
         let children = join_all(children.into_iter().map(|child| self.read_child(rule, child))).await;

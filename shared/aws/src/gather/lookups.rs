@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use driftfold_drift::catalog::account_lookups;
-use driftfold_drift::snapshot::Gap;
+use driftfold_drift::snapshot::{Gap, Neighbours};
 use driftfold_drift::{Stack, check, could_be_another_stacks};
 use futures::future::join_all;
 use serde_json::Value;
@@ -29,7 +29,9 @@ impl Gatherer<'_> {
             }
         };
         if findings.iter().any(could_be_another_stacks) {
-            stack.meet(self.neighbours().await.clone(), self.catalog);
+            let neighbours = self.in_time(self.neighbours()).await.cloned();
+            let unread = |gap| Neighbours { gap: Some(gap), is_partial: true, ..Neighbours::default() };
+            stack.meet(neighbours.unwrap_or_else(unread), self.catalog);
         }
     }
 

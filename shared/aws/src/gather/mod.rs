@@ -7,10 +7,11 @@ mod nested;
 mod other_stacks;
 mod resource;
 mod rounds;
+mod stint;
 mod survey;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, OnceLock};
 
 use driftfold_drift::catalog::Knowledge;
 use driftfold_drift::reading::Scope;
@@ -20,15 +21,20 @@ use driftfold_drift::{Catalog, Local, Snapshot, Stack};
 use futures::TryFutureExt;
 use serde_json::Value;
 use tokio::sync::OnceCell;
+use tokio::time::Instant;
 
 use self::answers::Answers;
 pub(crate) use self::answers::with_its_item;
 use self::nested::without_secrets;
 pub(crate) use self::other_stacks::StackIndex;
+pub use self::stint::Stint;
 pub use self::survey::{Survey, stack_resources};
 use crate::error::CallError;
 use crate::session::{Region, Session};
 use crate::stacks::{DescribedStack, StackResource};
+
+/// With more, a slow service would leave them all half done when time runs out.
+const RESOURCES_AT_ONCE: usize = 128;
 
 #[derive(Debug, thiserror::Error)]
 pub enum GatherError {
@@ -50,6 +56,8 @@ impl Progress for () {}
 pub struct ReadOptions {
     /// Allows the bodies of S3 objects to be read, for their digests.
     pub read_objects: bool,
+    /// For the benchmark's baseline: children are listed after all reads, one listing at a time.
+    pub serial_children: bool,
 }
 
 /// What one stack's reads share.
@@ -58,7 +66,11 @@ struct Gatherer<'a> {
     region: Arc<Region>,
     stack: &'a DescribedStack,
     catalog: &'a Catalog,
+    options: ReadOptions,
+    stop_at: Option<Instant>,
     scope: Scope,
+    /// The physical ids of each type.
+    peers: OnceLock<HashMap<String, Arc<Value>>>,
     answers: Answers<'a>,
     exports: OnceCell<Option<BTreeMap<String, String>>>,
     neighbours: OnceCell<Neighbours>,
@@ -68,12 +80,13 @@ pub async fn gather(
     session: &Session,
     stack: &DescribedStack,
     catalog: &Catalog,
-    options: ReadOptions,
+    (options, stint): (ReadOptions, Stint),
     local: Option<&Local>,
     progress: &dyn Progress,
 ) -> Result<Stack, GatherError> {
-    let gatherer = Gatherer::new(session, stack, catalog, options);
+    let gatherer = Gatherer { stop_at: stint.stop_at, ..Gatherer::new(session, stack, catalog, options) };
     let (mut template, mut snapshot) = gatherer.deployed(stack).await?;
+    stint.resume(&mut snapshot);
     if let Some(local) = local {
         template.complete_from(&local.template);
         if local.is_compared {
@@ -96,7 +109,10 @@ impl<'a> Gatherer<'a> {
             region: session.region(&id.region),
             stack,
             catalog,
+            options,
+            stop_at: None,
             scope: Scope::of_stack(id),
+            peers: OnceLock::new(),
             answers: Answers::new(session, &id.region, options),
             exports: OnceCell::new(),
             neighbours: OnceCell::new(),

@@ -1,15 +1,19 @@
 //! Reads a stack's resources in rounds, since one may be found by an attribute of another.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use driftfold_drift::Snapshot;
 use driftfold_drift::catalog::{Knowledge, Reader};
 use driftfold_drift::reading::{Identifier, Scope, awaits_attribute};
 use driftfold_drift::snapshot::ResourceRead;
 use driftfold_drift::template::{Declaration, Template, TemplateError, resolve};
 use futures::future::join_all;
+use futures::{StreamExt, stream};
 use serde_json::Value;
 
 use super::resource::Target;
-use super::{Gatherer, Progress};
+use super::{Gatherer, Progress, RESOURCES_AT_ONCE};
 
 impl Gatherer<'_> {
     /// Returns the declarations, resolved with all that was read.
@@ -36,7 +40,7 @@ impl Gatherer<'_> {
                 progress.advance();
                 (declaration.logical_id.clone(), read)
             });
-            let reads = join_all(reads).await;
+            let reads: Vec<_> = stream::iter(reads).buffer_unordered(RESOURCES_AT_ONCE).collect().await;
             snapshot.resources.extend(reads);
             declarations = resolve(template, snapshot, self.catalog)?;
         }
@@ -70,18 +74,27 @@ impl Gatherer<'_> {
                 false => Scope::default(),
             },
         };
-        let read = self.read(&target).await;
-        if let Some(live) = read.live.as_ref().filter(|_| !knowledge.children.is_empty()) {
+        let read = self.in_time(self.read(&target)).await;
+        let read = read.unwrap_or_else(|gap| ResourceRead { gap: Some(gap), ..ResourceRead::default() });
+        if let Some(live) =
+            read.live.as_ref().filter(|_| !(knowledge.children.is_empty() || self.options.serial_children))
+        {
             // The answers are kept, so that the children are listed while other resources are still being read.
             let scope = target.scope.with("live", live.clone());
-            join_all(knowledge.children.iter().map(|rule| self.answers.to(&rule.calls, scope.clone()))).await;
+            let listings = join_all(knowledge.children.iter().map(|rule| self.answers.to(&rule.calls, scope.clone())));
+            drop(self.in_time(listings).await);
         }
         ResourceRead { physical_id: physical_id.map(str::to_owned), ..read }
     }
 
     pub(super) fn scope_of(&self, declaration: &Declaration, all: &[Declaration], snapshot: &Snapshot) -> Scope {
-        let peers = all.iter().filter(|other| other.resource_type == declaration.resource_type);
-        let peers: Value = peers.filter_map(|other| physical_id(other, snapshot)).collect();
+        let by_type = self.peers.get_or_init(|| {
+            let mut ids: HashMap<String, Vec<&str>> = HashMap::new();
+            all.iter()
+                .for_each(|it| ids.entry(it.resource_type.clone()).or_default().extend(physical_id(it, snapshot)));
+            ids.into_iter().map(|(type_name, ids)| (type_name, Arc::new(Value::from(ids)))).collect()
+        });
+        let peers = by_type.get(&declaration.resource_type).cloned().unwrap_or_default();
         self.scope.of_resource(physical_id(declaration, snapshot), &declaration.properties).with("peers", peers)
     }
 }

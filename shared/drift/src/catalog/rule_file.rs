@@ -6,7 +6,9 @@ use toml::Spanned;
 
 use super::rules::{Origin, TypeRules};
 use super::validate;
-use crate::text::{decode, line_at};
+use crate::text::{decode_up_to, line_at};
+
+const LARGEST_MIB: usize = 1;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{file}: {problem}; correct the rule or remove it")]
@@ -23,7 +25,8 @@ pub struct RuleFile {
 impl RuleFile {
     /// Reads a user's file, and checks it against the schemas.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, RuleError> {
-        let text = decode(bytes).map_err(|error| RuleError { file: name.to_owned(), problem: error.to_string() })?;
+        let text = decode_up_to(LARGEST_MIB, bytes)
+            .map_err(|error| RuleError { file: name.to_owned(), problem: error.to_string() })?;
         Self::checked(name, &text, true)
     }
 

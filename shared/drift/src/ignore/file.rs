@@ -10,9 +10,11 @@ use serde_saphyr::Spanned;
 use super::glob::PathGlob;
 use super::{Expiry, IgnoreRule, IgnoreRules, Loaded};
 use crate::text::decode;
+use crate::text::decode_up_to;
 
 const FORMAT_VERSION: u64 = 1;
 
+const LARGEST_MIB: usize = 2;
 const HEADER: &str = "\
 # Findings that driftfold should not report.
 # Each rule is { path, stack?, account?, region?, reason?, until? }.
@@ -62,7 +64,7 @@ struct Header {
 impl IgnoreRules {
     /// `name` is what messages call the file.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, IgnoreError> {
-        let text = decode(bytes)?;
+        let text = decode_up_to(LARGEST_MIB, bytes)?;
         let version =
             serde_saphyr::from_str::<Option<Header>>(&text).ok().flatten().and_then(|header| header.format_version);
         if let Some(newer) = version.filter(|version| *version > FORMAT_VERSION) {

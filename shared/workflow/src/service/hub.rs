@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use chrono::{DateTime, Utc};
-use driftfold_aws::{Queue, Session};
+use driftfold_aws::{Budget, Pace, Queue, Session};
 use driftfold_drift::StackId;
 use driftfold_store::{State, Store};
 use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
+use super::ledger::StoredLedger;
 use super::publish::Publisher;
 use super::settings::{ENVIRONMENT, Settings};
 use crate::Error;
@@ -21,7 +22,7 @@ const MOST_SESSIONS: usize = 16;
 pub(super) struct Hub {
     pub settings: Settings,
     pub session: Arc<Session>,
-    pub store: Store,
+    pub store: Arc<Store>,
     pub publisher: Publisher,
     /// The one used last comes last.
     members: Mutex<Vec<Member>>,
@@ -35,7 +36,7 @@ struct Member {
 
 /// As the last sweep listed it, so that an event costs no call to Organizations.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-struct Organization {
+pub(super) struct Organization {
     accounts: BTreeSet<String>,
 }
 
@@ -46,11 +47,22 @@ impl State for Organization {
 
 impl Hub {
     pub async fn from_env() -> Result<Self, Error> {
-        Ok(Self::new(Settings::read(&ENVIRONMENT)?, Arc::new(Session::load(None, None).await)).await)
+        let (settings, session) = (Settings::read(&ENVIRONMENT)?, Session::load(None, None).await);
+        let store = Arc::new(Store::open(settings.store.clone(), async || session.config()).await);
+        let budget = Budget {
+            per_second: settings.calls_per_second,
+            ledger: Some(Arc::new(StoredLedger(Arc::clone(&store)))),
+            account: settings.home.account.clone(),
+        };
+        Ok(Self::with(settings, Arc::new(session.paced(Pace { budget: Some(budget), ..Pace::default() })), store))
     }
 
     pub async fn new(settings: Settings, session: Arc<Session>) -> Self {
         let store = Store::open(settings.store.clone(), async || session.config()).await;
+        Self::with(settings, session, Arc::new(store))
+    }
+
+    fn with(settings: Settings, session: Arc<Session>, store: Arc<Store>) -> Self {
         Self {
             publisher: Publisher::new(&session, &settings.topics),
             settings,

@@ -5,8 +5,11 @@ mod changes;
 mod deploys;
 pub mod doctor;
 mod filter;
+#[cfg(test)]
+mod formats;
 mod hub;
 mod index;
+mod ledger;
 pub mod metrics;
 mod outbox;
 mod publish;
@@ -33,3 +36,11 @@ pub use sweep::Sweeper;
 
 /// Who signs what the service does by itself.
 const SIGNER: &str = "driftfold";
+/// Lambda ends a chain at about 16 invocations of one function.
+const MOST_HOPS: u32 = 12;
+
+/// When to stop reading. `reserve` is kept to save and publish in, unless that is over a quarter of the time there is.
+fn stop_reading_at(deadline: chrono::DateTime<chrono::Utc>, reserve: std::time::Duration) -> tokio::time::Instant {
+    let time_left = (deadline - chrono::Utc::now()).to_std().unwrap_or_default();
+    tokio::time::Instant::now() + time_left - reserve.min(time_left / 4)
+}

@@ -38,13 +38,15 @@ pub struct CheckRequest {
     pub trigger: Trigger,
     /// It is part of the account's first sweep.
     pub(super) digest: bool,
-    /// How many times a deploy has put it off.
+    /// How many times it has been put off or carried on.
     pub(super) redos: u32,
+    /// When the check began that this carries on.
+    pub(super) since: Option<DateTime<Utc>>,
 }
 
 impl CheckRequest {
     pub(super) fn new(stack: StackId, trigger: Trigger) -> Self {
-        Self { stack, trigger, digest: false, redos: 0 }
+        Self { stack, trigger, digest: false, redos: 0, since: None }
     }
 
     pub fn parse(body: &str) -> Result<Self, Malformed> {
@@ -57,9 +59,10 @@ impl CheckRequest {
             digest: bool,
             #[serde(default)]
             redos: u32,
+            since: Option<DateTime<Utc>>,
         }
-        let Body { stack_id, trigger, digest, redos } = parse(body)?;
-        Ok(Self { stack: stack_of(&stack_id)?, trigger, digest, redos })
+        let Body { stack_id, trigger, digest, redos, since } = parse(body)?;
+        Ok(Self { stack: stack_of(&stack_id)?, trigger, digest, redos, since })
     }
 
     pub(super) fn body(&self) -> String {
@@ -70,6 +73,7 @@ impl CheckRequest {
         if self.redos > 0 {
             body["redos"] = self.redos.into();
         }
+        self.since.iter().for_each(|since| body["since"] = json!(since));
         body.to_string()
     }
 }
@@ -186,6 +190,7 @@ mod tests {
             let request = CheckRequest {
                 digest: true,
                 redos: 2,
+                since: Some(Utc::now()),
                 ..CheckRequest::new(stack_of(&arn).unwrap(), Trigger::StackEvent)
             };
             assert_eq!((request.stack.name.as_str(), request.stack.region.as_str()), ("shop", "eu-west-1"));

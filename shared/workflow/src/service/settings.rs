@@ -30,6 +30,7 @@ pub(super) struct Settings {
     /// `None` when birth baselines are off.
     pub birth_window: Option<TimeDelta>,
     pub debounce: Duration,
+    pub calls_per_second: u32,
     pub has_change_events: bool,
     pub slack_secret: Option<String>,
     pub slack_routes: Routes,
@@ -110,6 +111,8 @@ impl Settings {
             filter: StackFilter::read(source),
             birth_window: source.switch("BirthBaselines")?.then(|| TimeDelta::minutes(minutes.into())),
             debounce: source.delay("DebounceSeconds")?,
+            calls_per_second: source
+                .parsed("CallsPerSecond", "a number above 0", |it| it.parse().ok().filter(|it| *it > 0))?,
             has_change_events: source.switch("ChangeEvents")?,
             slack_secret: source.optional("SlackSecretArn"),
             slack_routes: routes.map_err(|problem| Error::Setting { name: "SlackRoutes", problem })?,
@@ -132,7 +135,7 @@ mod tests {
             "StackId" => "arn:aws:cloudformation:eu-west-1:111122223333:stack/driftfold/1",
             "Store" | "TopicArn" | "EmailTopicArn" | "ChatTopicArn" | "RoleName" => "any",
             "BirthBaselines" | "ChangeEvents" => "true",
-            "BirthWindowMinutes" | "DebounceSeconds" => "10",
+            "BirthWindowMinutes" | "CallsPerSecond" | "DebounceSeconds" => "10",
             _ => "",
         };
         Settings::read(&Source(&|asked| Some(if asked == name { value } else { sound(asked) }.to_owned())))
@@ -145,6 +148,7 @@ mod tests {
             ("Regions", "eu-west-1,evil.example/"),
             ("DebounceSeconds", "1.5"),
             ("DebounceSeconds", "901"),
+            ("CallsPerSecond", "0"),
             ("BirthBaselines", "yes"),
             ("SlackRoutes", "ops"),
             ("Store", "https://bucket"),

@@ -2,7 +2,7 @@
 
 mod backends;
 mod place;
-mod tracked;
+pub(super) mod tracked;
 
 use std::collections::BTreeSet;
 use std::time::Duration;

@@ -8,11 +8,9 @@ use driftfold_terraform::{Freshness, GLOBAL, Inventory};
 
 use super::{ReconcileRequest, Reconciler};
 use crate::Error;
+use crate::service::{MOST_HOPS, stop_reading_at};
 use crate::terraform::{Account, Syncing};
 
-/// Lambda ends a chain at about 16 invocations of one function.
-const MOST_HOPS: u32 = 12;
-/// Kept back to save, classify and publish in, unless that is over a quarter of the time that there is.
 const TIME_TO_FINISH: Duration = Duration::from_secs(90);
 const MOST_ASKED_ABOUT: usize = 20;
 
@@ -37,8 +35,7 @@ impl Reconciler {
         deadline: DateTime<Utc>,
     ) -> Result<Reconciled, Error> {
         let (store, started) = (&self.hub.store, Utc::now());
-        let time_left = (deadline - started).to_std().unwrap_or_default();
-        let stop_at = tokio::time::Instant::now() + time_left - TIME_TO_FINISH.min(time_left / 4);
+        let stop_at = stop_reading_at(deadline, TIME_TO_FINISH);
         if request.is_second_look() {
             // An alert may follow, and the event of a newer state may have been lost.
             self.follow_backends(holder).await?;

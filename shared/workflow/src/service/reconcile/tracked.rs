@@ -20,7 +20,7 @@ use crate::service::outbox::Outbox;
 use crate::terraform::Account;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct StoredReconciliation {
+pub(in crate::service) struct StoredReconciliation {
     #[serde(flatten)]
     tracked: Tracked,
     /// When each finding that is not yet announced was first seen, by its id.

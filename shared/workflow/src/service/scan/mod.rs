@@ -3,7 +3,10 @@
 mod actors;
 mod archive;
 mod birth;
+pub(super) mod progress;
 mod stored;
+
+use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::{DescribedStack, Queue, ReadOptions, Session};
@@ -14,16 +17,17 @@ use driftfold_drift::{Stack, trail};
 use serde_json::json;
 
 pub(crate) use self::stored::StoredResult;
-use super::CheckRequest;
 use super::account::{ROLE, scope_of};
 use super::hub::Hub;
 use super::index::Indexer;
 use super::metrics::{self, Metric};
 use super::settings::ENVIRONMENT;
+use super::{CheckRequest, stop_reading_at};
 use crate::{Checker, Error};
 
-/// Lambda ends a chain at about 16 invocations of one function.
+/// This leaves some hops for carrying on.
 const MOST_REDOS: u32 = 8;
+const TIME_TO_FINISH: Duration = Duration::from_secs(60);
 /// The queue's own retry comes after half an hour, which is too late for a birth.
 const MOST_QUICK_RETRIES: u32 = 3;
 
@@ -37,6 +41,8 @@ pub enum Scanned {
         denial: Option<String>,
     },
     Archived,
+    /// It ran out of time, saved what it had read, and queued the rest.
+    Continued,
     /// A deploy or a passing fault was in the way, so the check is to be done again.
     Postponed,
     PassedOver(&'static str),
@@ -50,6 +56,7 @@ pub enum Scanned {
 pub struct Scanner {
     hub: Hub,
     queue: Queue,
+    sweep_queue: Queue,
     indexer: Indexer,
     options: ReadOptions,
 }
@@ -63,22 +70,36 @@ struct Scan<'a> {
     /// The message's id.
     holder: &'a str,
     started: DateTime<Utc>,
+    stop_at: tokio::time::Instant,
 }
 
 impl Scanner {
     pub async fn from_env() -> Result<Self, Error> {
         let hub = Hub::from_env().await?;
-        let options = ReadOptions { read_objects: ENVIRONMENT.optional("ReadObjects").as_deref() == Some("true") };
-        Ok(Self { queue: hub.queue("QueueUrl")?, hub, indexer: Indexer::default(), options })
+        let read_objects = ENVIRONMENT.optional("ReadObjects").as_deref() == Some("true");
+        let options = ReadOptions { read_objects, ..ReadOptions::default() };
+        Ok(Self {
+            queue: hub.queue("QueueUrl")?,
+            sweep_queue: hub.queue("SweepQueueUrl")?,
+            hub,
+            indexer: Indexer::default(),
+            options,
+        })
     }
 
     /// A message is only a hint, so the stack's state is read again.
-    pub async fn scan(&self, request: &CheckRequest, message_id: &str) -> Result<Scanned, Error> {
+    pub async fn scan(
+        &self,
+        request: &CheckRequest,
+        message_id: &str,
+        deadline: DateTime<Utc>,
+    ) -> Result<Scanned, Error> {
         tracing::Span::current().record("about", &request.stack.id);
         if !self.hub.watches(&request.stack).await? {
             return Ok(Scanned::PassedOver("its account or region is not enrolled"));
         }
-        let scan = Scan { scanner: self, hub: &self.hub, request, holder: message_id, started: Utc::now() };
+        let (started, stop_at) = (request.since.unwrap_or_else(Utc::now), stop_reading_at(deadline, TIME_TO_FINISH));
+        let scan = Scan { scanner: self, hub: &self.hub, request, holder: message_id, started, stop_at };
         let outcome = scan.as_member().await;
         // An earlier try may have left an alert behind, so this is done whatever came of the check.
         let delivery = scan.deliver(outcome.as_ref().ok()).await;
@@ -139,7 +160,11 @@ impl Scan<'_> {
     async fn compare(self, session: &Session, described: &DescribedStack) -> Result<Scanned, Error> {
         let (id, store) = (&described.info.id, &self.hub.store);
         let (region, checker) = (session.region(&id.region), Checker::load(store, None).await?);
-        let stack = checker.read_live(session, described, self.scanner.options, None, &()).await?;
+        let options = (self.scanner.options, self.stint(described).await?);
+        let stack = checker.read_live(session, described, options, None, &()).await?;
+        if self.should_carry_on() {
+            return self.carry_on(described, &stack).await.map(|()| Scanned::Continued);
+        }
         let (baseline, previous) = self.stored_for(&region, id).await?;
         let deployed = self.just_deployed(&region, described, baseline.as_ref()).await?;
         if !region.stack(&id.id).await?.is_some_and(|now| described.is_unchanged_in(&now)) {
@@ -167,7 +192,7 @@ impl Scan<'_> {
         let scope = scope_of(stack);
         let loss = match scanned {
             Scanned::Postponed if *redos < MOST_REDOS => return self.queue_again().await,
-            Scanned::Postponed | Scanned::PassedOver(_) => return Ok(()),
+            Scanned::Postponed | Scanned::Continued | Scanned::PassedOver(_) => return Ok(()),
             Scanned::Refused { scope, cause } => Some((scope, cause)),
             Scanned::Checked { denial, .. } => denial.as_ref().map(|cause| (&scope, cause)),
             Scanned::Archived => None,

@@ -114,6 +114,7 @@ impl Scan<'_> {
     async fn digest(self, scanned: Option<&Scanned>, findings: Option<Tally>) -> Result<bool, Error> {
         let gaps = match scanned {
             Some(Scanned::Checked { gaps, .. }) => Some(*gaps),
+            Some(Scanned::Continued) => return Ok(false),
             _ => None,
         };
         let (stack, findings) = (&self.request.stack, findings.unwrap_or_default());

@@ -16,7 +16,7 @@ const BETWEEN_POSTS: TimeDelta = TimeDelta::seconds(1);
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Channel {
+pub(in crate::service) struct Channel {
     not_before: DateTime<Utc>,
     /// Newest first.
     seen: Vec<Seen>,

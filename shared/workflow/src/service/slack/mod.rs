@@ -1,6 +1,6 @@
 //! Posts alerts to Slack, no faster than it allows, and a storm of them as summaries.
 
-mod channel;
+pub(super) mod channel;
 mod routes;
 mod webhooks;
 
