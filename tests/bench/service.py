@@ -8,13 +8,14 @@ from collections import Counter
 from bench.measure import measure
 from bench.stacks import LATENCY, MIXED, PLAIN, add_stack, answer_for_children
 from sandbox import CannedStack, Fault, SandboxError, start_sandbox
-from sandbox.artifacts import lambda_dir
+from sandbox.artifacts import REPOSITORY, lambda_dir
 from sandbox.cli import Cli
 from sandbox.deployment import Deployment
 from sandbox.functions import Function
 from sandbox.runtime import LocalFunction, run_locally
 
 RUNS = 21
+SNAPSHOT = REPOSITORY / "tests/formats/1/snapshot.json"
 ACCOUNTS = [f"{number:012}" for number in range(200_000_000_001, 200_000_000_011)]
 # As the template has it.
 BUDGET = {"DRIFTFOLD_CALLS_PER_SECOND": "40"}
@@ -23,9 +24,9 @@ BUDGET = {"DRIFTFOLD_CALLS_PER_SECOND": "40"}
 def start_up() -> None:
     with start_sandbox() as sandbox:
         cli = Cli(sandbox.environment(), sandbox.home)
-        for arguments in (["--version"], ["explain", "AWS::SQS::Queue"]):
+        for arguments in (["--version"], ["explain", "AWS::SQS::Queue"], ["check", "--snapshot", str(SNAPSHOT)]):
             seconds = statistics.median(measure(cli, *arguments).seconds for _ in range(RUNS))
-            print(f"driftfold {' '.join(arguments)}: {seconds * 1000:.1f} ms")
+            print(f"driftfold {' '.join(arguments[:2])}: {seconds * 1000:.1f} ms")
         secret = sandbox.backstage.untyped("secretsmanager").create_secret(Name="slack", SecretString="unused")
         stack = Deployment.deploy(sandbox, SlackSecretArn=secret["ARN"]).stack
         for archive in sorted(lambda_dir().glob("*/bootstrap.zip")):

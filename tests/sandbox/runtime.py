@@ -20,6 +20,7 @@ from sandbox.functions import Function, Invocation
 from sandbox.server import Server
 from sandbox.wire import Request, Response
 
+_UNZIPPING = threading.Lock()
 KILLED = Invocation("killed", failed=True)
 
 
@@ -103,6 +104,8 @@ def _unzipped(name: str, folder: Path) -> Path:
 def run_locally(name: str, deployed: Function, environment: Mapping[str, str]) -> Iterator[LocalFunction]:
     """With the settings that it was deployed with. Those in `environment` come first."""
     settings = deployed.aws.lambda_.get_function_configuration(FunctionName=deployed.name)["Environment"]["Variables"]
+    with _UNZIPPING:
+        binary = _unzipped(name, Path(environment["HOME"]))
     with Server() as server:
         runtime = {
             "AWS_LAMBDA_RUNTIME_API": server.endpoint.removeprefix("http://"),
@@ -110,7 +113,7 @@ def run_locally(name: str, deployed: Function, environment: Mapping[str, str]) -
             "AWS_LAMBDA_FUNCTION_MEMORY_SIZE": "128",
             "AWS_LAMBDA_FUNCTION_VERSION": "$LATEST",
         }
-        function = LocalFunction(_unzipped(name, Path(environment["HOME"])), {**settings, **environment, **runtime})
+        function = LocalFunction(binary, {**settings, **environment, **runtime})
         with server.serving(function.answer), function.log:
             try:
                 yield function

@@ -9,7 +9,9 @@ use super::Run;
 use crate::console::Exit;
 
 pub(super) fn run(run: &Run, resource_type: &str) -> Result<Exit, String> {
-    if let Some(explanation) = Mapping::of(resource_type).map(Mapping::explain) {
+    if let Some(explanation) =
+        Some(resource_type).filter(|name| !name.contains("::")).and_then(Mapping::of).map(Mapping::explain)
+    {
         return Ok(show(run, &explanation, ExplainedMapping(&explanation)));
     }
     if resource_type.starts_with("aws_") {

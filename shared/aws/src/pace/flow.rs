@@ -16,7 +16,8 @@ const KEPT_AFTER_A_THROTTLE: f64 = 0.8;
 const GROWTH: f64 = 0.002;
 /// A service that has only throttled, or not answered, for this long and this often is left alone for a while.
 const HOPELESS_AFTER: (Duration, usize) = (Duration::from_secs(20), 8);
-const LEFT_ALONE_FOR: Duration = Duration::from_secs(5);
+/// Longer than any pause between tries, so that every call that is waiting learns of it.
+const LEFT_ALONE_FOR: Duration = Duration::from_secs(10);
 
 pub(super) enum Turn {
     Now,
@@ -74,7 +75,7 @@ impl Flow {
         if cause.kind == ErrorKind::Throttled {
             self.slow_down(started, now);
         }
-        let ongoing = self.outage.take().filter(|outage| started < outage.latest + 2 * LEFT_ALONE_FOR);
+        let ongoing = self.outage.take().filter(|outage| started < outage.latest + LEFT_ALONE_FOR);
         let (since, failures) = ongoing.map_or((started, 0), |outage| (outage.since, outage.failures));
         self.outage = Some(Outage { since, latest: now, failures: failures + 1, cause: cause.clone() });
         false

@@ -1,5 +1,7 @@
 //! IAM policy documents, which mean the same in many spellings.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value, json};
 
 use super::{Sameness, texts};
@@ -7,6 +9,11 @@ use crate::catalog::common;
 use crate::snapshot::StackId;
 use crate::unknown::{Unknown, from_glob};
 use crate::value::{items, scalar_text};
+
+/// Trying so few against each other is quicker than hashing them.
+const FEW: usize = 8;
+/// No policy that AWS accepts has so many pairs of elements that are spelled differently.
+const MOST_TRIALS: usize = 250_000;
 
 pub(crate) fn is_document(value: &Value) -> bool {
     let is_statement = |statement: &Value| statement.get("Effect").is_some() || Unknown::whole(statement).is_some();
@@ -131,10 +138,14 @@ fn same(declared: &Value, live: &Value) -> Sameness {
 
 /// Each element that is not wholly known accounts for one live element at most.
 fn same_sets(declared: &[Value], live: &[Value]) -> Sameness {
-    let is_among = |element: &Value| declared.iter().any(|ours| same(ours, element) == Sameness::Same);
-    let unexplained: Vec<&Value> = live.iter().filter(|element| !is_among(element)).collect();
-    let unsettled: Vec<&Value> =
-        declared.iter().filter(|ours| !live.iter().any(|element| same(ours, element) == Sameness::Same)).collect();
+    let (mut unsettled, mut unexplained) = (lacking(declared, live), lacking(live, declared));
+    let (ours, theirs) = match unsettled.len() * live.len() + unexplained.len() * declared.len() {
+        ..=MOST_TRIALS => (declared.iter().collect(), live.iter().collect()),
+        _ if unsettled.len() * unexplained.len() <= MOST_TRIALS => (unsettled.clone(), unexplained.clone()),
+        _ => return Sameness::Different,
+    };
+    unexplained.retain(|element| !ours.iter().any(|ours: &&Value| same(ours, element) == Sameness::Same));
+    unsettled.retain(|ours| !theirs.iter().any(|element: &&Value| same(ours, element) == Sameness::Same));
     let could_be_ours = |element: &&Value| unsettled.iter().any(|ours| same(ours, element) != Sameness::Different);
     if unexplained.len() > unsettled.len() || !unexplained.iter().all(could_be_ours) {
         return Sameness::Different;
@@ -143,6 +154,12 @@ fn same_sets(declared: &[Value], live: &[Value]) -> Sameness {
         live.iter().chain([&Value::Null]).map(|element| same(ours, element)).find(|found| *found != Sameness::Different)
     };
     all(unsettled.iter().map(|ours| best(ours).unwrap_or(Sameness::Different)))
+}
+
+/// The elements that the other side does not have as they are written. One with an unknown in it is never had.
+fn lacking<'v>(side: &'v [Value], other: &[Value]) -> Vec<&'v Value> {
+    let written: HashSet<&Value> = if other.len() > FEW { other.iter().collect() } else { HashSet::new() };
+    side.iter().filter(|element| !written.contains(element) || Unknown::within(element).is_some()).collect()
 }
 
 fn all(parts: impl Iterator<Item = Sameness>) -> Sameness {

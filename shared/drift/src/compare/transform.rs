@@ -37,6 +37,7 @@ pub(super) fn schema_allows(place: &Place, live: &Value) -> bool {
     }
     // Schemas disagree on whether names start from the property's parent or from the resource.
     let inputs = [place.parent().and_then(|parent| parent.declared), Some(place.subject.declared)];
+    let inputs = inputs.map(|input| Some(named_in(source, input?)));
     source.split("$OR").any(|alternative| {
         inputs.iter().flatten().filter_map(|input| evaluate(alternative, input, &[])).any(|result| {
             let as_pattern = || {
@@ -48,6 +49,16 @@ pub(super) fn schema_allows(place: &Place, live: &Value) -> bool {
             same_scalar(&result, live) || as_pattern().is_some_and(|pattern| pattern.is_match(&found))
         })
     })
+}
+
+/// The whole resource would be copied for each element of a list.
+fn named_in(source: &str, input: &Value) -> Value {
+    let Value::Object(fields) = input else { return input.clone() };
+    fields
+        .iter()
+        .filter(|(name, _)| source.contains(*name))
+        .map(|(name, field)| (name.clone(), field.clone()))
+        .collect()
 }
 
 fn builds_a_pattern(source: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Pairs the elements of a declared and a live list, and walks each pair.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -9,10 +10,13 @@ use super::ownership;
 use super::place::Place;
 use super::walk::{self, Event, Flow, GO_ON, Sink, agrees};
 use crate::unknown::{Unknown, from_glob, spans};
-use crate::value::{is_empty, items, short_digest, sorted};
+use crate::value::{is_empty, items, scalar_text, short_digest, sorted};
 
 /// Beyond this many candidate pairs, elements that are not equal as written are not tried against each other.
-const MOST_TRIALS: usize = 250_000;
+const MOST_TRIALS: usize = 40_000;
+/// Beyond this many, an element is first sought by its declared fields.
+const FEW_TRIALS: usize = 2_500;
+const MOST_SHAPES: usize = 32;
 
 /// Whether an undeclared list or tag map yields one finding for each element instead of one in all.
 pub(crate) fn is_judged_by_element(place: &Place) -> bool {
@@ -81,6 +85,7 @@ impl<'a> Pairing<'a> {
         }
         self.pair_by_identity();
         self.pair_equal();
+        self.pair_by_declared_fields();
         self.pair_agreeing();
         self.pair_unknown();
         self.pair_alike();
@@ -117,8 +122,10 @@ impl<'a> Pairing<'a> {
 
     /// In an ordered list, whether a named element now stands where another was declared.
     fn names_moved(&self) -> bool {
-        let mut places = self.declared_names.iter().zip(&self.live_names);
-        places.any(|(declared, live)| declared.is_some() && declared != live && self.live_names.contains(declared))
+        let places = self.declared_names.iter().zip(&self.live_names);
+        let moved: HashSet<&String> =
+            places.filter(|(declared, live)| declared != live).filter_map(|it| it.0.as_ref()).collect();
+        !moved.is_empty() && self.live_names.iter().flatten().any(|name| moved.contains(name))
     }
 
     fn pair_by_identity(&mut self) {
@@ -140,6 +147,38 @@ impl<'a> Pairing<'a> {
         for index in Self::unpaired(&self.partner) {
             if let Some(live) = by_value.get_mut(&self.declared[index]).and_then(Vec::pop) {
                 self.pair(index, live);
+            }
+        }
+    }
+
+    /// AWS adds fields and turns text into numbers. Those that declare the most choose first.
+    fn pair_by_declared_fields(&mut self) {
+        let (declared, live, waiting) = (self.declared, self.live, self.unpaired_known());
+        if waiting.len().saturating_mul(Self::unpaired(&self.owner).len()) <= FEW_TRIALS {
+            return;
+        }
+        let mut by_shape: BTreeMap<(Reverse<usize>, Vec<&String>), Vec<usize>> = BTreeMap::new();
+        for index in waiting {
+            let fields = declared[index].as_object().into_iter().flatten();
+            let names: Vec<&String> = fields.filter(|(_, field)| scalar_text(field).is_some()).map(|it| it.0).collect();
+            by_shape.entry((Reverse(names.len()), names)).or_default().push(index);
+        }
+        for ((_, names), indexes) in by_shape.into_iter().take(MOST_SHAPES) {
+            let texts = |element: &'a Value| {
+                names.iter().map(|name| &element[name]).chain([element]).map(scalar_text).collect::<Vec<_>>()
+            };
+            let mut by_texts: HashMap<_, Vec<usize>> = HashMap::new();
+            Self::unpaired(&self.owner)
+                .into_iter()
+                .rev()
+                .for_each(|it| by_texts.entry(texts(&live[it])).or_default().push(it));
+            for index in indexes {
+                let candidates = by_texts.get_mut(&texts(&declared[index]));
+                if let Some(found) =
+                    candidates.and_then(|all| all.pop_if(|it| self.visit(Some(index), Some(*it), agrees)))
+                {
+                    self.pair(index, found);
+                }
             }
         }
     }
@@ -199,14 +238,18 @@ impl<'a> Pairing<'a> {
         })
     }
 
-    /// A set holds a repeated element once.
-    fn is_repeat(&self, index: usize) -> bool {
-        self.owner.iter().flatten().any(|paired| self.declared[*paired] == self.declared[index])
+    /// In order. A set holds a repeated element once.
+    fn missing(&self) -> Vec<usize> {
+        let mut missing = self.unpaired_known();
+        if !missing.is_empty() {
+            let paired: HashSet<&Value> = self.owner.iter().flatten().map(|index| &self.declared[*index]).collect();
+            missing.retain(|index| !paired.contains(&self.declared[*index]) && !is_empty(&self.declared[*index]));
+        }
+        missing
     }
 
     fn report(&self, sink: &mut Sink) -> Flow {
-        let mut missing = self.unpaired_known();
-        missing.retain(|index| !self.is_repeat(*index) && !is_empty(&self.declared[*index]));
+        let mut missing = self.missing();
         let mut extra = Self::unpaired(&self.owner);
         extra.retain(|index| !is_empty(&self.live[*index]));
         let is_entry = |index: &usize| self.layout.value.is_some() && self.declared_names[*index].is_some();
@@ -221,8 +264,11 @@ impl<'a> Pairing<'a> {
                 return GO_ON;
             }
         }
-        for (declared, live) in
-            self.partner.iter().enumerate().filter(|(index, live)| live.is_some() || missing.contains(index))
+        for (declared, live) in self
+            .partner
+            .iter()
+            .enumerate()
+            .filter(|(index, live)| live.is_some() || missing.binary_search(index).is_ok())
         {
             self.visit(Some(declared), *live, |element| match live.is_none() && element.is_tag() {
                 true => sink(element, Event::Differs),

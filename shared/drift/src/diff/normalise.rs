@@ -1,5 +1,7 @@
 //! Takes out of a read what is not the resource's own configuration.
 
+use std::collections::HashMap;
+
 use serde_json::{Map, Value, json};
 
 use super::fold::Fold;
@@ -63,13 +65,14 @@ impl Normalised {
     fn list(&mut self, place: &Place, elements: &[Value]) -> Value {
         let layout = Layout::of(place);
         let declared = place.declared.map_or(&[][..], items);
-        let declared_names = layout.identities(declared);
+        let named = layout.identities(declared).into_iter().enumerate().rev();
+        let positions: HashMap<String, usize> = named.filter_map(|(index, name)| Some((name?, index))).collect();
         let is_tags = is_tag_property(place);
         let mut foreign = foreign_elements(place);
         let mut kept = Vec::with_capacity(elements.len());
         for (index, live) in elements.iter().enumerate() {
             let identity = layout.identity(live);
-            let by_name = identity.as_ref().and_then(|_| declared_names.iter().position(|name| *name == identity));
+            let by_name = identity.as_ref().and_then(|name| positions.get(name).copied());
             let step = Via::Item { declared: None, live: Some(index), identity: identity.as_deref(), is_entry: false };
             let counterpart =
                 if identity.is_some() { by_name } else { Some(index) }.and_then(|index| declared.get(index));

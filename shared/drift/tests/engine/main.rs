@@ -11,6 +11,7 @@ mod language;
 mod laws;
 mod lives;
 mod local_templates;
+mod long_lists;
 mod revert_guards;
 mod reverting;
 mod secrets;
