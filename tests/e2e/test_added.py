@@ -81,11 +81,11 @@ def test_a_listing_that_fails_is_a_gap_for_that_parent_alone_and_shrinks_no_base
     assert added(check_json(cli, topics)) == []
 
 
-def test_a_child_whose_owner_cannot_be_asked_for_just_now_is_a_gap(sandbox, cli, topics):
+@pytest.mark.parametrize(("error", "status"), [("ServiceUnavailable", 503), ("ExpiredToken", 403)])
+def test_a_child_whose_owner_cannot_be_asked_for_just_now_is_a_gap(sandbox, cli, topics, error, status):
     subscribe(topics)
-    faults = sandbox.faults
 
-    with faults.inject(Fault("cloudformation", "DescribeStackResources", error="ServiceUnavailable", status=503)):
+    with sandbox.faults.inject(Fault("cloudformation", "DescribeStackResources", error=error, status=status)):
         report = check_json(cli, topics)
 
     assert (added(report), in_tiers(report, "skipped")) == ([], [("skipped", "Alerts", "")])
@@ -97,8 +97,12 @@ def test_a_policy_that_another_stack_puts_on_our_role_is_not_drift(sandbox, cli,
     assert drift(check_json(cli, shop)) == [("undeclared", "WorkerRole", "Policies")]
     properties = {"PolicyName": "extra", "PolicyDocument": DOCUMENT, "Roles": [{"Fn::ImportValue": "role"}]}
     template = {"Resources": {"Extra": {"Type": "AWS::IAM::Policy", "Properties": properties}}}
-    sandbox.cloudformation.add_stack(CannedStack(unique("other"), template, {"Extra": "x"}, exports={"role": role}))
+    other = CannedStack(unique("other"), template, {"Extra": "x"}, exports={"role": role})
+    sandbox.cloudformation.add_stack(other)
 
+    with sandbox.faults.inject(Fault(operation="GetTemplate", containing=other.name, error="ExpiredToken", status=403)):
+        unsure = check_json(cli, shop)
+    assert (drift(unsure), [it[1] for it in in_tiers(unsure, "skipped")]) == ([], ["WorkerRole"])
     assert drift(check_json(cli, shop)) == []
     cli.run("snapshot", shop.name, "-o", "shop.json")
     assert drift(check_json(cli, shop, "--snapshot", "shop.json")) == []

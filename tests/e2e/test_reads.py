@@ -64,6 +64,18 @@ def test_passing_throttling_is_retried(sandbox, cli, can_stack, service, operati
     assert drift(report) == CHANGED_SETTING
 
 
+@pytest.mark.parametrize("body", [b'{"Statement": [{"Effect": "All', b"<html>Bad gateway</html>"])
+def test_a_bucket_policy_that_does_not_come_whole_is_not_drift(sandbox, cli, body):
+    declared = {"Bucket": "logs", "PolicyDocument": {"Statement": [{"Effect": "Allow", "Action": "s3:GetObject"}]}}
+    template = {"Resources": {"Policy": {"Type": "AWS::S3::BucketPolicy", "Properties": declared}}}
+    stack = sandbox.cloudformation.add_stack(CannedStack(unique("logs"), template, {"Policy": "logs"}))
+
+    with sandbox.faults.inject(Fault("s3", "GetBucketPolicy", response=Response(200, body))) as fault:
+        report = check_json(cli, stack)
+
+    assert (fault.hits, drift(report), in_tiers(report, "skipped")) == (4, [], [("skipped", "Policy", "")])
+
+
 def widget_stack(sandbox):
     template = {"Resources": {"Widget": {"Type": WIDGET, "Properties": {"Colour": "red"}}}}
     return sandbox.cloudformation.add_stack(CannedStack(unique("widgets"), template, {"Widget": "w-1"}))

@@ -36,6 +36,7 @@ const CREDENTIAL_CODES: &[&str] = &[
     "InvalidAccessKeyId",
     "InvalidClientTokenId",
     "InvalidSignatureException",
+    "RequestExpired",
     "SignatureDoesNotMatch",
     "UnrecognizedClientException",
 ];
@@ -113,6 +114,12 @@ impl CallError {
         matches!(self.kind, ErrorKind::Throttled | ErrorKind::Transient)
     }
 
+    /// Whether a later check may well succeed. Credentials that ran out are renewed, unlike a denial.
+    pub fn is_passing(&self) -> bool {
+        let has_expired = self.code.is_empty() || self.code.contains("Expired");
+        self.is_worth_retrying() || (self.kind == ErrorKind::Credentials && has_expired)
+    }
+
     /// Whether a write that ends so may have been carried out all the same.
     pub(crate) fn is_inconclusive(&self) -> bool {
         let is_busy = ["Concurrent", "ResourceConflict"].iter().any(|stem| self.code.contains(stem));
@@ -121,6 +128,7 @@ impl CallError {
 
     pub(crate) fn gap(&self) -> Gap {
         let reason = match self.kind {
+            ErrorKind::Credentials if self.is_passing() => GapReason::Failed,
             ErrorKind::Denied | ErrorKind::Credentials => GapReason::Denied,
             ErrorKind::Throttled => GapReason::Throttled,
             ErrorKind::Transient | ErrorKind::Other => GapReason::Failed,
@@ -168,6 +176,16 @@ impl Error for CallError {}
 mod tests {
     use super::ErrorKind::*;
     use super::*;
+
+    #[test]
+    fn credentials_that_ran_out_are_a_passing_fault_and_no_denial() {
+        let judged = |code| {
+            let error = CallError::answered("x:Y", 403, code, "");
+            (error.is_passing(), error.gap().reason)
+        };
+        assert_eq!(["ExpiredToken", "RequestExpired"].map(judged), [(true, GapReason::Failed); 2]);
+        assert_eq!(["InvalidClientTokenId", "AccessDenied"].map(judged), [(false, GapReason::Denied); 2]);
+    }
 
     #[test]
     fn answers_fall_into_the_class_that_decides_the_next_step() {

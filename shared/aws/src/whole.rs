@@ -7,6 +7,7 @@ use aws_smithy_runtime_api::client::orchestrator::Metadata;
 use aws_smithy_runtime_api::client::runtime_components::RuntimeComponents;
 use aws_smithy_types::config_bag::ConfigBag;
 use driftfold_drift::text::is_cut_short_xml;
+use serde::de::IgnoredAny;
 
 /// An SDK client whose answers are held to that.
 macro_rules! client {
@@ -32,7 +33,11 @@ impl Intercept for Whole {
     ) -> Result<(), BoxError> {
         let operation = settings.load::<Metadata>().map_or("", Metadata::name);
         let is_a_read = ["Describe", "Get", "List"].iter().any(|verb| operation.starts_with(verb));
-        let is_partial = |body: &[u8]| body.is_empty() || is_cut_short_xml(body);
+        let is_partial = |body: &[u8]| match operation {
+            // The body is the policy itself, which the SDK does not parse.
+            "GetBucketPolicy" => serde_json::from_slice::<IgnoredAny>(body).is_err(),
+            _ => body.is_empty() || is_cut_short_xml(body),
+        };
         let body = context.response().body().bytes().filter(|_| is_a_read && operation != "GetObject");
         match context.response().status().as_u16() == 200 && body.is_some_and(is_partial) {
             true => Err("the answer is cut short".into()),

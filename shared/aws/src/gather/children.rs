@@ -129,7 +129,7 @@ impl Gatherer<'_> {
                 // CloudFormation names one stack, although several may use a name for different things.
                 Ok(owner.map_or(Owner::Unsure, |owner| Owner::Known(Some(owner.label))))
             }
-            Err(error) if error.is_worth_retrying() => Err(error.gap_of_action()),
+            Err(error) if error.is_passing() => Err(error.gap_of_action()),
             Err(error) => {
                 tracing::warn!(%error, "cannot ask which stack has a resource");
                 Ok(Owner::Unsure)

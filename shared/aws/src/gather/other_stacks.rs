@@ -44,7 +44,7 @@ impl Gatherer<'_> {
             let mut note = |error: CallError| {
                 tracing::warn!(%error, "cannot read another stack");
                 neighbours.is_partial = true;
-                neighbours.gap = neighbours.gap.take().or(error.is_worth_retrying().then(|| error.gap_of_action()));
+                neighbours.gap = neighbours.gap.take().or(error.is_passing().then(|| error.gap_of_action()));
             };
             let mut stacks = self.region.stacks().await.map_err(&mut note).unwrap_or_default();
             stacks.retain(|it| {

@@ -43,7 +43,7 @@ impl Scan<'_> {
     /// A passing fault is worth another try soon. Otherwise the check goes on, and records nothing.
     fn unless_worth_waiting<T>(self, outcome: Result<T, CallError>) -> Result<Option<T>, Error> {
         match outcome {
-            Err(error) if error.is_worth_retrying() && self.may_try_again_soon() => Err(error.into()),
+            Err(error) if error.is_passing() && self.may_try_again_soon() => Err(error.into()),
             outcome => Ok(outcome.inspect_err(|error| tracing::warn!(%error, "no birth baseline can be made")).ok()),
         }
     }
