@@ -15,6 +15,7 @@ pub enum Terraform {
     )]
     Upload(UploadState),
     /// Show the uploads, newest first
+    #[command(after_help = "Example:\n  driftfold terraform list --store s3://my-driftfold-bucket")]
     List,
     /// Remove uploads
     #[command(after_help = "Example:\n  driftfold terraform delete --label network --account 111122223333")]
