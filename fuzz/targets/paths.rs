@@ -7,7 +7,8 @@ use driftfold_drift::{Finding, IgnoreRules, StackId, Tier, path};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (text, stack) = (String::from_utf8_lossy(bytes), StackId::named("shop", "111122223333", "eu-west-1").unwrap());
     path::select(&serde_json::json!({"A": [{"Key": "k", "B": [1, {"C": null}]}]}), &text);
-    let finding = Finding { tier: Tier::Declared, logical_id: "Queue".into(), path: text.to_string(), ..Finding::default() };
+    let finding =
+        Finding { tier: Tier::Declared, logical_id: "Queue".into(), path: text.to_string(), ..Finding::default() };
     let own = [IgnoreRule::for_finding(&stack, &finding)];
     // The rule that is written for a finding must cover it, whatever it is called and whatever the file holds.
     for existing in [bytes, b""] {

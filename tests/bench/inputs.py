@@ -90,6 +90,7 @@ def run() -> None:
         cli = Cli(sandbox.environment(), sandbox.home)
         for name, (writer, size, too_many) in INPUTS.items():
             small, large = (_run(cli, writer, count, 0) for count in (size, 10 * size))
-            growth = f"{large.seconds / small.seconds:.1f} times the time, {large.mebibytes / small.mebibytes:.1f} the memory"
+            time, memory = large.seconds / small.seconds, large.mebibytes / small.mebibytes
+            growth = f"{time:.1f} times the time, {memory:.1f} the memory"
             refusal = f"; {too_many} refused in {_run(cli, writer, too_many, 2).seconds:.2f} s" if too_many else ""
             print(f"{name}: {10 * size} take {large}, against {size}: {growth}{refusal}", flush=True)

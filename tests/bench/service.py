@@ -69,10 +69,8 @@ def one_check() -> None:
                 seconds, (cpu, peak) = (time.monotonic() - started) / runs, function.usage()
             calls = Counter(it.operation if it.service == "s3" else "workload" for it in sandbox.calls.find())
             each = ", ".join(f"{count / runs:.1f} {name}" for name, count in sorted(calls.items()))
-            print(
-                f"{size} resources: {seconds:.1f} s, {(cpu - cpu_before) / runs:.2f} CPU s, peak {peak:.0f} MiB; {each}",
-                flush=True,
-            )
+            cpu = (cpu - cpu_before) / runs
+            print(f"{size} resources: {seconds:.1f} s, {cpu:.2f} CPU s, peak {peak:.0f} MiB; {each}", flush=True)
 
 
 def sweep() -> None:

@@ -1,4 +1,4 @@
-"""The commands on a store as a release left it. Never change a file under tests/formats: add a folder for a new format."""
+"""The commands on a store as a release left it. Never edit tests/formats: add a folder for a new format."""
 
 import json
 import shutil
