@@ -85,7 +85,7 @@ fn list_rules(node: &Node, path: &str, found: &mut BTreeMap<String, PropertyExpl
     }
     node.keys.iter().for_each(|(name, child)| list_rules(child, &child_path(path, name), found));
     node.each.iter().for_each(|child| list_rules(child, &child_path(path, "*"), found));
-    node.identities.iter().for_each(|(glob, child)| list_rules(child, &format!("{path}[{}]", glob.pattern()), found));
+    node.identities.iter().for_each(|(glob, child)| list_rules(child, &format!("{path}[{}]", glob.text), found));
 }
 
 fn list_facts(knowledge: &Knowledge, shape: &Shape, parent: &str, found: &mut BTreeMap<String, PropertyExplanation>) {

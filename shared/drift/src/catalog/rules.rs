@@ -210,6 +210,16 @@ impl Pattern {
         Regex::new(&format!("^(?:{text})$"))
     }
 
+    /// For a pattern that is used once. On ASCII the lite engine means the same, and compiles far sooner.
+    pub fn matches_once(pattern: &str, texts: &[impl AsRef<str>]) -> bool {
+        let mut texts = texts.iter().map(AsRef::as_ref);
+        let is_ascii = pattern.is_ascii() && texts.clone().all(str::is_ascii);
+        match is_ascii.then(|| regex_lite::Regex::new(&format!("^(?:{pattern})$"))) {
+            Some(Ok(lite)) => texts.all(|text| lite.is_match(text)),
+            _ => Self::compile(pattern).is_ok_and(|regex| texts.all(|text| regex.is_match(text))),
+        }
+    }
+
     pub fn regex(&self) -> Option<&Regex> {
         self.compiled.get_or_init(|| Self::compile(&self.text).ok()).as_ref()
     }
@@ -250,5 +260,25 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
         }
 
         deserializer.deserialize_any(Either(PhantomData)).map(Self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Pattern;
+
+    #[test]
+    fn a_pattern_that_is_used_once_means_the_same_as_any_other() {
+        for (pattern, text, expected) in [
+            (r"(?i)queue\-[a-z0-9]{3}", "Queue-A1b", true),
+            ("a|b", "ab", false),
+            (r"\w+", "größe", true),
+            ("(?i)é", "É", true),
+            (r"\p{Lu}[a-z&&[^b]]", "Aa", true),
+            (r"[a-z&&[^b]]", "b", false),
+            ("(", "(", false),
+        ] {
+            assert_eq!(Pattern::matches_once(pattern, &[text]), expected, "{pattern}");
+        }
     }
 }

@@ -108,7 +108,8 @@ fn defaults<'c>(place: &Place, clause: &'c Clause) -> impl Iterator<Item = Cow<'
     let derived = |source: &String| {
         let subject = place.subject;
         let parent = place.parent().and_then(|parent| parent.live).unwrap_or(&Value::Null);
-        let variables = [("declared", subject.declared), ("parent", parent), ("stack", &subject.stack_variable())];
+        let stack = if source.contains("$stack") { subject.stack_variable() } else { Value::Null };
+        let variables = [("declared", subject.declared), ("parent", parent), ("stack", &stack)];
         evaluate(source, subject.live, &variables).map(Cow::Owned)
     };
     let stated = clause.default.iter().chain(&clause.one_of).filter_map(|value| place.fill(value, Prefer::Live));
@@ -159,13 +160,13 @@ fn by_lookup(place: &Place, live: &Value, name: &str, clause: &Clause) -> Foldin
 
 /// For a list, each item must fit.
 fn fits(place: &Place, live: &Value, pattern: &Pattern) -> bool {
-    let filled = pattern.text.contains("${").then(|| {
-        let look_up = |name: &str| place.look_up(name, Prefer::Live).map(|value| value.into_owned());
-        let escaped = |inside: &str| Some(regex::escape(&scalar_text(&reference::placeholder(inside, &look_up)?)?));
-        Pattern::compile(&reference::fill_text(&pattern.text, escaped)?).ok()
-    });
-    let regex = filled.as_ref().map_or_else(|| pattern.regex(), Option::as_ref);
-    items(live).iter().all(|item| regex.zip(scalar_text(item)).is_some_and(|(regex, text)| regex.is_match(&text)))
+    let Some(texts) = items(live).iter().map(scalar_text).collect::<Option<Vec<_>>>() else { return false };
+    if !pattern.text.contains("${") {
+        return pattern.regex().is_some_and(|regex| texts.iter().all(|text| regex.is_match(text)));
+    }
+    let look_up = |name: &str| place.look_up(name, Prefer::Live).map(|value| value.into_owned());
+    let escaped = |inside: &str| Some(regex::escape(&scalar_text(&reference::placeholder(inside, &look_up)?)?));
+    reference::fill_text(&pattern.text, escaped).is_some_and(|filled| Pattern::matches_once(&filled, &texts))
 }
 
 fn without_own_rule(place: &Place, live: &Value) -> Folding {

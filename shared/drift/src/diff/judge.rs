@@ -43,7 +43,8 @@ pub(crate) fn judge(subject: &Subject, normalised: &Normalised, recorded: Option
     judge.report_lost_stack_tags(subject, normalised);
     let contributed =
         normalised.removed.iter().map(|(path, value, fold)| folded(path.clone(), Some(value), fold.clone()));
-    judge.findings.into_iter().chain(contributed).collect()
+    judge.findings.extend(contributed);
+    judge.findings
 }
 
 impl Judge<'_> {

@@ -1,7 +1,6 @@
 //! How the elements of a list are told apart.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde_json::Value;
 
 use super::place::{Place, Via};
@@ -66,7 +65,7 @@ impl<'a> Layout<'a> {
     /// Each element's identity. One that repeats names nothing.
     pub fn identities(&self, elements: &[Value]) -> Vec<Option<String>> {
         let mut identities: Vec<_> = elements.iter().map(|element| self.identity(element)).collect();
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let repeated: HashSet<String> =
             identities.iter().flatten().filter(|name| !seen.insert(*name)).cloned().collect();
         identities.iter_mut().for_each(|identity| drop(identity.take_if(|name| repeated.contains(name))));
@@ -94,8 +93,9 @@ pub(crate) fn ruled_key<'a>(rules: &Cursor<'a>) -> Vec<&'a str> {
 
 /// The key fields that the element has, joined by `|`.
 pub(crate) fn identity_by(key: &[&str], element: &Value) -> Option<String> {
-    let parts: Vec<_> = key.iter().filter_map(|field| scalar_text(element.get(field)?)).collect();
-    (!parts.is_empty()).then(|| parts.join("|"))
+    let mut parts = key.iter().filter_map(|field| scalar_text(element.get(field)?));
+    let first = parts.next()?.into_owned();
+    Some(parts.fold(first, |joined, part| joined + "|" + &part))
 }
 
 pub(crate) fn is_tag_property(place: &Place) -> bool {

@@ -1,7 +1,6 @@
 //! Takes out of a read what is not the resource's own configuration.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::{Map, Value, json};
 
 use super::fold::Fold;
@@ -39,11 +38,25 @@ impl Normalised {
                 self.tag_map(place, fields)
             }
             Value::Object(fields) => {
-                fields.keys().filter_map(|name| Some((name.clone(), self.value(&place.key(name))?))).collect()
+                let mut kept = Map::with_capacity(fields.len());
+                kept.extend(
+                    fields.iter().filter_map(|(name, live)| Some((name.clone(), self.field(place, name, live)?))),
+                );
+                Value::Object(kept)
             }
             Value::Array(elements) => self.list(place, elements),
             scalar => scalar.clone(),
         })
+    }
+
+    /// Most fields are declared scalars, which no rule takes out.
+    fn field(&mut self, object: &Place, name: &str, live: &Value) -> Option<Value> {
+        let declared = object.declared.and_then(|declared| declared.get(name)).filter(|value| !value.is_null());
+        match live {
+            Value::Null => None,
+            Value::Bool(_) | Value::Number(_) | Value::String(_) if declared.is_some() => Some(live.clone()),
+            _ => self.value(&object.child(Via::Key(name), declared, Some(live))),
+        }
     }
 
     fn is_set_by_sibling(&mut self, place: &Place) -> bool {

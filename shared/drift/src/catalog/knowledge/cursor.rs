@@ -37,7 +37,11 @@ impl<'a> Cursor<'a> {
 
     pub fn key(&self, name: &str) -> Self {
         let listed = self.shape.and_then(|shape| self.knowledge.listed.get(shape)?.get(name));
-        let nodes = self.nodes.iter().flat_map(|node| node.keys.get(name).into_iter().chain(node.named(Some(name))));
+        let mut nodes = Vec::new();
+        for node in &self.nodes {
+            nodes.extend(node.keys.get(name).into_iter().chain(node.named(Some(name))));
+        }
+        nodes.extend(self.knowledge.anywhere.keys.get(name));
         let shape = listed.map(|listed| listed.shape).or_else(|| self.shape()?.values);
         let is_free_form = listed.is_none() && self.shape().is_none_or(|shape| shape.properties.is_empty());
         let is_top_level = self.nodes.first().is_some_and(|node| std::ptr::eq(*node, &self.knowledge.root));
@@ -46,7 +50,7 @@ impl<'a> Cursor<'a> {
             None if is_free_form && !is_top_level => Cow::Borrowed(&[][..]),
             None => Cow::Owned(common().clauses_for(name, is_top_level)),
         };
-        let mut child = self.child(shape, nodes.chain(self.knowledge.anywhere.keys.get(name)).collect(), by_name);
+        let mut child = self.child(shape, nodes, by_name);
         child.flags.secret_name = listed.map_or_else(|| common().names_a_secret(name), |listed| listed.has_secret_name);
         child.flags.free_form = is_free_form && !is_top_level;
         child

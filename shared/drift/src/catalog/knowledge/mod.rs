@@ -2,8 +2,9 @@
 
 mod cursor;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use wildmatch::WildMatch;
 
 pub(crate) use self::cursor::Cursor;
@@ -60,7 +61,26 @@ pub(super) struct Node {
     transform: Option<String>,
     pub keys: BTreeMap<String, Node>,
     pub each: Option<Box<Node>>,
-    pub identities: Vec<(WildMatch, Node)>,
+    pub identities: Vec<(Identity, Node)>,
+    /// Where each glob is in `identities`.
+    positions: BTreeMap<String, usize>,
+}
+
+/// The name of a list's element or a map's key, or a glob for it.
+#[derive(Debug)]
+pub(super) struct Identity {
+    pub text: String,
+    glob: Option<WildMatch>,
+}
+
+impl Identity {
+    fn new(text: &str) -> Self {
+        Self { text: text.to_owned(), glob: text.contains(['*', '?']).then(|| WildMatch::new(text)) }
+    }
+
+    fn matches(&self, name: &str) -> bool {
+        self.glob.as_ref().map_or_else(|| self.text == name, |glob| glob.matches(name))
+    }
 }
 
 impl Node {
@@ -87,9 +107,8 @@ impl Node {
             Selector::Key(name) => node.keys.entry(name.to_owned()).or_default(),
             Selector::Each => node.each.get_or_insert_default(),
             Selector::Identity(glob) => {
-                let known = node.identities.iter().position(|(known, _)| known.pattern() == glob);
-                let index = known.unwrap_or_else(|| {
-                    node.identities.push((WildMatch::new(glob), Node::default()));
+                let index = *node.positions.entry(glob.to_owned()).or_insert_with(|| {
+                    node.identities.push((Identity::new(glob), Node::default()));
                     node.identities.len() - 1
                 });
                 &mut node.identities[index].1
