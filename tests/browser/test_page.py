@@ -88,7 +88,8 @@ def test_a_finding_shows_the_one_changed_statement_who_its_history_and_commands(
     detail = page.locator(".detail")
 
     expect(detail.locator(".hunk .path")).to_have_text(["[worker].PolicyDocument.Statement[SendReceipts]"])
-    expect(detail.locator(".inserted")).to_have_text(['+ "sqs:PurgeQueue"', '+ "Resource": "*"'])
+    expect(detail.locator(".legend .inserted")).to_have_text("+ Live")
+    expect(detail.locator(".hunk .inserted")).to_have_text(['+ "sqs:PurgeQueue"', '+ "Resource": "*"'])
     expect(detail).not_to_contain_text("ReadOrders")
     for text in ("Admin/console with iam:PutRolePolicy", "opened, found by the check after a change", "the CDK app"):
         expect(detail).to_contain_text(text)
