@@ -15,7 +15,7 @@ LEGAL = {name: ROOT / name for name in ("LICENSE", "NOTICE")}
 
 def pack(folder: Path, name: str, files: dict[str, Path]) -> None:
     def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
-        return member.replace(uid=0, gid=0, uname="", gname="")
+        return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
     with tarfile.open(folder / f"{name}.tar.gz", "w:gz", compresslevel=6) as archive:
         for inside, path in sorted(files.items()):
