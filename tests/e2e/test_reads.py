@@ -76,6 +76,18 @@ def test_a_bucket_policy_that_does_not_come_whole_is_not_drift(sandbox, cli, bod
     assert (fault.hits, drift(report), in_tiers(report, "skipped")) == (4, [], [("skipped", "Policy", "")])
 
 
+@pytest.mark.parametrize("declared", [{}, {"Encrypted": False}])
+def test_a_value_that_hangs_on_an_unread_account_setting_is_unresolved(sandbox, cli, declared):
+    template = {"Resources": {"Disk": {"Type": "AWS::EC2::Volume", "Properties": declared}}}
+    stack = sandbox.cloudformation.add_stack(CannedStack(unique("disk"), template, {"Disk": "vol-1"}))
+    sandbox.cloudcontrol.set_model("AWS::EC2::Volume", "vol-1", {"Encrypted": True})
+
+    with sandbox.faults.inject(Fault("ec2", "GetEbsEncryptionByDefault", error="RequestExpired")):
+        report = check_json(cli, stack)
+
+    assert (drift(report), in_tiers(report, "unresolved")) == ([], [("unresolved", "Disk", "Encrypted")])
+
+
 def widget_stack(sandbox):
     template = {"Resources": {"Widget": {"Type": WIDGET, "Properties": {"Colour": "red"}}}}
     return sandbox.cloudformation.add_stack(CannedStack(unique("widgets"), template, {"Widget": "w-1"}))

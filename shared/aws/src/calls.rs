@@ -215,6 +215,7 @@ mod tests {
     #[tokio::test]
     async fn a_token_that_repeats_is_an_error() {
         let page = |_| async { Ok((vec![1], Some("same".to_owned()))) };
-        assert!(all_pages("x:Y", page).await.unwrap_err().to_string().contains("never ends"));
+        let error = all_pages("x:Y", page).await.unwrap_err();
+        assert!(error.to_string().contains("never ends") && error.is_passing());
     }
 }

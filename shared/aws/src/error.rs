@@ -114,10 +114,10 @@ impl CallError {
         matches!(self.kind, ErrorKind::Throttled | ErrorKind::Transient)
     }
 
-    /// Whether a later check may well succeed. Credentials that ran out are renewed, unlike a denial.
+    /// Whether a later check may well succeed. Only an error that AWS itself named can be taken to last.
     pub fn is_passing(&self) -> bool {
-        let has_expired = self.code.is_empty() || self.code.contains("Expired");
-        self.is_worth_retrying() || (self.kind == ErrorKind::Credentials && has_expired)
+        let has_expired = self.kind == ErrorKind::Credentials && self.code.contains("Expired");
+        self.is_worth_retrying() || self.code.is_empty() || has_expired
     }
 
     /// Whether a write that ends so may have been carried out all the same.

@@ -168,6 +168,9 @@ pub struct Lookups {
     pub kms_aliases: Option<BTreeMap<String, String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exports: Option<BTreeMap<String, String>>,
+    /// The names of those that were tried in vain.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed: Vec<String>,
     /// Account settings that rules name as `Account.NAME`, such as `ebsEncryptionByDefault`.
     #[serde(flatten)]
     pub settings: BTreeMap<String, Value>,

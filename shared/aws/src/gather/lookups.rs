@@ -24,7 +24,10 @@ impl Gatherer<'_> {
             for (name, found) in wanted.iter().zip(join_all(wanted.iter().map(|name| self.look_up(name))).await) {
                 match found {
                     Ok(found) => found.into_iter().for_each(|value| stack.lookups.set(name, value)),
-                    Err(gap) => tracing::warn!(%gap, name, "an account lookup failed"),
+                    Err(gap) => {
+                        tracing::warn!(%gap, name, "an account lookup failed");
+                        stack.lookups.failed.push(name.clone());
+                    }
                 }
             }
         };

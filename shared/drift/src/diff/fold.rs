@@ -55,6 +55,9 @@ pub(crate) fn fold(place: &Place) -> Folding {
     if let Some(fold) = inherited(place) {
         return Folding::Folded(fold);
     }
+    if place.lacks_a_setting() {
+        return Folding::Unverifiable(Unknown::Lookup);
+    }
     // The first built-in clause that applies has the last word. A user's clause can only add to what is folded.
     for clause in place.rules.own_clauses().filter(|clause| clause.expects() && place.satisfies(clause.when.as_ref())) {
         match by_clause(place, live, clause) {

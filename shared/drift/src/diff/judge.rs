@@ -60,6 +60,7 @@ impl Judge<'_> {
         let was_returned = |excuse| self.recorded.as_ref().is_some_and(|recorded| recorded.was_returned(place, excuse));
         let finding = match event {
             Event::Undeclared => self.undeclared(place),
+            Event::Differs if place.lacks_a_setting() => Some(unverifiable(place, Unknown::Lookup)),
             Event::Differs => Some(declared(place)),
             Event::OutOfRange => {
                 Some(Finding { autoscaler_governed: true, ..noted(declared(place), "outside its declared range") })

@@ -202,6 +202,14 @@ impl<'a> Place<'a> {
         condition.into_iter().flat_map(|condition| &condition.0).all(|(name, test)| self.passes(name, test))
     }
 
+    /// Whether a rule here has a condition on an account setting that could not be read.
+    pub fn lacks_a_setting(&self) -> bool {
+        let failed = &self.subject.stack.lookups.failed;
+        let names = self.rules.own_clauses().flat_map(|clause| &clause.when).flat_map(|when| &when.0);
+        let mut settings = names.filter_map(|(name, _)| name.strip_prefix("Account."));
+        !failed.is_empty() && settings.any(|setting| failed.iter().any(|name| name == setting))
+    }
+
     fn passes(&self, name: &str, test: &Test) -> bool {
         let is_declared = || {
             self.anchor(Reference::parse(name)).is_some_and(|(place, path)| {
