@@ -164,6 +164,10 @@ pub struct Ignore {
     #[arg(long, value_name = "WHEN", value_parser = expiry)]
     pub until: Option<Expiry>,
 
+    /// Cover whatever the value becomes, and not only the one that was seen
+    #[arg(long)]
+    pub any_value: bool,
+
     #[command(flatten)]
     pub source: Source,
 }
@@ -185,6 +189,10 @@ pub struct Revert {
     /// Also remove the values and delete the resources that no baseline speaks of
     #[arg(long)]
     pub remove_unrecorded: bool,
+
+    /// Also delete resources, and overwrite secrets of which the history keeps only a mask
+    #[arg(long)]
+    pub allow_irreversible: bool,
 
     /// Write even while the stack is in the middle of an operation
     #[arg(long)]

@@ -11,7 +11,7 @@ use crate::prompt;
 use crate::stacks::{Read, Request};
 
 pub(super) async fn run(run: &Run<'_>, options: &Ignore) -> Outcome<Exit> {
-    let Ignore { decision, until, source } = options;
+    let Ignore { decision, until, source, .. } = options;
     let will_ask = run.console.is_interactive && !decision.yes;
     let element = |stack, error, _| Ignored { stack, error: Some(error), ..Ignored::default() };
     let request = Request::new(&source.selection, source.snapshot.as_deref(), will_ask);

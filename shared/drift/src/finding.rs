@@ -107,6 +107,9 @@ pub struct Finding {
     /// Potential drift: no baseline says whether the value is intended.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unrecorded: bool,
+    /// A deploy may have touched the resource since `desired` was recorded, and may be what removed that value.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub deployed_since: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub attribute_key: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -49,6 +49,9 @@ pub(crate) fn judge(subject: &Subject, normalised: &Normalised, recorded: Option
 
 impl Judge<'_> {
     fn see(&mut self, place: &Place, event: Event) {
+        if matches!(event, Event::Equivalent) {
+            return;
+        }
         if !self.unread.is_empty() && self.unread.contains_key(place.path().property()) {
             return;
         }
@@ -70,7 +73,7 @@ impl Judge<'_> {
                 ..folded(place.path().by_position(), place.live, fold)
             }),
             Event::Absent(excuse) if was_returned(excuse) => Some(noted(declared(place), REMOVED)),
-            Event::Absent(Excuse::Empty | Excuse::Implied) => None,
+            Event::Absent(Excuse::Empty | Excuse::Implied) | Event::Equivalent => None,
             Event::Absent(Excuse::WriteOnly) => {
                 Some(Finding { write_only: true, ..unchecked(place, Tier::ReadGap, "write-only") })
             }

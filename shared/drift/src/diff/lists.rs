@@ -264,11 +264,13 @@ impl<'a> Pairing<'a> {
                 return GO_ON;
             }
         }
+        // An unknown element may stand for none, and only a baseline can tell whether it did.
+        let is_unknown = |index: usize| Unknown::whole(&self.declared[index]).is_some();
         for (declared, live) in self
             .partner
             .iter()
             .enumerate()
-            .filter(|(index, live)| live.is_some() || missing.binary_search(index).is_ok())
+            .filter(|(index, live)| live.is_some() || missing.binary_search(index).is_ok() || is_unknown(*index))
         {
             self.visit(Some(declared), *live, |element| match live.is_none() && element.is_tag() {
                 true => sink(element, Event::Differs),

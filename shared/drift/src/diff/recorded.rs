@@ -147,7 +147,7 @@ pub(crate) fn change(place: &Place, recorded: &Value) -> Change {
                 Folding::Loud => Change::Doubtful,
                 _ => Change::None,
             },
-            Event::Owned(_) | Event::Absent(_) | Event::Unverifiable(_) => Change::None,
+            Event::Owned(_) | Event::Absent(_) | Event::Unverifiable(_) | Event::Equivalent => Change::None,
         });
         if change == Change::Certain { ControlFlow::Break(()) } else { GO_ON }
     });

@@ -25,6 +25,8 @@ pub(crate) enum Event {
     /// Declared and not in the read, for a reason that is not drift.
     Absent(Excuse),
     Unverifiable(Unknown),
+    /// It agrees, though not to the letter. Other live values might agree as well, so a baseline watches it.
+    Equivalent,
 }
 
 pub(crate) type Flow = ControlFlow<()>;
@@ -59,7 +61,11 @@ pub(crate) fn walk(place: &Place, sink: &mut Sink) -> Flow {
         && !agrees_inside(place)
     {
         let as_rewritten = place.against(rewritten, place.basis);
-        if declared.is_array() || declared.is_object() || agrees_inside(&as_rewritten) {
+        if declared.is_array() || declared.is_object() {
+            walk_inside(&as_rewritten, sink)?;
+            return sink(place, Event::Equivalent);
+        }
+        if agrees_inside(&as_rewritten) {
             return walk_inside(&as_rewritten, sink);
         }
     }
@@ -148,7 +154,7 @@ fn walk_inside(place: &Place, sink: &mut Sink) -> Flow {
         return walk_structure(place, sink);
     };
     match sameness {
-        Sameness::Same => GO_ON,
+        Sameness::Same => sink(place, Event::Equivalent),
         Sameness::Unverifiable(unknown) => sink(place, Event::Unverifiable(unknown)),
         Sameness::Different => sink(place, Event::Differs),
     }
