@@ -101,9 +101,11 @@ impl Change {
 /// Updates come before deletions, since one may let go of what the other deletes.
 pub fn plan(stack: &Stack, baseline: Option<&Baseline>, ignore: &IgnoreRules, findings: &[Finding]) -> Plan {
     let mut plan = Plan::default();
+    let (outdated, findings): (Vec<&Finding>, Vec<_>) = findings.iter().partition(|it| is_outdated(it));
+    outdated.into_iter().for_each(|finding| plan.add(finding, Err(Refusal::DeployedSince)));
     for_each_resource(stack, |resource, read| {
         let is_own = |finding: &&Finding| finding.logical_id == resource.logical_id;
-        let own: Vec<&Finding> = findings.iter().filter(is_own).collect();
+        let own: Vec<&Finding> = findings.iter().copied().filter(is_own).collect();
         let (Some((subject, _)), Some(raw)) = (read, &resource.read.live) else {
             return own.into_iter().for_each(|finding| plan.add(finding, Err(Refusal::Deleted)));
         };
@@ -125,6 +127,11 @@ pub fn plan(stack: &Stack, baseline: Option<&Baseline>, ignore: &IgnoreRules, fi
     });
     plan.changes.sort_by_key(Change::is_deletion);
     plan
+}
+
+/// Whether undoing it would write a recorded value that a deploy may have removed.
+fn is_outdated(finding: &Finding) -> bool {
+    finding.deployed_since && finding.desired.is_some() && finding.tier != Tier::Declared
 }
 
 /// One that was accepted is put back as it was recorded. Any other is deleted.

@@ -10,6 +10,11 @@ pub enum Refusal {
     Deleted,
     #[error("the recorded resource is gone; make it again, or drop it with `record --drop`")]
     Gone,
+    #[error(
+        "the stack was deployed after this value was recorded, and that deploy may have removed it; \
+         set it by hand or declare it if it is still wanted, or else run `record`"
+    )]
+    DeployedSince,
     #[error("it could not be read, so what would be deleted could not be saved first")]
     Unread,
     #[error("an autoscaler or another controller owns the value, and would move it again")]
