@@ -42,7 +42,7 @@
               $json:
                 Version: 2012-10-17
                 Statement:
-                  - {<<: *statement, Sid: AWSLogDeliveryWrite1, Principal: {Service: delivery.logs.amazonaws.com}, Action: "s3:PutObject"}
+                  - {<<: *statement, Sid: AWSLogDeliveryWrite1, Principal: {Service: delivery.logs.amazonaws.com}, Action: "s3:PutObject", Condition: {StringEquals: {"aws:SourceAccount": "${account}"}}}
       expect: []
     - {calls: [*put], expect: [added Bucket AWS::S3::BucketPolicy]}
     - {record: true, expect: []}
@@ -65,7 +65,7 @@
                 Version: 2012-10-17
                 Statement:
                   - {<<: *statement, Action: "s3:*"}
-                  - &delivery {<<: *statement, Sid: AWSLogDeliveryWrite1, Principal: {Service: delivery.logs.amazonaws.com}, Action: "s3:PutObject"}
+                  - &delivery {<<: *statement, Sid: AWSLogDeliveryWrite1, Principal: {Service: delivery.logs.amazonaws.com}, Action: "s3:PutObject", Condition: {StringEquals: {"aws:SourceAccount": "${account}"}}}
       expect: [declared Policy.PolicyDocument]
     - {revert: true, expect: []}
     - resources: {Policy: {declared: {Bucket: "${unique}", PolicyDocument: {Version: 2012-10-17, Statement: [*statement, *delivery]}}}}

@@ -23,13 +23,15 @@ pub enum Unknown {
     Function,
     NonAscii,
     Lookup,
+    /// Comparing it would take more work than a check may spend.
+    Limit,
 }
 
 /// Starts a string whose rest, unknowns included, is the text that `Fn::Base64` encodes.
 pub const BASE64_OF: char = '\u{FDEF}';
 const BASE64_LABEL: &str = "<base64 of>";
 
-const KINDS: [(Unknown, char, &str); 9] = [
+const KINDS: [(Unknown, char, &str); 10] = [
     (Unknown::NoEcho, '\u{FDD0}', "NoEcho parameter"),
     (Unknown::DynamicReference, '\u{FDD1}', "dynamic reference"),
     (Unknown::Secret, '\u{FDD2}', "secret"),
@@ -39,6 +41,7 @@ const KINDS: [(Unknown, char, &str); 9] = [
     (Unknown::Function, '\u{FDD6}', "function result"),
     (Unknown::NonAscii, '\u{FDD7}', "non-ASCII text"),
     (Unknown::Lookup, '\u{FDD8}', "account lookup"),
+    (Unknown::Limit, '\u{FDD9}', "too large to compare"),
 ];
 
 impl Unknown {
@@ -60,7 +63,9 @@ impl Unknown {
 
     /// Whether the template itself puts such a value beyond knowing, and not a read that failed.
     pub(crate) fn is_label_of_lasting(label: &str) -> bool {
-        KINDS.iter().any(|kind| kind.2 == label && !matches!(kind.0, Self::Attribute | Self::Export | Self::Lookup))
+        KINDS.iter().any(|kind| {
+            kind.2 == label && !matches!(kind.0, Self::Attribute | Self::Export | Self::Lookup | Self::Limit)
+        })
     }
 
     fn of(mark: char) -> Option<Self> {

@@ -138,7 +138,7 @@
   edits:
     - calls:
         - call: s3:PutBucketPolicy
-          input: {Bucket: plain, Policy: {$json: {Version: "2012-10-17", Statement: [{Sid: AWSLogDeliveryWrite1, Effect: Allow, Principal: {Service: delivery.logs.amazonaws.com}, Action: s3:PutObject, Resource: "arn:aws:s3:::plain/*"}]}}}
+          input: {Bucket: plain, Policy: {$json: {Version: "2012-10-17", Statement: [{Sid: AWSLogDeliveryWrite1, Effect: Allow, Principal: {Service: delivery.logs.amazonaws.com}, Action: s3:PutObject, Resource: "arn:aws:s3:::plain/*", Condition: {StringEquals: {"aws:SourceAccount": "${account}"}}}]}}}
         - {call: s3:PutBucketVersioning, input: {Bucket: plain, VersioningConfiguration: {Status: Enabled}}}
         - {call: s3:PutPublicAccessBlock, input: {Bucket: plain, PublicAccessBlockConfiguration: *weak}}
       expect:

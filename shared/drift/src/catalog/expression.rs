@@ -11,6 +11,8 @@ use jsonata_core::value::JValue;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::compare::policy;
+use crate::snapshot::StackId;
 use crate::unknown::Unknown;
 use crate::value::{embedded_json, for_each_leaf, from_float, items};
 
@@ -87,7 +89,15 @@ fn failure(error: &EvaluatorError) -> String {
 
 type Function = fn(&[Value]) -> Option<Value>;
 
-const FUNCTIONS: [(&str, Function); 3] = [("known", known), ("parse", parse), ("without", without)];
+const FUNCTIONS: [(&str, Function); 4] =
+    [("addedByAws", added_by_aws), ("known", known), ("parse", parse), ("without", without)];
+
+fn added_by_aws(arguments: &[Value]) -> Option<Value> {
+    let [statement, stack] = arguments else { return None };
+    let fact = |name: &str| Some(stack.get(name)?.as_str()?.to_owned());
+    let stack = StackId { account: fact("account")?, region: fact("region")?, ..StackId::default() };
+    Some(policy::is_added_by_aws(statement, &stack).into())
+}
 
 fn known(arguments: &[Value]) -> Option<Value> {
     Some(arguments.first().is_some_and(|value| !value.is_null() && Unknown::within(value).is_none()).into())

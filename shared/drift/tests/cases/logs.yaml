@@ -19,6 +19,9 @@
               Principal: {Service: delivery.logs.amazonaws.com}
               Action: ["logs:PutLogEvents", "logs:CreateLogStream"]
               Resource: "arn:aws:logs:eu-west-1:111122223333:log-group:vended:log-stream:*"
+              Condition:
+                StringEquals: {"aws:SourceAccount": "111122223333"}
+                ArnLike: {"aws:SourceArn": "arn:aws:logs:eu-west-1:111122223333:*"}
     Opened:
       type: AWS::Logs::LogGroup
       declared: {}
@@ -41,4 +44,36 @@
               Effect: Allow
               Principal: {Service: delivery.logs.amazonaws.com, AWS: "*"}
               Action: ["logs:PutLogEvents", "logs:CreateLogStream"]
+              Condition:
+                StringEquals: {"aws:SourceAccount": "111122223333"}
+                ArnLike: {"aws:SourceArn": "arn:aws:logs:eu-west-1:111122223333:*"}
   expect: [potential Widened.ResourcePolicyDocument high]
+
+- name: a log delivery statement that lets another account in is reported
+  resources:
+    Foreign:
+      type: AWS::Logs::LogGroup
+      recorded: {}
+      live:
+        ResourcePolicyDocument:
+          Statement:
+            - <<: *delivery
+              Condition: {StringEquals: {"aws:SourceAccount": "999999999999"}, ArnLike: {"aws:SourceArn": "arn:aws:logs:*:*:*"}}
+    Both:
+      type: AWS::Logs::LogGroup
+      recorded: {}
+      live:
+        ResourcePolicyDocument:
+          Statement:
+            - <<: *delivery
+              Condition:
+                StringEquals: {"aws:SourceAccount": ["111122223333", "999999999999"]}
+                ArnLike: {"aws:SourceArn": "arn:aws:logs:*:*:*"}
+    Anyone:
+      type: AWS::Logs::LogGroup
+      recorded: {}
+      live: {ResourcePolicyDocument: {Statement: [{<<: *delivery, Condition: {}}]}}
+  expect:
+    - undeclared Foreign.ResourcePolicyDocument high
+    - undeclared Both.ResourcePolicyDocument high
+    - undeclared Anyone.ResourcePolicyDocument high

@@ -228,6 +228,7 @@ fn a_policy_keeps_the_statements_that_aws_appended() {
     let statement = |action| json!({ "Effect": "Allow", "Principal": "*", "Action": action, "Resource": "*" });
     let delivery = json!({
         "Sid": "AWSLogDeliveryWrite", "Effect": "Allow", "Principal": { "Service": "delivery.logs.amazonaws.com" }, "Action": "s3:PutObject",
+        "Condition": { "StringEquals": { "aws:SourceAccount": "111122223333" } },
     });
     let repository = |statements| json!({ "RepositoryPolicyText": { "Statement": statements } });
     let snapshot = one(

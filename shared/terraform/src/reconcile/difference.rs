@@ -65,7 +65,7 @@ pub(super) fn compare(subject: Live, entry: &Entry, place: &StackId, left_out: &
         if live == Some(&stated) || live.is_none() && is_zero(&stated) && !attribute.is_marker {
             continue;
         }
-        let sides = [Some(&*stated), live].map(|side| prepared(attribute, side, live));
+        let sides = [Some(&*stated), live].map(|side| prepared(attribute, side, live, place));
         let [Ok(state), Ok(live)] = sides else {
             compared.unknown.push(name.clone());
             continue;
@@ -92,13 +92,18 @@ fn stated<'e>(entry: &'e Entry, attribute: &Attribute) -> Option<Cow<'e, Value>>
     Some(Cow::Owned(tags.map(|(key, value)| (key.clone(), value.clone())).collect()))
 }
 
-fn prepared(attribute: &Attribute, value: Option<&Value>, live: Option<&Value>) -> Result<Option<Value>, ()> {
+fn prepared(
+    attribute: &Attribute,
+    value: Option<&Value>,
+    live: Option<&Value>,
+    place: &StackId,
+) -> Result<Option<Value>, ()> {
     let mut value = value.and_then(|value| attribute.of_state(value)).or_else(|| attribute.rule.absent.clone());
     if let (Some(Value::Object(tags)), true) = (&mut value, attribute.name == TAGS) {
         tags.retain(|key, _| !key.starts_with("aws:"));
     }
     let (Some(value), Some(normal)) = (&value, &attribute.rule.normal) else { return Ok(value) };
-    let scope = Scope::default().with("now", live.cloned().unwrap_or_default());
+    let scope = Scope::of_stack(place).with("now", live.cloned().unwrap_or_default());
     let normal = scope.evaluate_on(value, normal).map_err(drop)?;
     Ok(normal.and_then(|value| attribute.of_state(&value)))
 }
