@@ -1,5 +1,8 @@
 //! Walks the declared and the live value side by side, and says where they part.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
 use serde_json::{Map, Value};
@@ -34,63 +37,12 @@ pub(crate) type Sink<'s> = dyn FnMut(&Place, Event) -> Flow + 's;
 pub(crate) const GO_ON: Flow = ControlFlow::Continue(());
 
 pub(crate) fn walk(place: &Place, sink: &mut Sink) -> Flow {
-    let (declared, live) = match (place.declared, place.live) {
-        (None, None) => return GO_ON,
-        (None, Some(_)) if lists::is_judged_by_element(place) => return lists::walk(place, sink),
-        (None, Some(Value::Object(tags)))
-            if is_tag_property(place) && !place.rules.own_clauses().any(Clause::expects) =>
-        {
-            return walk_fields(place, &Map::new(), tags, sink);
-        }
-        (None, Some(_)) => return sink(place, Event::Undeclared),
-        (Some(_), None) => return sink(place, excuse(place).map_or(Event::Differs, Event::Absent)),
-        (Some(declared), Some(live)) if declared == live => return GO_ON,
-        (Some(declared), Some(live)) => (declared, live),
-    };
-    if let Some(unknown) = Unknown::whole(declared) {
-        return sink(place, Event::Unverifiable(unknown));
-    }
-    match ownership::of(place) {
-        None => {}
-        Some(_) if agrees_inside(place) => return walk_inside(place, sink),
-        Some(Ownership::Within(fold)) => return sink(place, Event::Owned(fold)),
-        Some(Ownership::Outside) => return sink(place, Event::OutOfRange),
-    }
-    let rewritten = compare::rewritten(place);
-    if let Some(rewritten) = &rewritten
-        && !agrees_inside(place)
-    {
-        let as_rewritten = place.against(rewritten, place.basis);
-        if declared.is_array() || declared.is_object() {
-            walk_inside(&as_rewritten, sink)?;
-            return sink(place, Event::Equivalent);
-        }
-        if agrees_inside(&as_rewritten) {
-            return walk_inside(&as_rewritten, sink);
-        }
-    }
-    // AWS takes an empty text or list as "not given", and fills in its default.
-    let is_blank = place.basis == Basis::Template && !declared.is_object() && is_empty(declared);
-    if is_blank && matches!(fold::fold(place), Folding::Folded(_)) {
-        return sink(place, Event::Undeclared);
-    }
-    if !live.is_object()
-        && !is_empty(declared)
-        && (is_empty(live) || is_starred_out(live))
-        && let Some(excuse) = excuse(place).or(is_starred_out(live).then_some(Excuse::NotReturned))
-    {
-        return sink(place, Event::Absent(excuse));
-    }
-    walk_inside(place, sink)
+    Walker::new(&Memo::default()).walk(place, sink)
 }
 
 /// Whether everything declared here is as declared. The live side may hold more.
 pub(crate) fn agrees(place: &Place) -> bool {
-    walk(place, &mut stop_at_difference).is_continue()
-}
-
-fn agrees_inside(place: &Place) -> bool {
-    walk_inside(place, &mut stop_at_difference).is_continue()
+    Walker::new(&Memo::default()).trial().walk(place, &mut stop_at_difference).is_continue()
 }
 
 fn stop_at_difference(_: &Place, event: Event) -> Flow {
@@ -115,12 +67,12 @@ pub(crate) fn agrees_where_stated(place: &Place) -> bool {
 
 /// As [`agrees`], and whatever more the live side holds is harmless.
 pub(crate) fn agrees_fully(place: &Place) -> bool {
-    whole(place, walk) != Sameness::Different
+    whole(|sink| walk(place, sink)) != Sameness::Different
 }
 
-fn whole(place: &Place, walker: fn(&Place, &mut Sink) -> Flow) -> Sameness {
+fn whole(walk: impl FnOnce(&mut Sink) -> Flow) -> Sameness {
     let mut sameness = Sameness::Same;
-    let flow = walker(place, &mut |inner, event| match event {
+    let flow = walk(&mut |inner, event| match event {
         Event::Undeclared if matches!(fold::fold(inner), Folding::Loud) => ControlFlow::Break(()),
         Event::Unverifiable(unknown) => {
             sameness = Sameness::Unverifiable(unknown);
@@ -135,28 +87,201 @@ pub(crate) fn is_starred_out(live: &Value) -> bool {
     live.as_str().is_some_and(|text| text.len() >= 4 && text.bytes().all(|byte| byte == b'*'))
 }
 
-fn walk_inside(place: &Place, sink: &mut Sink) -> Flow {
-    let (Some(declared), Some(live)) = (place.declared, place.live) else { return GO_ON };
-    let parsed = [declared, live].map(|side| side.as_str().and_then(embedded_json));
-    let (declared_json, live_json) = (parsed[0].as_ref().unwrap_or(declared), parsed[1].as_ref().unwrap_or(live));
-    let is_structure = |value: &Value| value.is_object() || value.is_array();
+/// The outcomes of one walk's trials. A value is tried before it is walked, so without them each level of nesting
+/// would double the time.
+#[derive(Default)]
+pub(super) struct Memo(RefCell<HashMap<TrialKey, bool>>);
 
-    let sameness = if is_policy(place, declared_json, live_json) {
-        policy::compare(declared_json, live_json, &place.subject.stack.info.id)
-    } else if parsed.iter().any(Option::is_some) && is_structure(declared_json) && is_structure(live_json) {
-        // A path cannot point into a text, so any difference is the whole value's.
-        whole(&Place { declared: Some(declared_json), live: Some(live_json), ..place.clone() }, walk_structure)
-    } else if !is_structure(declared) && !is_structure(live) {
-        compare::scalars(place, declared, live)
-    } else if place.compares_as(Comparator::Exact) {
-        whole(place, walk_structure)
-    } else {
-        return walk_structure(place, sink);
-    };
-    match sameness {
-        Sameness::Same => sink(place, Event::Equivalent),
-        Sameness::Unverifiable(unknown) => sink(place, Event::Unverifiable(unknown)),
-        Sameness::Different => sink(place, Event::Differs),
+#[derive(PartialEq, Eq, Hash)]
+struct TrialKey {
+    /// A hash of its content, since a transform makes copies of it.
+    declared: u64,
+    /// Its address, which stands for its place. It must outlive the memo.
+    live: *const Value,
+    scope: Scope,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Scope {
+    Whole,
+    /// Without the place's own transform and ownership.
+    Inside,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Walker<'m> {
+    memo: &'m Memo,
+    /// Only whether there is a difference is asked, and not where.
+    is_trial: bool,
+}
+
+impl<'m> Walker<'m> {
+    pub fn new(memo: &'m Memo) -> Self {
+        Self { memo, is_trial: false }
+    }
+
+    fn trial(self) -> Self {
+        Self { is_trial: true, ..self }
+    }
+
+    pub fn is_trial(self) -> bool {
+        self.is_trial
+    }
+
+    pub fn agrees(self, place: &Place) -> bool {
+        self.run_trial(place, Scope::Whole)
+    }
+
+    fn agrees_inside(self, place: &Place) -> bool {
+        self.run_trial(place, Scope::Inside)
+    }
+
+    fn run_trial(self, place: &Place, scope: Scope) -> bool {
+        let outcomes = &self.memo.0;
+        let nested = place.declared.filter(|declared| holds_structure(declared)).zip(place.live);
+        let key = nested.map(|(declared, live)| TrialKey {
+            declared: outcomes.borrow().hasher().hash_one(declared),
+            live,
+            scope,
+        });
+        if let Some(known) = key.as_ref().and_then(|key| outcomes.borrow().get(key).copied()) {
+            return known;
+        }
+        let flow = match scope {
+            Scope::Whole => self.trial().walk(place, &mut stop_at_difference),
+            Scope::Inside => self.trial().walk_inside(place, &mut stop_at_difference),
+        };
+        outcomes.borrow_mut().extend(key.map(|key| (key, flow.is_continue())));
+        flow.is_continue()
+    }
+
+    /// For a list's element, which has most likely been tried already.
+    pub fn walk_element(self, element: &Place, sink: &mut Sink) -> Flow {
+        match self.is_trial {
+            true if self.agrees(element) => GO_ON,
+            true => sink(element, Event::Differs),
+            false => self.walk(element, sink),
+        }
+    }
+
+    fn walk(self, place: &Place, sink: &mut Sink) -> Flow {
+        let (declared, live) = match (place.declared, place.live) {
+            (None, None) => return GO_ON,
+            (None, Some(_)) if lists::is_judged_by_element(place) => return lists::walk(self, place, sink),
+            (None, Some(Value::Object(tags)))
+                if is_tag_property(place) && !place.rules.own_clauses().any(Clause::expects) =>
+            {
+                return self.walk_fields(place, &Map::new(), tags, sink);
+            }
+            (None, Some(_)) => return sink(place, Event::Undeclared),
+            (Some(_), None) => return sink(place, excuse(place).map_or(Event::Differs, Event::Absent)),
+            (Some(declared), Some(live)) if declared == live => return GO_ON,
+            (Some(declared), Some(live)) => (declared, live),
+        };
+        if let Some(unknown) = Unknown::whole(declared) {
+            return sink(place, Event::Unverifiable(unknown));
+        }
+        match ownership::of(place) {
+            None => {}
+            Some(_) if self.agrees_inside(place) => return self.walk_inside(place, sink),
+            Some(Ownership::Within(fold)) => return sink(place, Event::Owned(fold)),
+            Some(Ownership::Outside) => return sink(place, Event::OutOfRange),
+        }
+        let rewritten = compare::rewritten(place);
+        if let Some(rewritten) = &rewritten
+            && !self.agrees_inside(place)
+        {
+            let as_rewritten = place.against(rewritten, place.basis);
+            if declared.is_array() || declared.is_object() {
+                self.walk_inside(&as_rewritten, sink)?;
+                return sink(place, Event::Equivalent);
+            }
+            if self.agrees_inside(&as_rewritten) {
+                return self.walk_inside(&as_rewritten, sink);
+            }
+        }
+        // AWS takes an empty text or list as "not given", and fills in its default.
+        let is_blank = place.basis == Basis::Template && !declared.is_object() && is_empty(declared);
+        if is_blank && matches!(fold::fold(place), Folding::Folded(_)) {
+            return sink(place, Event::Undeclared);
+        }
+        if !live.is_object()
+            && !is_empty(declared)
+            && (is_empty(live) || is_starred_out(live))
+            && let Some(excuse) = excuse(place).or(is_starred_out(live).then_some(Excuse::NotReturned))
+        {
+            return sink(place, Event::Absent(excuse));
+        }
+        self.walk_inside(place, sink)
+    }
+
+    fn walk_inside(self, place: &Place, sink: &mut Sink) -> Flow {
+        let (Some(declared), Some(live)) = (place.declared, place.live) else { return GO_ON };
+        let parsed = [declared, live].map(|side| side.as_str().and_then(embedded_json));
+        let (declared_json, live_json) = (parsed[0].as_ref().unwrap_or(declared), parsed[1].as_ref().unwrap_or(live));
+
+        let sameness = if is_policy(place, declared_json, live_json) {
+            policy::compare(declared_json, live_json, &place.subject.stack.info.id)
+        } else if parsed.iter().any(Option::is_some) && is_structure(declared_json) && is_structure(live_json) {
+            // A path cannot point into a text, so any difference is the whole value's.
+            let parsed = Place { declared: Some(declared_json), live: Some(live_json), ..place.clone() };
+            whole(|sink| Walker::new(&Memo::default()).walk_structure(&parsed, sink))
+        } else if !is_structure(declared) && !is_structure(live) {
+            compare::scalars(place, declared, live)
+        } else if place.compares_as(Comparator::Exact) {
+            whole(|sink| Walker::new(self.memo).walk_structure(place, sink))
+        } else {
+            return self.walk_structure(place, sink);
+        };
+        match sameness {
+            Sameness::Same => sink(place, Event::Equivalent),
+            Sameness::Unverifiable(unknown) => sink(place, Event::Unverifiable(unknown)),
+            Sameness::Different => sink(place, Event::Differs),
+        }
+    }
+
+    fn walk_structure(self, place: &Place, sink: &mut Sink) -> Flow {
+        match (place.declared, place.live) {
+            (Some(Value::Object(declared)), Some(Value::Object(live))) => self.walk_fields(place, declared, live, sink),
+            (Some(declared), Some(live))
+                if is_empty(declared) && is_empty(live) && !is_structure_pair(declared, live) =>
+            {
+                GO_ON
+            }
+            (Some(Value::Array(_)), _) | (_, Some(Value::Array(_))) => lists::walk(self, place, sink),
+            // JSON text that cannot be parsed while part of it is unknown.
+            (Some(text @ Value::String(_)), _) => {
+                sink(place, Unknown::within(text).map_or(Event::Differs, Event::Unverifiable))
+            }
+            _ => sink(place, Event::Differs),
+        }
+    }
+
+    fn walk_fields(
+        self,
+        place: &Place,
+        declared: &Map<String, Value>,
+        live: &Map<String, Value>,
+        sink: &mut Sink,
+    ) -> Flow {
+        if place.up.is_some() && switches_choice(declared, live) {
+            return sink(place, Event::Differs);
+        }
+        let mut renamed: Vec<&str> = Vec::new();
+        for (name, value) in declared.iter().filter(|(_, value)| !value.is_null()) {
+            if live.get(name) == Some(value) {
+                continue;
+            }
+            let field = field(place, name);
+            renamed.extend(field.live_key);
+            self.walk(&field, sink)?;
+        }
+        for (name, value) in live.iter().filter(|(_, value)| !value.is_null()) {
+            if declared.get(name).is_none_or(Value::is_null) && !renamed.contains(&name.as_str()) {
+                self.walk(&place.child(Via::Key(name), None, Some(value)), sink)?;
+            }
+        }
+        GO_ON
     }
 }
 
@@ -167,44 +292,20 @@ fn is_policy(place: &Place, declared: &Value, live: &Value) -> bool {
         && (policy::is_document(declared) || place.compares_as(Comparator::IamPolicy))
 }
 
+fn is_structure(value: &Value) -> bool {
+    value.is_object() || value.is_array()
+}
+
 fn is_structure_pair(declared: &Value, live: &Value) -> bool {
-    (declared.is_object() || declared.is_array()) && (live.is_object() || live.is_array())
+    is_structure(declared) && is_structure(live)
 }
 
-fn walk_structure(place: &Place, sink: &mut Sink) -> Flow {
-    match (place.declared, place.live) {
-        (Some(Value::Object(declared)), Some(Value::Object(live))) => walk_fields(place, declared, live, sink),
-        (Some(declared), Some(live)) if is_empty(declared) && is_empty(live) && !is_structure_pair(declared, live) => {
-            GO_ON
-        }
-        (Some(Value::Array(_)), _) | (_, Some(Value::Array(_))) => lists::walk(place, sink),
-        // JSON text that cannot be parsed while part of it is unknown.
-        (Some(text @ Value::String(_)), _) => {
-            sink(place, Unknown::within(text).map_or(Event::Differs, Event::Unverifiable))
-        }
-        _ => sink(place, Event::Differs),
+fn holds_structure(value: &Value) -> bool {
+    match value {
+        Value::Array(elements) => elements.iter().any(is_structure),
+        Value::Object(fields) => fields.values().any(is_structure),
+        _ => false,
     }
-}
-
-fn walk_fields(place: &Place, declared: &Map<String, Value>, live: &Map<String, Value>, sink: &mut Sink) -> Flow {
-    if place.up.is_some() && switches_choice(declared, live) {
-        return sink(place, Event::Differs);
-    }
-    let mut renamed: Vec<&str> = Vec::new();
-    for (name, value) in declared.iter().filter(|(_, value)| !value.is_null()) {
-        if live.get(name) == Some(value) {
-            continue;
-        }
-        let field = field(place, name);
-        renamed.extend(field.live_key);
-        walk(&field, sink)?;
-    }
-    for (name, value) in live.iter().filter(|(_, value)| !value.is_null()) {
-        if declared.get(name).is_none_or(Value::is_null) && !renamed.contains(&name.as_str()) {
-            walk(&place.child(Via::Key(name), None, Some(value)), sink)?;
-        }
-    }
-    GO_ON
 }
 
 /// As [`Place::key`], and finds a declared field that the read has under another name.
