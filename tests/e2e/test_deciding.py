@@ -115,6 +115,7 @@ def test_ignore_appends_a_scoped_rule_that_expires(cli, streams):
     assert abs(datetime.fromisoformat(rule.pop("until")) - datetime.now(UTC) - timedelta(hours=4)) < timedelta(
         minutes=5
     )
+    assert len(rule.pop("valueHash")) == 32
     scope = {"stack": streams.name, "account": ACCOUNT, "region": REGION}
     assert rule == {"path": "Orders.ShardCount", "reason": "incident: 42 # x"} | scope
     assert labels(check_json(cli, streams, "--fail"), "ignored") == ["Orders.ShardCount"]

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from sandbox import REGION, Answer, CannedStack, Fault, Write
+from sandbox.terminal import ENTER, RIGHT
 from sandbox.terraform.states import Queues, state_of
 from support import FROM_A_NEWER_VERSION, only_error, put, reports, stored_files, writes
 
@@ -217,7 +218,7 @@ def test_what_is_ignored_stays_visible_and_fails_nothing(cli, queues):
     upload(cli, queues.stated("moved"), queues.stated("same"))
     status(cli, *QUEUES)
 
-    reports(cli, "terraform", "ignore", queues.url("handmade"), "aws_sqs_queue.moved", "--reason", "incident 42")
+    reports(cli, "terraform", "ignore", queues.url("handmade"), "aws_sqs_queue.moved", "-y", "--reason", "incident 42")
 
     rows = by_name(status(cli, "--fail", *QUEUES))
     assert (rows["moved"]["status"], rows["moved"]["ignoredDiff"][0]["path"]) == ("managed", "delay_seconds")
@@ -227,6 +228,34 @@ def test_what_is_ignored_stays_visible_and_fails_nothing(cli, queues):
     assert "nothing was ignored" in only_error(cli.run("terraform", "ignore", queues.url("same")))
     queues.set("moved", VisibilityTimeout=1)
     assert cli.run("terraform", "status", "--fail", *QUEUES).returncode == 1
+
+
+@pytest.mark.usefixtures("queues")
+def test_ignore_asks_on_a_terminal_and_otherwise_needs_yes(cli):
+    status(cli, *QUEUES)
+    before = stored_files(cli)
+
+    refused = cli.run("terraform", "ignore", "aws_sqs_queue.moved", "--json")
+
+    assert (refused.returncode, json.loads(refused.stdout)["refused"]) == (2, True)
+    assert "pass --yes to ignore 1 finding(s)" in refused.stderr
+    assert stored_files(cli) == before
+    with cli.on_terminal("terraform", "ignore", "aws_sqs_queue.moved") as terminal:
+        terminal.see("delay_seconds: 0 → 5")
+        terminal.press(RIGHT, ENTER)
+        assert terminal.wait() == 0
+    assert statuses(status(cli, *QUEUES))["moved"] == "managed"
+
+
+@pytest.mark.parametrize(("flags", "expected"), [((), "drifted"), (("--any-value",), "managed")])
+def test_a_rule_that_expires_is_bound_to_its_value(cli, queues, flags, expected):
+    status(cli, *QUEUES)
+    reports(cli, "terraform", "ignore", "aws_sqs_queue.moved", "--yes", "--until", "4h", *flags)
+    assert statuses(status(cli, *QUEUES))["moved"] == "managed"
+
+    queues.set("moved", DelaySeconds=9)
+
+    assert statuses(status(cli, *QUEUES))["moved"] == expected
 
 
 def test_no_secret_of_a_live_resource_is_stored_or_printed(aws, cli):

@@ -36,7 +36,7 @@ def listed(cli, *arguments):
 def test_only_the_projection_is_stored(sandbox, cli, encoding):
     answer = json.loads(upload(cli, state().encode(encoding), "--label", "orders").stdout)
 
-    assert (answer["resources"], answer["redacted"], answer["clamped"]) == (1, 1, 1)
+    assert (answer["resources"], answer["redacted"], answer["clamped"]) == (1, 1, 0)
     stored = stored_files(cli)
     (instance,) = json.loads(stored[f".driftfold/terraform/state.{answer['id']}.json"])["instances"]
     assert (instance["address"], instance["attributes"]["identifier"]) == ("aws_db_instance.main", "café")

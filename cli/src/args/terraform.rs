@@ -32,7 +32,9 @@ pub enum Terraform {
     #[command(after_help = "Example:\n  driftfold terraform owner sg-0a1b2c3d --to payments")]
     Owner(SetOwner),
     /// Stop reporting resources of the stored inventory as unmanaged or drifted, by adding rules to ignore.yaml
-    #[command(after_help = "Example:\n  driftfold terraform ignore aws_ecs_service.web --attribute task_definition")]
+    #[command(
+        after_help = "Example:\n  driftfold terraform ignore aws_ecs_service.web --attribute task_definition --any-value"
+    )]
     Ignore(IgnoreResources),
 }
 
@@ -145,6 +147,14 @@ pub struct IgnoreResources {
     /// When the rules expire: a duration such as 4h, a date, or a time such as 2027-01-31T18:00:00Z
     #[arg(long, value_name = "WHEN", value_parser = expiry)]
     pub until: Option<Expiry>,
+
+    /// Cover whatever the value becomes, and not only the one that was seen
+    #[arg(long)]
+    pub any_value: bool,
+
+    /// Take every finding without asking
+    #[arg(long, short)]
+    pub yes: bool,
 
     /// Why, for whoever reads the store later
     #[arg(long, value_name = "TEXT")]

@@ -1,8 +1,9 @@
 use driftfold_drift::Finding;
-use driftfold_drift::ignore::{Expiry, is_ignorable};
+use driftfold_drift::ignore::{Expiry, Terms, is_ignorable};
 use driftfold_drift::result::Trigger;
 use driftfold_report::json::Ignored;
 use driftfold_report::text::Inert;
+use driftfold_workflow::Ignoring;
 
 use super::{Failures, Outcome, Run, row};
 use crate::args::{Decision, Ignore};
@@ -10,28 +11,43 @@ use crate::console::Exit;
 use crate::prompt;
 use crate::stacks::{Read, Request};
 
+pub(super) const QUESTION: &str = "which findings should no longer be reported?";
+
+/// A stack's element of the JSON output, and its decision if that is still to be stored.
+type Pending = (Ignored, Option<Ignoring>);
+
 pub(super) async fn run(run: &Run<'_>, options: &Ignore) -> Outcome<Exit> {
-    let Ignore { decision, until, source, .. } = options;
+    let Ignore { decision, until, any_value, source } = options;
+    let terms = Terms { reason: decision.reason.clone(), until: *until, any_value: *any_value };
     let will_ask = run.console.is_interactive && !decision.yes;
-    let element = |stack, error, _| Ignored { stack, error: Some(error), ..Ignored::default() };
+    let element = |stack, error, _| (Ignored { stack, error: Some(error), ..Ignored::default() }, None);
     let request = Request::new(&source.selection, source.snapshot.as_deref(), will_ask);
-    run.each_stack(request, Failures { element, unless_skipped: None }, async |subject| {
+    let decide = async |subject: super::Subject<'_>| {
         let read = run.existing(subject).await?;
+        let element = Ignored { stack: read.stack.info.id.label(), ..Ignored::default() };
         let mut findings = run.checker.check(&read.stack, Trigger::Manual, read.at).await?.findings;
         findings.retain(|finding| is_ignorable(finding) && decision.findings.admits(finding));
         if will_ask && !findings.is_empty() {
             findings = pick(read, findings)?.unwrap_or_default();
         } else if !decision.yes && !findings.is_empty() {
-            let element = Ignored { stack: read.stack.info.id.label(), refused: true, ..Ignored::default() };
-            return Ok((element, run.refuse(read, "ignore", findings.iter())));
+            return Ok(((Ignored { refused: true, ..element }, None), run.refuse(read, "ignore", findings.iter())));
         }
-        Ok((ignore(run, read, &findings, decision, *until).await?, Exit::Success))
-    })
-    .await
+        let ignoring = ignoring(run, read, findings, decision, &terms).await?;
+        // An answer is stored before the next question, which may be interrupted.
+        let pending = match ignoring {
+            Some(ignoring) if will_ask => (store(run, &[ignoring]).await?.pop().unwrap_or(element), None),
+            ignoring => (element, ignoring),
+        };
+        Ok((pending, Exit::Success))
+    };
+    let mut all = Vec::new();
+    let exit =
+        run.each_stack_into(request, Failures { element, unless_skipped: None }, decide, |it| all.push(it)).await?;
+    Ok(exit.max(store_pending(run, all).await))
 }
 
 pub(super) fn pick(read: &Read, findings: Vec<Finding>) -> Outcome<Option<Vec<Finding>>> {
-    let title = format!("{}: which findings should no longer be reported?", read.stack.info.id.name);
+    let title = format!("{}: {QUESTION}", read.stack.info.id.name);
     Ok(prompt::ticks(&title, findings, |finding| (row(read, finding), false))?)
 }
 
@@ -41,15 +57,64 @@ pub(super) async fn ignore(
     findings: &[Finding],
     decision: &Decision,
     until: Option<Expiry>,
-) -> Outcome<Ignored> {
-    let (id, file) = (&read.stack.info.id, run.checker.store.ignore_file());
-    let added = run.checker.ignore(&read.stack, findings, &run.signature(read, decision).await?, until).await?;
-    if added == 0 {
+) -> Outcome<()> {
+    let terms = Terms { reason: decision.reason.clone(), until, any_value: false };
+    store(run, ignoring(run, read, findings.to_vec(), decision, &terms).await?.as_slice()).await.map(drop)
+}
+
+async fn ignoring(
+    run: &Run<'_>,
+    read: &Read,
+    findings: Vec<Finding>,
+    decision: &Decision,
+    terms: &Terms,
+) -> Outcome<Option<Ignoring>> {
+    if findings.is_empty() {
         run.say(read, "nothing to ignore");
-        return Ok(Ignored { stack: id.label(), ..Ignored::default() });
+        return Ok(None);
     }
-    run.say(read, &format!("added {added} rule(s) to {file}"));
-    let until = until.map(|until| format!(" until {until}")).unwrap_or_default();
-    findings.iter().for_each(|it| run.console.say(Inert(&format!("  ignoring {}{until}", it.label(&id.name)))));
-    Ok(Ignored { stack: id.label(), added, wrote: true, config: Some(file), ..Ignored::default() })
+    Ok(Some(Ignoring::new(read.stack.info.id.clone(), findings, terms, run.signature(read, decision).await?)))
+}
+
+/// Prints the JSON array.
+async fn store_pending(run: &Run<'_>, all: Vec<Pending>) -> Exit {
+    let (mut elements, mut positions, mut decisions) = (Vec::new(), Vec::new(), Vec::new());
+    for (element, ignoring) in all {
+        positions.extend(ignoring.is_some().then_some(elements.len()));
+        decisions.extend(ignoring);
+        elements.push(element);
+    }
+    let exit = match store(run, &decisions).await {
+        Ok(stored) => {
+            positions.into_iter().zip(stored).for_each(|(position, element)| elements[position] = element);
+            Exit::Success
+        }
+        Err(error) => {
+            positions.into_iter().for_each(|position| elements[position].error = Some(error.to_string()));
+            run.console.error(&error.to_string())
+        }
+    };
+    run.console.json(&elements);
+    exit
+}
+
+async fn store(run: &Run<'_>, decisions: &[Ignoring]) -> Outcome<Vec<Ignored>> {
+    if decisions.is_empty() {
+        return Ok(Vec::new());
+    }
+    let counts = run.checker.ignore(decisions).await?;
+    Ok(decisions.iter().zip(counts).map(|(ignoring, added)| report(run, ignoring, added)).collect())
+}
+
+fn report(run: &Run<'_>, ignoring: &Ignoring, added: usize) -> Ignored {
+    let (stack, file) = (ignoring.stack.label(), run.checker.store.ignore_file());
+    if added == 0 {
+        run.console.say(Inert(&format!("{stack}: nothing to ignore")));
+        return Ignored { stack, ..Ignored::default() };
+    }
+    run.console.say(Inert(&format!("{stack}: added {added} rule(s) to {file}")));
+    for (finding, rule) in ignoring.findings.iter().zip(&ignoring.rules) {
+        run.console.say(Inert(&format!("  ignoring {}{}", finding.label(&ignoring.stack.name), rule.conditions())));
+    }
+    Ignored { stack, added, wrote: true, config: Some(file), ..Ignored::default() }
 }

@@ -56,7 +56,7 @@ impl Tier {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Severity {
     /// Everything that is not drift.
@@ -151,6 +151,9 @@ pub struct Finding {
     /// What cdkrd's ignore rules call it: an added resource's logical id, or else the path.
     #[serde(skip)]
     pub aliases: Vec<String>,
+    /// Stands for the live value in an ignore rule's hash. Without it `actual` does, in any order of its lists.
+    #[serde(skip)]
+    pub fingerprint: Option<String>,
 }
 
 impl Finding {

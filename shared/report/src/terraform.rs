@@ -155,6 +155,8 @@ impl Display for StatusReport<'_> {
             let place = place.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(" ");
             writeln!(out, "  {}", Inert(format!("{place}: {detail}").trim_start_matches(": ")))?;
         }
+        let unknown = self.resources.iter().filter(|row| row.drift_unknown).count();
+        counts.extend((unknown > 0).then(|| format!("{unknown} of them with unknown drift")));
         write!(out, "\n{}", counts.join(", "))
     }
 }

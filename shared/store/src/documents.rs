@@ -197,15 +197,14 @@ impl Store {
         IgnoreRules::parse(&self.ignore_file(), &object.bytes).map_err(|error| self.bad_ignore_file(error))
     }
 
-    /// Returns how many of the rules were not there yet.
-    pub async fn add_ignore_rules(&self, rules: &[IgnoreRule]) -> Result<usize, StoreError> {
+    /// Returns those of the rules that were not there yet.
+    pub async fn add_ignore_rules(&self, rules: &[IgnoreRule]) -> Result<Vec<IgnoreRule>, StoreError> {
         self.modify(IGNORE_KEY, |current| {
             let current = current.unwrap_or_default();
             let existing = IgnoreRules::parse("", current).map_err(|error| self.bad_ignore_file(error))?;
-            let new: Vec<IgnoreRule> =
-                rules.iter().filter(|rule| !existing.rules().any(|known| known == *rule)).cloned().collect();
+            let new = existing.lacking(rules);
             let text = (!new.is_empty()).then(|| IgnoreRules::append(current, &new)).transpose();
-            Ok((text.map_err(|error| self.bad_ignore_file(error))?.map(String::into_bytes), new.len()))
+            Ok((text.map_err(|error| self.bad_ignore_file(error))?.map(String::into_bytes), new))
         })
         .await
     }
@@ -217,6 +216,9 @@ impl Store {
     fn bad_ignore_file(&self, error: IgnoreError) -> StoreError {
         match error {
             IgnoreError::NewerVersion(found) => StoreError::NewerVersion { place: self.ignore_file(), found },
+            IgnoreError::TooLarge | IgnoreError::WouldBeTooLarge(_) => {
+                StoreError::OverLimit { place: self.ignore_file(), problem: error.to_string() }
+            }
             problem => self.corrupt(IGNORE_KEY, problem),
         }
     }

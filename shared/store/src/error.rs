@@ -6,6 +6,8 @@ pub enum StoreError {
     Conflict { place: String },
     #[error("{place} is damaged: {problem}; it was left as it is, so correct it or restore an earlier version")]
     Corrupt { place: String, problem: String },
+    #[error("{place}: {problem}")]
+    OverLimit { place: String, problem: String },
     #[error(
         "{place} has format version {found}, which a newer driftfold wrote; it was left as it is, so upgrade driftfold"
     )]

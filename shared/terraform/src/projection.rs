@@ -1,8 +1,7 @@
-//! What is kept of a state: its managed instances, with no secret, and with nothing past the limits.
+//! What is kept of a state: its managed instances, with no secret.
 
 use std::collections::BTreeSet;
 
-use driftfold_drift::value::is_empty;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -10,10 +9,6 @@ use crate::secrets;
 use crate::state::StateError;
 
 pub(crate) const DEEPEST: usize = 64;
-const LONGEST_VALUE: usize = 4000;
-const MOST_ATTRIBUTES: usize = 250;
-/// These are the last to go when an instance has too many attributes.
-const IDENTIFYING: [&str; 5] = ["id", "arn", "name", "region", "tags_all"];
 /// Nothing is known of any other provider's secrets, so its instances keep no attribute.
 const AWS_PROVIDERS: [&str; 2] = ["aws", "awscc"];
 
@@ -45,7 +40,7 @@ pub struct Instance {
     /// The attributes that were dropped as sensitive.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub redacted: BTreeSet<String>,
-    /// The attributes that were cut short or dropped for their size.
+    /// The attributes that are not here whole: the nested ones of Terraform 0.11, and the long ones of an earlier release.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub clamped: BTreeSet<String>,
 }
@@ -81,37 +76,13 @@ impl Instance {
             return Ok(self);
         }
         attributes.retain(|name, _| !self.redacted.contains(name));
-        self.drop_surplus(&mut attributes);
-        for (name, value) in attributes {
-            let kept = self.within_limits(&name, value);
-            self.attributes.extend(kept.map(|value| (name, value)));
+        for (name, value) in &mut attributes {
+            secrets::mask_unmarked(&self.type_name, name, value);
         }
+        self.attributes = attributes;
         secrets::mask_as_in_a_stack(&self.type_name, &mut self.attributes);
         self.attributes.sort_keys();
         Ok(self)
-    }
-
-    fn drop_surplus(&mut self, attributes: &mut Map<String, Value>) {
-        let mut names: Vec<&String> = attributes.keys().filter(|_| attributes.len() > MOST_ATTRIBUTES).collect();
-        names.sort_by_key(|name| (!IDENTIFYING.contains(&name.as_str()), is_empty(&attributes[*name]), *name));
-        self.clamped.extend(names.into_iter().skip(MOST_ATTRIBUTES).cloned());
-        attributes.retain(|name, _| !self.clamped.contains(name));
-    }
-
-    /// A text is masked before it is cut, as half a JSON document could no longer be looked into.
-    fn within_limits(&mut self, name: &str, mut value: Value) -> Option<Value> {
-        let is_too_long = |text: &str| text.len() > LONGEST_VALUE && text.chars().nth(LONGEST_VALUE).is_some();
-        if (value.is_array() || value.is_object()) && is_too_long(&value.to_string()) {
-            self.clamped.insert(name.to_owned());
-            return None;
-        }
-        let was_too_long = value.as_str().is_some_and(is_too_long);
-        secrets::mask_unmarked(&self.type_name, name, &mut value);
-        if let Some(text) = value.as_str().filter(|text| was_too_long || is_too_long(text)) {
-            self.clamped.insert(name.to_owned());
-            return Some(text.chars().take(LONGEST_VALUE).collect::<String>().into());
-        }
-        Some(value)
     }
 }
 

@@ -147,24 +147,20 @@ fn a_secret_that_nobody_marks_is_masked_and_its_neighbours_are_not() {
 }
 
 #[test]
-fn values_past_the_limits_are_clamped_and_those_at_them_are_not() {
-    let attributes = json!({ "at": "é".repeat(4000), "past": "é".repeat(4001), "list_at": ["x".repeat(3996)], "list_past": ["x".repeat(3997)] });
+fn long_values_and_many_attributes_are_kept_whole() {
+    let long = [("text".to_owned(), json!("é".repeat(50_000))), ("list".to_owned(), json!(vec!["x"; 5000]))];
+    let attributes: Value = (0..400).map(|number| (format!("a{number}"), json!(number))).chain(long).collect();
     let instance = only("aws_vpc", json!({ "attributes": attributes }));
-    assert_eq!(
-        (names(&instance.clamped), names(instance.attributes.keys())),
-        ("list_past past".into(), "at list_at past".into())
-    );
-    assert_eq!(instance.attributes["past"], instance.attributes["at"]);
+    assert_eq!((json!(instance.attributes), names(&instance.clamped)), (attributes, String::new()));
+}
 
-    let many = |count: usize| {
-        let attributes: Value = (1..count)
-            .map(|number| (format!("a{number:03}"), json!(number)))
-            .chain([("id".into(), json!("v"))])
-            .collect();
-        only("aws_vpc", json!({ "attributes": attributes }))
-    };
-    assert_eq!((names(&many(250).clamped), names(&many(252).clamped)), (String::new(), "a250 a251".into()));
-    assert_eq!(many(252).attributes["id"], "v");
+#[test]
+fn a_secret_in_a_long_value_is_masked() {
+    let padding = "x".repeat(5000);
+    let settings = json!({ "padding": padding, "password": SECRET });
+    let instance = only("aws_vpc", json!({ "attributes": { "text": settings.to_string(), "block": [settings] } }));
+    let stored = json!(instance).to_string();
+    assert_eq!((stored.matches(&padding).count(), stored.contains(SECRET)), (2, false));
 }
 
 #[test]

@@ -1,9 +1,8 @@
-//! Recording and ignoring.
+//! Recording.
 
 use chrono::{DateTime, Utc};
 use driftfold_drift::baseline::{Novelty, Proposal, Recording, Signature};
 use driftfold_drift::history::{Entry, Event};
-use driftfold_drift::ignore::{Expiry, IgnoreRule};
 use driftfold_drift::{Baseline, Finding, Stack};
 
 use crate::{Checker, Error};
@@ -56,29 +55,5 @@ impl Checker<'_> {
     async fn remember(&self, stack: &Stack, signature: &Signature, event: Event) -> Result<(), Error> {
         let entry = Entry { stack: stack.info.id.clone(), signature: signature.clone(), event };
         self.store.add_history(&entry).await.map(drop).map_err(Error::NotInHistory)
-    }
-
-    /// Returns how many rules were added. They apply to this checker from here on.
-    pub async fn ignore(
-        &self,
-        stack: &Stack,
-        findings: &[Finding],
-        signature: &Signature,
-        until: Option<Expiry>,
-    ) -> Result<usize, Error> {
-        let rule = |finding| IgnoreRule {
-            reason: signature.reason.clone(),
-            until,
-            ..IgnoreRule::for_finding(&stack.info.id, finding)
-        };
-        let added = self.store.add_ignore_rules(&findings.iter().map(rule).collect::<Vec<_>>()).await?;
-        if !findings.is_empty() {
-            self.also_ignore(self.store.ignore_rules().await?);
-        }
-        if added > 0 {
-            let event = Event::Ignore { until: until.map(|until| until.to_string()), findings: findings.to_vec() };
-            self.remember(stack, signature, event).await?;
-        }
-        Ok(added)
     }
 }

@@ -4,6 +4,7 @@ mod check;
 mod decide;
 mod error;
 pub mod estate;
+mod ignore;
 pub mod ownership;
 pub mod revert;
 pub mod select;
@@ -14,3 +15,4 @@ pub mod who;
 pub use check::Checker;
 
 pub use error::Error;
+pub use ignore::Ignoring;

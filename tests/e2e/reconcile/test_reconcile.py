@@ -5,6 +5,7 @@ import shlex
 
 from backend import BUCKET, KEY, MEMBER
 from sandbox import REGION, Fault, Write
+from sandbox.terminal import ENTER
 from sandbox.terraform.states import state_of
 from support import only_error, queued, reports, sample_event, sqs_event, writes
 
@@ -60,6 +61,11 @@ def test_drift_and_a_handmade_resource_are_announced_once_and_then_resolved(sand
     assert "`aws_sqs_queue.orders.delay_seconds`" in post.text
     command = next(line for line in post.text.replace("```", "\n").splitlines() if "import-blocks" in line)
     assert 'resource "aws_sqs_queue" "handmade"' in operator.run(*shlex.split(command.strip("` "))[1:]).stdout
+    command = next(line for line in post.text.replace("```", "\n").splitlines() if "terraform ignore" in line)
+    with operator.on_terminal(*shlex.split(command.strip("` "))[1:]) as terminal:
+        terminal.see("handmade (unmanaged)", "delay_seconds: 0 → 5")
+        terminal.press(ENTER)
+        assert terminal.wait() == 0
 
     backend.hub.run_reconcile()
     assert backend.alerts() == []
@@ -215,5 +221,5 @@ def test_iac_read_sees_and_iac_write_uploads(sandbox, backend, operator):
     for refused in (["delete", uploaded["id"]], ["owner", backend.queues.url("handmade"), "--to", "me"]):
         assert "AccessDenied" in only_error(reader.run("terraform", *refused))
     for someone in (reader, writer):
-        assert "AccessDenied" in only_error(someone.run("terraform", "ignore", backend.queues.url("handmade")))
+        assert "AccessDenied" in only_error(someone.run("terraform", "ignore", "--yes", backend.queues.url("handmade")))
     assert len(reports(writer, "terraform", "delete", uploaded["id"])) == 1

@@ -2,17 +2,25 @@
 
 use chrono::Utc;
 use driftfold_drift::baseline::Signature;
-use driftfold_drift::history::{Entry, Event};
-use driftfold_drift::ignore::{IgnoreRule, is_ignorable};
+use driftfold_drift::ignore::{Terms, is_ignorable};
 use driftfold_drift::{Finding, StackId};
 use driftfold_report::text::Inert;
 use driftfold_terraform::Row;
-use driftfold_workflow::Error;
-use serde_json::json;
+use driftfold_workflow::Ignoring;
+use serde_json::{Value, json};
 
 use super::status::named;
 use super::{Outcome, Run};
 use crate::args::{IgnoreResources, SetOwner};
+use crate::commands::ignore::QUESTION;
+use crate::console::Exit;
+use crate::prompt;
+
+/// How many findings a refusal names.
+const MAX_NAMED: usize = 5;
+
+/// A finding, with the account and region that it is in.
+type Placed = (StackId, Finding);
 
 impl Run<'_> {
     pub(super) async fn set_owner(&self, SetOwner { ids, to, .. }: &SetOwner) -> Outcome<()> {
@@ -35,21 +43,41 @@ impl Run<'_> {
         Ok(())
     }
 
-    pub(super) async fn ignore(
-        &self,
-        IgnoreResources { ids, attribute, until, reason }: &IgnoreResources,
-    ) -> Outcome<()> {
+    pub(super) async fn ignore(&self, options: &IgnoreResources) -> Outcome<Exit> {
+        let mut found = self.ignorable(options).await?;
+        if self.console.is_interactive && !options.yes {
+            let title = format!("terraform: {QUESTION}");
+            found = prompt::ticks(&title, found, |(_, finding)| (row(finding), false))?.unwrap_or_default();
+        } else if !options.yes {
+            return Ok(self.refuse(&found));
+        }
+        if found.is_empty() {
+            self.console.say("nothing to ignore");
+            return Ok(Exit::Success);
+        }
+        let signature = Signature { by: self.user().await, at: Utc::now(), reason: options.reason.clone() };
+        let of_one_resource = found.chunk_by(|a, b| a.0 == b.0 && a.1.logical_id == b.1.logical_id);
+        let decisions: Vec<Ignoring> = of_one_resource.map(|found| ignoring(found, options, &signature)).collect();
+        let added: usize = Ignoring::store_all(self.store, &decisions).await?.into_iter().sum();
+        self.console.say(Inert(&format!("added {added} rule(s) to {}", self.store.ignore_file())));
+        let mut rules: Vec<_> = decisions.iter().flat_map(|decision| &decision.rules).collect();
+        rules.dedup();
+        rules.iter().for_each(|rule| self.console.say(Inert(&format!("  ignoring {rule}{}", rule.conditions()))));
+        self.console.json(&json!({ "added": added, "config": self.store.ignore_file() }));
+        Ok(Exit::Success)
+    }
+
+    async fn ignorable(&self, IgnoreResources { ids, attribute, .. }: &IgnoreResources) -> Outcome<Vec<Placed>> {
         let estate = self.stored_estate().await?;
         let all: Vec<Row> = estate.reconcile().into_iter().flat_map(|it| it.rows).collect();
         let (_, rows) = of_one_account(&all, ids)?;
         let is_meant = |it: &Finding| {
             is_ignorable(it) && attribute.as_ref().is_none_or(|name| it.path == *name || it.property() == name)
         };
-        let mut found: Vec<(StackId, Vec<Finding>)> = Vec::new();
+        let mut found = Vec::new();
         for row in rows {
             let stack = StackId::of_terraform(row.account, row.region);
-            let findings: Vec<Finding> = row.findings(&stack).into_iter().filter(is_meant).collect();
-            found.extend((!findings.is_empty()).then_some((stack, findings)));
+            found.extend(row.findings(&stack).into_iter().filter(is_meant).map(|finding| (stack.clone(), finding)));
         }
         if found.is_empty() {
             return Err(
@@ -57,28 +85,45 @@ impl Run<'_> {
                     .into(),
             );
         }
+        Ok(found)
+    }
+
+    fn refuse(&self, found: &[Placed]) -> Exit {
+        let mut labels: Vec<String> = found.iter().take(MAX_NAMED).map(|(_, finding)| label(finding)).collect();
+        labels.extend((found.len() > MAX_NAMED).then(|| "…".to_owned()));
+        self.console.json(&json!({ "added": 0, "config": self.store.ignore_file(), "refused": true }));
+        let (count, labels) = (found.len(), labels.join(", "));
+        self.console.error(&format!("nothing was written; pass --yes to ignore {count} finding(s): {labels}"))
+    }
+}
+
+/// For the findings of one resource, of which there is at least one.
+fn ignoring(found: &[Placed], options: &IgnoreResources, signature: &Signature) -> Ignoring {
+    let terms = Terms { reason: options.reason.clone(), until: options.until, any_value: options.any_value };
+    let rule = |(stack, finding): &Placed| {
+        // Any value of an attribute takes in the parts of it that have not drifted yet.
+        let path = options.attribute.as_ref().filter(|_| terms.any_value).unwrap_or(&finding.path).clone();
         // By its id, since two workspaces may have one address.
-        let rule = |stack, finding: &Finding| {
-            let path = attribute.clone().unwrap_or_else(|| finding.path.clone());
-            let by_id = Finding { construct_path: None, path, ..finding.clone() };
-            IgnoreRule { reason: reason.clone(), until: *until, ..IgnoreRule::for_finding(stack, &by_id) }
-        };
-        let mut rules: Vec<IgnoreRule> =
-            found.iter().flat_map(|(stack, all)| all.iter().map(|it| rule(stack, it))).collect();
-        rules.dedup();
-        let added = self.store.add_ignore_rules(&rules).await?;
-        let signature = Signature { by: self.user().await, at: Utc::now(), reason: reason.clone() };
-        for (stack, findings) in found {
-            let event = Event::Ignore { until: until.map(|until| until.to_string()), findings };
-            self.store
-                .add_history(&Entry { stack, signature: signature.clone(), event })
-                .await
-                .map_err(Error::NotInHistory)?;
-        }
-        self.console.say(Inert(&format!("added {added} rule(s) to {}", self.store.ignore_file())));
-        rules.iter().for_each(|rule| self.console.say(Inert(&format!("  ignoring {rule}"))));
-        self.console.json(&json!({ "added": added, "config": self.store.ignore_file() }));
-        Ok(())
+        terms.rule_for(stack, &Finding { construct_path: None, path, ..finding.clone() })
+    };
+    Ignoring {
+        stack: found[0].0.clone(),
+        findings: found.iter().map(|(_, finding)| finding.clone()).collect(),
+        rules: found.iter().map(rule).collect(),
+        signature: signature.clone(),
+    }
+}
+
+fn label(finding: &Finding) -> String {
+    format!("{} {}", finding.logical_id, finding.path).trim_end().to_owned()
+}
+
+fn row(finding: &Finding) -> String {
+    let [state, live] =
+        [&finding.desired, &finding.actual].map(|side| side.as_ref().map_or("(absent)".to_owned(), Value::to_string));
+    match finding.path.is_empty() {
+        true => format!("{} (unmanaged)", label(finding)),
+        false => format!("{}: {state} → {live}", label(finding)),
     }
 }
 

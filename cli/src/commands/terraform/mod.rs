@@ -40,7 +40,7 @@ pub(super) async fn run(
         Terraform::Status(options) => return run.status(options).await,
         Terraform::ImportBlocks(options) => return run.import_blocks(options).await,
         Terraform::Owner(options) => run.set_owner(options).await?,
-        Terraform::Ignore(options) => run.ignore(options).await?,
+        Terraform::Ignore(options) => return run.ignore(options).await,
     }
     Ok(Exit::Success)
 }

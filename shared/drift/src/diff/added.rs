@@ -74,6 +74,7 @@ impl Family<'_> {
             unrecorded,
             desired: then.cloned(),
             actual: Some(self.model(child)),
+            fingerprint: Some(self.as_resource(child, |subject, _| crate::ignore::fingerprint_at(&subject.root()))),
             model_read_failed: child.model_read_failed,
             ..self.finding(&child.id, child.label.as_deref(), note)
         })

@@ -205,6 +205,7 @@ fn drift(place: &Place, tier: Tier, path: String) -> Finding {
         tier,
         severity: assessment.severity(),
         hint: assessment.hint,
+        fingerprint: Some(crate::ignore::fingerprint_at(place)),
         path,
         desired,
         actual,

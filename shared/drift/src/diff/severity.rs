@@ -1,5 +1,7 @@
 //! How much a difference matters, and where it probably came from.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::fold::is_off;
@@ -59,7 +61,8 @@ impl Assessment {
             let [live, declared] = sides.map(|side| side.map_or(&[][..], items));
             let step = Via::Item { declared: None, live: None, identity: None, is_entry: false };
             let changed = |here: &[Value], there: &[Value]| {
-                (0..here.len()).filter(|index| !there.contains(&here[*index])).take(200).collect()
+                let there: HashSet<&Value> = there.iter().collect();
+                (0..here.len()).filter(|index| !there.contains(&here[*index])).collect()
             };
             let (gained, lost): (Vec<usize>, Vec<usize>) = (changed(live, declared), changed(declared, live));
             for index in 0..gained.len().max(lost.len()) {
@@ -100,6 +103,13 @@ impl Assessment {
 
     fn raise(&mut self, severity: Severity) {
         self.ruled = self.ruled.max(Some(severity));
+    }
+}
+
+impl Place<'_> {
+    /// That of a finding here.
+    pub(crate) fn severity(&self) -> Severity {
+        Assessment::of(self).severity()
     }
 }
 

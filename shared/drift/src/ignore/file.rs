@@ -4,20 +4,24 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Deserialize;
+use serde::de::{DeserializeOwned, Error as _};
 use serde_json::Value;
 use serde_saphyr::Spanned;
 
 use super::glob::PathGlob;
+use super::value::HASH_DIGITS;
 use super::{Expiry, IgnoreRule, IgnoreRules, Loaded};
+use crate::finding::Severity;
 use crate::text::decode;
-use crate::text::decode_up_to;
 
 const FORMAT_VERSION: u64 = 1;
 
-const LARGEST_MIB: usize = 2;
+/// About 50,000 rules as `ignore` writes them.
+const MAX_MIB: usize = 8;
+const MAX_BYTES: usize = MAX_MIB << 20;
 const HEADER: &str = "\
 # Findings that driftfold should not report.
-# Each rule is { path, stack?, account?, region?, reason?, until? }.
+# Each rule is { path, stack?, account?, region?, valueHash?, maxSeverity?, reason?, until? }.
 formatVersion: 1
 ";
 
@@ -35,6 +39,13 @@ pub enum IgnoreError {
     NewerVersion(u64),
     #[error("line {0}: no rule can follow this; end the file with the `ignore:` list, one `- path:` for each rule")]
     CannotAppend(usize),
+    #[error("it is over the limit of {MAX_MIB} MiB; remove rules, or replace many with one that has a wildcard")]
+    TooLarge,
+    #[error(
+        "{0} more rule(s) would take it over the limit of {MAX_MIB} MiB, so none was added; \
+        accept values with `record`, or cover many with one rule that has a wildcard"
+    )]
+    WouldBeTooLarge(usize),
 }
 
 /// A key with no value must not pass for a key that was left out, which would match everything.
@@ -44,14 +55,32 @@ pub(super) fn scope<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result
 
 /// As with a scope, an `until` with no value must not mean for ever.
 pub(super) fn expiry<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Expiry>, D::Error> {
-    scope(deserializer)?.map(|text| text.parse().map_err(serde::de::Error::custom)).transpose()
+    scope(deserializer)?.map(|text| text.parse().map_err(D::Error::custom)).transpose()
+}
+
+pub(super) fn value_hash<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let hash = scope(deserializer)?.unwrap_or_default().trim().to_ascii_lowercase();
+    if hash.len() != HASH_DIGITS || !hash.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Err(D::Error::custom(format!(
+            "valueHash must be the {HASH_DIGITS} hex digits that `driftfold ignore` wrote; leave the key out to cover any value"
+        )));
+    }
+    Ok(Some(hash))
+}
+
+pub(super) fn max_severity<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Severity>, D::Error> {
+    let name = scope(deserializer)?.unwrap_or_default();
+    let severities = [Severity::Low, Severity::Medium, Severity::High];
+    let found = severities.into_iter().find(|severity| severity.name().eq_ignore_ascii_case(name.trim()));
+    found
+        .map(Some)
+        .ok_or_else(|| D::Error::custom("maxSeverity must be low, medium or high; leave the key out to cover any"))
 }
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct IgnoreFile {
-    #[serde(rename = "formatVersion")]
-    _version: Option<u64>,
+    format_version: Option<u64>,
     ignore: Option<Vec<Spanned<IgnoreRule>>>,
 }
 
@@ -64,18 +93,20 @@ struct Header {
 impl IgnoreRules {
     /// `name` is what messages call the file.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, IgnoreError> {
-        let text = decode_up_to(LARGEST_MIB, bytes)?;
-        let version =
-            serde_saphyr::from_str::<Option<Header>>(&text).ok().flatten().and_then(|header| header.format_version);
+        if bytes.len() > MAX_BYTES {
+            return Err(IgnoreError::TooLarge);
+        }
+        let text = decode(bytes)?;
+        let file = read::<IgnoreFile>(&text);
+        // A newer format may have keys that this one refuses.
+        let version = match &file {
+            Ok(file) => file.as_ref().and_then(|file| file.format_version),
+            Err(_) => read::<Header>(&text).ok().flatten().and_then(|header| header.format_version),
+        };
         if let Some(newer) = version.filter(|version| *version > FORMAT_VERSION) {
             return Err(IgnoreError::NewerVersion(newer));
         }
-        let file: Option<IgnoreFile> = serde_saphyr::from_str(&text).map_err(|error| {
-            let message = error.without_snippet().to_string();
-            let problem = message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem).to_owned();
-            IgnoreError::Invalid { line: error.location().map_or(1, |location| location.line()), problem }
-        })?;
-        let rules = file.and_then(|file| file.ignore).unwrap_or_default().into_iter().map(|rule| {
+        let rules = file?.and_then(|file| file.ignore).unwrap_or_default().into_iter().map(|rule| {
             let line = rule.referenced.line();
             let invalid = |problem: &str| IgnoreError::Invalid { line, problem: problem.to_owned() };
             if rule.value.scopes().any(|(_, glob)| glob.trim().is_empty()) {
@@ -87,7 +118,7 @@ impl IgnoreRules {
                 .ok_or_else(|| invalid("the path must name something, not only wildcards"))?;
             Ok(Loaded::new(rule.value, glob, format!("{name} line {line}")))
         });
-        Ok(Self { rules: rules.collect::<Result<_, _>>()? })
+        Ok(Self::new(rules.collect::<Result<_, _>>()?))
     }
 
     /// The file with rules added at its end.
@@ -109,19 +140,37 @@ impl IgnoreRules {
         }
         for rule in new {
             let until = rule.until.map(|until| until.to_string());
-            let remarks = [("reason", rule.reason.as_deref()), ("until", until.as_deref())];
-            let fields = rule.scopes().chain(remarks.into_iter().filter_map(|(name, text)| Some((name, text?))));
+            let terms = [
+                ("valueHash", rule.value_hash.as_deref()),
+                ("maxSeverity", rule.max_severity.map(Severity::name)),
+                ("reason", rule.reason.as_deref()),
+                ("until", until.as_deref()),
+            ];
+            let fields = rule.scopes().chain(terms.into_iter().filter_map(|(name, text)| Some((name, text?))));
             addition.push_str(&format!("{indent}- path: {}\n", quoted(&rule.path)));
             addition.extend(fields.map(|(name, text)| format!("{indent}  {name}: {}\n", quoted(text))));
         }
         text.push_str(&addition.replace('\n', newline));
+        if existing.starts_with("\u{FEFF}".as_bytes()) {
+            text.insert(0, '\u{FEFF}');
+        }
         match Self::parse("", text.as_bytes()) {
-            Ok(after) if after.rules().eq(before.rules().chain(new)) => {
-                Ok(if existing.starts_with("\u{FEFF}".as_bytes()) { format!("\u{FEFF}{text}") } else { text })
-            }
+            Ok(after) if after.rules().eq(before.rules().chain(new)) => Ok(text),
+            Err(IgnoreError::TooLarge) => Err(IgnoreError::WouldBeTooLarge(new.len())),
             _ => Err(IgnoreError::CannotAppend(last_line)),
         }
     }
+}
+
+/// `None` for an empty file.
+fn read<T: DeserializeOwned>(text: &str) -> Result<Option<T>, IgnoreError> {
+    // The parser's own budget would end at about 20,000 rules.
+    let budget = serde_saphyr::budget! { max_nodes: MAX_BYTES, max_events: MAX_BYTES };
+    serde_saphyr::from_str_with_options(text, serde_saphyr::options! { budget: budget }).map_err(|error| {
+        let message = error.without_snippet().to_string();
+        let problem = message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem).to_owned();
+        IgnoreError::Invalid { line: error.location().map_or(1, |location| location.line()), problem }
+    })
 }
 
 fn quoted(text: &str) -> String {

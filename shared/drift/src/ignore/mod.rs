@@ -3,37 +3,39 @@
 mod expiry;
 mod file;
 mod glob;
+mod rule;
+mod scope;
+mod value;
 
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::cell::LazyCell;
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use chrono::{DateTime, Utc};
-use serde::Deserialize;
-use wildmatch::WildMatch;
 
 pub use self::expiry::Expiry;
 pub use self::file::IgnoreError;
 use self::glob::{Naming, PathGlob};
+pub use self::rule::{IgnoreRule, Terms};
+use self::scope::Scope;
+pub(crate) use self::value::fingerprint_at;
+use self::value::value_hashes_at;
+pub use self::value::{fingerprint, value_hash};
+use crate::diff::place::Place;
 use crate::finding::{CHILD_MARK, Finding, Severity, Tier, joined};
-use crate::stack_id::{StackId, TERRAFORM, is_account};
-
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct IgnoreRule {
-    pub path: String,
-    #[serde(default, deserialize_with = "file::scope")]
-    pub stack: Option<String>,
-    #[serde(default, deserialize_with = "file::scope")]
-    pub account: Option<String>,
-    #[serde(default, deserialize_with = "file::scope")]
-    pub region: Option<String>,
-    pub reason: Option<String>,
-    #[serde(default, deserialize_with = "file::expiry")]
-    pub until: Option<Expiry>,
-}
+use crate::stack_id::{StackId, TERRAFORM};
 
 #[derive(Debug, Default)]
 pub struct IgnoreRules {
     rules: Vec<Loaded>,
+    scopes: Vec<Scope>,
+}
+
+/// The rules that are for one stack.
+pub struct StackRules<'a> {
+    stack: &'a StackId,
+    all: &'a [Loaded],
+    scopes: Vec<&'a Scope>,
 }
 
 #[derive(Debug)]
@@ -43,113 +45,176 @@ struct Loaded {
     /// Its file and line.
     origin: String,
     has_expired: bool,
-    /// The furthest [`Reach`] that it has had.
-    reach: AtomicU8,
-}
-
-/// How near a rule has come to matching.
-#[derive(Clone, Copy)]
-enum Reach {
-    AccountAndRegion = 1,
-    Stack,
-    Finding,
+    /// Its path has matched a finding, whatever the value.
+    has_matched: AtomicBool,
+    has_held: AtomicBool,
 }
 
 impl Loaded {
     fn new(rule: IgnoreRule, glob: PathGlob, origin: String) -> Self {
-        Self { rule, glob, origin, has_expired: false, reach: AtomicU8::default() }
-    }
-
-    fn reaches(&self, reach: Reach, does: bool) -> bool {
-        self.reach.fetch_max(if does { reach as u8 } else { 0 }, Ordering::Relaxed);
-        does
+        Self { rule, glob, origin, has_expired: false, has_matched: false.into(), has_held: false.into() }
     }
 
     fn covers(&self, names: &[(String, Naming)]) -> bool {
         names.iter().any(|(name, naming)| self.glob.covers(name, *naming))
     }
 
-    /// Whether its account or region is spelled as none can be.
-    fn is_for_nowhere(&self) -> bool {
-        let plain = |glob: &Option<String>| glob.clone().filter(|glob| !glob.contains(['*', '?']));
-        let is_region = |text: String| {
-            let parts: Vec<&str> = text.split('-').collect();
-            parts.len() >= 3 && text == text.to_lowercase() && parts[parts.len() - 1].parse::<u8>().is_ok()
-        };
-        !(plain(&self.rule.account).is_none_or(|text| is_account(&text))
-            && plain(&self.rule.region).is_none_or(is_region))
-    }
-
-    fn is_for(&self, stack: &StackId) -> bool {
-        let fits =
-            |glob: &Option<String>, value| glob.as_deref().is_none_or(|glob| WildMatch::new(glob).matches(value));
-        let IgnoreRule { stack: name, account, region, .. } = &self.rule;
-        self.reaches(Reach::AccountAndRegion, fits(account, &stack.account) && fits(region, &stack.region))
-            && self.reaches(Reach::Stack, fits(name, &stack.name))
+    fn why_idle(&self) -> String {
+        let has_matched = self.has_matched.load(Ordering::Relaxed);
+        match (self.rule.until, self.rule.max_severity) {
+            (Some(until), _) if self.has_expired => format!("expired on {until}; renew it or remove it"),
+            _ if has_matched && self.rule.value_hash.is_some() => {
+                "was made for another value than is there now; remove it, unless that one may come back".to_owned()
+            }
+            (_, Some(severity)) if has_matched => {
+                format!("holds up to {} severity, and what is there now is above that", severity.name())
+            }
+            _ => "matches nothing in this run; it may be misspelt, or no longer needed".to_owned(),
+        }
     }
 }
 
 impl IgnoreRules {
+    fn new(rules: Vec<Loaded>) -> Self {
+        Self { scopes: Scope::group(&rules), rules }
+    }
+
     pub fn rules(&self) -> impl Iterator<Item = &IgnoreRule> {
         self.rules.iter().map(|loaded| &loaded.rule)
     }
 
+    /// Those of the rules that are not among these, each once.
+    pub fn lacking(&self, rules: &[IgnoreRule]) -> Vec<IgnoreRule> {
+        let mut known: HashSet<&IgnoreRule> = self.rules().collect();
+        rules.iter().filter(|rule| known.insert(rule)).cloned().collect()
+    }
+
     /// Adds the rules that are not among these yet, and lets those expire whose time is up.
     pub fn merge(&mut self, mut other: Self, now: DateTime<Utc>) {
-        other.rules.retain(|new| !self.rules().any(|known| *known == new.rule));
+        let known: HashSet<&IgnoreRule> = self.rules().collect();
+        other.rules.retain(|new| !known.contains(&new.rule));
+        self.scopes.extend(Scope::group(&other.rules).into_iter().map(|scope| scope.moved_by(self.rules.len())));
         self.rules.append(&mut other.rules);
         self.rules.iter_mut().for_each(|it| it.has_expired = it.rule.until.is_some_and(|until| until.has_passed(now)));
     }
 
-    /// Moves the findings that a rule covers to the `ignored` tier. A deleted resource is never among them.
-    pub fn apply(&self, stack: &StackId, findings: &mut [Finding]) {
-        let in_scope: Vec<&Loaded> = self.rules.iter().filter(|it| it.is_for(stack) && !it.has_expired).collect();
-        let is_target = |it: &&mut Finding| is_ignorable(it) || it.tier.is_folded();
-        for finding in findings.iter_mut().filter(|finding| is_target(finding) && !in_scope.is_empty()) {
-            let names = names_of(finding, &stack.name);
-            let covering: Vec<_> = in_scope.iter().filter(|it| it.reaches(Reach::Finding, it.covers(&names))).collect();
-            if let Some(Loaded { rule, .. }) = covering.first().filter(|_| is_ignorable(finding)) {
-                let until = rule.until.map(|until| format!(" until {until}")).unwrap_or_default();
-                let reason = rule.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-                finding.ignored_from = Some(std::mem::replace(&mut finding.tier, Tier::Ignored));
-                finding.note = Some(format!("ignored by config rule \"{rule}\"{until}{reason}"));
-                (finding.severity, finding.unrecorded) = (Severity::Info, false);
-            }
-        }
+    pub fn for_stack<'a>(&'a self, stack: &'a StackId) -> StackRules<'a> {
+        StackRules { stack, all: &self.rules, scopes: self.scopes.iter().filter(|scope| scope.meets(stack)).collect() }
     }
 
-    /// Whether a rule covers another path of the finding's resource.
-    pub(crate) fn cover(&self, stack: &StackId, finding: &Finding, path: &str) -> bool {
-        let Finding { logical_id, construct_path, stack_path, .. } = finding;
-        let there = || Finding {
-            logical_id: logical_id.clone(),
-            construct_path: construct_path.clone(),
-            stack_path: stack_path.clone(),
-            path: path.to_owned(),
-            ..Finding::default()
+    pub fn apply(&self, stack: &StackId, findings: &mut [Finding]) {
+        self.for_stack(stack).apply(findings);
+    }
+
+    /// Whether a rule holds for a place in the finding's resource, as the place is now.
+    pub(crate) fn cover(&self, stack: &StackId, finding: &Finding, place: &Place) -> bool {
+        let names_at = |path: &str| {
+            let there = Finding {
+                logical_id: finding.logical_id.clone(),
+                construct_path: finding.construct_path.clone(),
+                stack_path: finding.stack_path.clone(),
+                path: path.to_owned(),
+                ..Finding::default()
+            };
+            names_of(&there, &stack.name)
         };
-        self.rules.iter().any(|it| !it.has_expired && it.is_for(stack) && it.covers(&names_of(&there(), &stack.name)))
+        let paths_of = |place: &Place| [place.path().by_position(), place.path().by_identity()];
+        // Inside a finding that was too severe for the rule, the harmless parts are reverted with the rest.
+        let covers_parent =
+            |loaded: &Loaded| place.up.into_iter().flat_map(paths_of).any(|path| loaded.covers(&names_at(&path)));
+        let holds = |loaded: &Loaded, path: &str| {
+            let IgnoreRule { value_hash, max_severity, .. } = &loaded.rule;
+            value_hash.as_ref().is_none_or(|hash| value_hashes_at(place, path).contains(hash))
+                && max_severity.is_none_or(|max| place.severity() <= max && !covers_parent(loaded))
+        };
+        let rules = self.for_stack(stack);
+        paths_of(place).iter().any(|path| rules.matching(&names_at(path)).iter().any(|loaded| holds(loaded, path)))
     }
 
     /// A line for each rule that has done nothing so far. One for other stacks is idle only if all were seen.
     pub fn idle(&self, saw_every_stack: bool) -> impl Iterator<Item = String> {
-        let least = if saw_every_stack { Reach::AccountAndRegion } else { Reach::Stack };
-        let is_idle = move |it: &&Loaded| {
-            // A check of stacks never sees what those are about.
-            let is_terraforms = it.rule.stack.as_deref() == Some(TERRAFORM);
-            !is_terraforms && (least as u8..Reach::Finding as u8).contains(&it.reach.load(Ordering::Relaxed))
+        let is_idle = |loaded: &Loaded| {
+            // A check of stacks never sees what Terraform's rules are about.
+            loaded.rule.stack.as_deref() != Some(TERRAFORM) && !loaded.has_held.load(Ordering::Relaxed)
         };
-        self.rules.iter().filter(move |it| is_idle(it) || it.is_for_nowhere()).map(
-            |Loaded { rule, origin, has_expired, .. }| match rule.until {
-                Some(until) if *has_expired => {
-                    format!("{origin}: the rule `{rule}` expired on {until}; renew it or remove it")
-                }
-                _ => format!(
-                    "{origin}: the rule `{rule}` matches nothing in this run; it may be misspelt, or no longer needed"
-                ),
-            },
-        )
+        let mut idle: Vec<usize> = Vec::new();
+        for scope in &self.scopes {
+            if scope.is_for_nowhere() {
+                idle.extend(&scope.rules);
+            } else if scope.was_tried(saw_every_stack) {
+                idle.extend(scope.rules.iter().filter(|position| is_idle(&self.rules[**position])));
+            }
+        }
+        idle.sort_unstable();
+        let line = |loaded: &Loaded| format!("{}: the rule `{}` {}", loaded.origin, loaded.rule, loaded.why_idle());
+        idle.into_iter().map(move |position| line(&self.rules[position]))
     }
+}
+
+impl StackRules<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.scopes.is_empty()
+    }
+
+    /// Moves the findings that a rule covers to the `ignored` tier. A deleted resource is never among them.
+    pub fn apply(&self, findings: &mut [Finding]) {
+        if self.is_empty() {
+            return;
+        }
+        for finding in findings.iter_mut().filter(|finding| is_ignorable(finding) || finding.tier.is_folded()) {
+            let matching = self.matching(&names_of(finding, &self.stack.name));
+            let holding = holding_for(finding, &matching);
+            match holding.first() {
+                _ if finding.tier.is_folded() => {}
+                Some(Loaded { rule, .. }) => mark_ignored(finding, rule),
+                None if finding.model_read_failed && matching.iter().any(|it| it.rule.value_hash.is_some()) => {
+                    matching.iter().for_each(|loaded| loaded.has_held.store(true, Ordering::Relaxed));
+                    mark_unread(finding);
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// The unexpired rules whose path covers one of the names, in their order.
+    fn matching(&self, names: &[(String, Naming)]) -> Vec<&Loaded> {
+        let mut positions = Vec::new();
+        for scope in &self.scopes {
+            positions.extend(names.iter().flat_map(|(name, _)| scope.candidates(self.all, name)));
+        }
+        positions.sort_unstable();
+        positions.dedup();
+        let candidates = positions.into_iter().map(|position| &self.all[position]);
+        candidates.filter(|loaded| !loaded.has_expired && loaded.covers(names)).collect()
+    }
+}
+
+/// Those of the rules that are for the finding's value and severity. Each rule notes how far it got.
+fn holding_for<'r>(finding: &Finding, matching: &[&'r Loaded]) -> Vec<&'r Loaded> {
+    let hash = LazyCell::new(|| value_hash(finding));
+    let mut holding = Vec::new();
+    for loaded in matching {
+        loaded.has_matched.store(true, Ordering::Relaxed);
+        let is_its_value = loaded.rule.value_hash.as_ref().is_none_or(|bound| *bound == *hash);
+        if is_its_value && loaded.rule.max_severity.is_none_or(|max| finding.severity <= max) {
+            loaded.has_held.store(true, Ordering::Relaxed);
+            holding.push(*loaded);
+        }
+    }
+    holding
+}
+
+fn mark_ignored(finding: &mut Finding, rule: &IgnoreRule) {
+    let reason = rule.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+    finding.ignored_from = Some(std::mem::replace(&mut finding.tier, Tier::Ignored));
+    finding.note = Some(format!("ignored by config rule \"{rule}\"{}{reason}", rule.conditions()));
+    (finding.severity, finding.unrecorded) = (Severity::Info, false);
+}
+
+/// For an added resource that may or may not be as it was when it was ignored.
+fn mark_unread(finding: &mut Finding) {
+    (finding.tier, finding.severity, finding.unrecorded) = (Tier::Skipped, Severity::Info, false);
+    finding.note = Some("its model could not be read, so a change since it was ignored would not show".to_owned());
 }
 
 /// Every name that a rule may give a finding. An added resource is covered with its parent, too.
@@ -169,30 +234,4 @@ fn names_of(finding: &Finding, stack_name: &str) -> Vec<(String, Naming)> {
 
 pub fn is_ignorable(finding: &Finding) -> bool {
     finding.tier.is_drift() && finding.tier != Tier::Deleted
-}
-
-impl IgnoreRule {
-    /// A rule for this finding alone, in this stack alone.
-    pub fn for_finding(stack: &StackId, finding: &Finding) -> Self {
-        let [stack_name, account, region] =
-            [&stack.name, &stack.account, &stack.region].map(|scope| Some(scope.clone()));
-        // The label of an added resource need not be unique.
-        let path = if finding.tier == Tier::Added { finding.logical_id.clone() } else { finding.label(&stack.name) };
-        Self { path: glob::escape(&path), stack: stack_name, account, region, reason: None, until: None }
-    }
-
-    fn scopes(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let scopes = [("stack", &self.stack), ("account", &self.account), ("region", &self.region)];
-        scopes.into_iter().filter_map(|(name, glob)| Some((name, glob.as_deref()?)))
-    }
-}
-
-impl std::fmt::Display for IgnoreRule {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let scopes: Vec<String> = self.scopes().map(|(name, glob)| format!("{name}:{glob}")).collect();
-        match scopes.is_empty() {
-            true => formatter.write_str(&self.path),
-            false => write!(formatter, "{} ({})", self.path, scopes.join(", ")),
-        }
-    }
 }

@@ -17,9 +17,7 @@ use crate::value::items;
 impl Reverter<'_> {
     /// A finding on a whole list or object may have such a place inside it.
     pub(super) fn is_off_limits(&self, place: &Place) -> bool {
-        let path = place.path();
-        ownership::of(place).is_some()
-            || [path.by_position(), path.by_identity()].iter().any(|it| (self.is_ignored)(it))
+        ownership::of(place).is_some() || (self.is_ignored)(place)
     }
 
     /// An element may be dropped only if nothing that we cannot see through could account for it.

@@ -111,7 +111,7 @@ pub fn plan(stack: &Stack, baseline: Option<&Baseline>, ignore: &IgnoreRules, fi
         };
         let recorded = baseline.and_then(|baseline| baseline.of(resource));
         if let Some(first) = own.first() {
-            let is_ignored = &|path: &str| ignore.cover(&stack.info.id, first, path);
+            let is_ignored = &|place: &crate::diff::place::Place| ignore.cover(&stack.info.id, first, place);
             let (scope, declared) = (Scope::of_stack(&stack.info.id), stack.vault.reveal(&resource.declared));
             let physical_id = revealed(stack, resource.read.physical_id.as_deref().unwrap_or_default());
             let identifier = Identifier::derive(&resource.knowledge, &scope, &physical_id, &declared).map(|it| it.text);

@@ -21,8 +21,8 @@ pub(super) struct Reverter<'a> {
     pub identifier: Option<String>,
     /// With its `$id` and `$declared`.
     pub scope: Scope,
-    /// Whether an ignore rule covers a path of the resource.
-    pub is_ignored: &'a dyn Fn(&str) -> bool,
+    /// Whether an ignore rule covers a place in the resource.
+    pub is_ignored: &'a dyn Fn(&Place) -> bool,
 }
 
 struct Step {

@@ -4,6 +4,7 @@
 mod adopting;
 mod baselines;
 mod births;
+mod bound_ignores;
 mod cases;
 mod cdkrd;
 mod ignoring;

@@ -1,16 +1,18 @@
 //! The awscc provider is generated from the same schemas as the catalog, so its types need no rules.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use driftfold_drift::Catalog;
 use driftfold_drift::catalog::{Scalar as ModelScalar, Schema, Shape};
+use driftfold_drift::value::{is_empty, items};
+use serde_json::{Map, Value};
 
 use super::provider::{Field, Fields, Form, Holder, Scalar};
-use super::squashed;
+use super::{named, squashed};
 
-/// A recursive schema is followed no further, and what lies beyond is not compared.
-const MOST_FIELDS: usize = 5000;
+/// A schema is followed no further, and a value that lies beyond is a gap.
+const MAX_FIELDS: usize = 5000;
 
 pub(super) const PREFIX: &str = "awscc_";
 
@@ -24,25 +26,37 @@ pub(super) fn model_type(type_name: &str) -> Option<&'static str> {
     BY_NAME.get(&(service.to_owned(), squashed(resource))).copied()
 }
 
-pub(super) fn fields_of(schema: &Schema) -> Fields {
-    let mut fields = Walk { schema, ancestors: Vec::new(), count: 0 }.fields(0);
+/// With the paths of the properties that the schema was not followed into.
+pub(super) fn fields_of(schema: &Schema) -> (Fields, Vec<Vec<String>>) {
+    let mut walk = Walk { schema, ancestors: Vec::new(), path: Vec::new(), count: 0, unfollowed: Vec::new() };
+    let mut fields = walk.fields(0);
     for (name, field) in &mut fields {
         field.form.output = schema.read_only.iter().any(|property| snake_case(property) == *name);
     }
-    fields
+    (fields, walk.unfollowed)
 }
 
 struct Walk<'a> {
     schema: &'a Schema,
     ancestors: Vec<usize>,
+    path: Vec<String>,
     count: usize,
+    unfollowed: Vec<Vec<String>>,
 }
 
 impl Walk<'_> {
     fn fields(&mut self, index: usize) -> Fields {
         let properties = self.schema.shapes.get(index).into_iter().flat_map(|shape| &shape.properties);
         self.ancestors.push(index);
-        let fields = properties.filter_map(|(name, shape)| Some((snake_case(name), self.field(*shape)?))).collect();
+        let mut fields = Fields::default();
+        for (name, shape) in properties {
+            self.path.push(name.clone());
+            match self.field(*shape) {
+                Some(field) => fields.extend([(snake_case(name), field)]),
+                None => self.unfollowed.push(self.path.clone()),
+            }
+            self.path.pop();
+        }
         self.ancestors.pop();
         fields
     }
@@ -58,7 +72,7 @@ impl Walk<'_> {
         let is_block = !element.properties.is_empty();
         self.count += 1;
         // The top level is always whole.
-        let is_spent = self.count > MOST_FIELDS && (is_block || self.ancestors.len() > 1);
+        let is_spent = self.count > MAX_FIELDS && (is_block || self.ancestors.len() > 1);
         if is_spent || self.ancestors.contains(&index) || is_block && holder == Some(Holder::Map) {
             return None;
         }
@@ -69,6 +83,21 @@ impl Walk<'_> {
         };
         let form = Form { scalar: (!is_block).then_some(scalar), holder, ..Form::default() };
         Some(Field { form, fields: self.fields(index), deprecated: false })
+    }
+}
+
+/// The attributes that have a value at one of these paths, in a model or in a state.
+pub(super) fn attributes_holding(paths: &[Vec<String>], fields: &Map<String, Value>) -> BTreeSet<String> {
+    let held = paths.iter().filter(|path| has_value_at(fields, path));
+    held.filter_map(|path| path.first()).map(|property| snake_case(property)).collect()
+}
+
+fn has_value_at(fields: &Map<String, Value>, path: &[String]) -> bool {
+    let Some((name, rest)) = path.split_first() else { return false };
+    let Some(value) = fields.get(name).or_else(|| named(fields, &snake_case(name))) else { return false };
+    match rest {
+        [] => !is_empty(value),
+        _ => items(value).iter().filter_map(Value::as_object).any(|inner| has_value_at(inner, rest)),
     }
 }
 

@@ -8,7 +8,7 @@ mod pattern;
 mod provider;
 mod view;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use driftfold_drift::Catalog;
@@ -41,6 +41,8 @@ pub struct Mapping {
     pub(crate) physical_id: Option<Pattern>,
     pub(crate) parent_id: Option<Pattern>,
     pub(crate) is_regional: bool,
+    /// Of an awscc type, the paths of the properties that are recursive, maps of objects, or beyond the limit.
+    unfollowed: Vec<Vec<String>>,
     /// The provider's other attributes.
     unmapped: Vec<String>,
     problems: Vec<String>,
@@ -93,8 +95,10 @@ impl Mapping {
         // There is one for each type of the catalog at most, so these may live for ever.
         Some(made.entry(model_type).or_insert_with(|| {
             let knowledge = CATALOG.get(model_type);
-            let fields = awscc::fields_of(&knowledge.schema);
-            Box::leak(Box::new(Self::new(type_name, &knowledge, TerraformRule::default(), Some(fields))))
+            let (fields, mut unfollowed) = awscc::fields_of(&knowledge.schema);
+            unfollowed.retain(|path| path.first().is_some_and(|property| knowledge.returns(property)));
+            let mapping = Self::new(type_name, &knowledge, TerraformRule::default(), Some(fields));
+            Box::leak(Box::new(Self { unfollowed, ..mapping }))
         }))
     }
 
@@ -146,6 +150,7 @@ impl Mapping {
             parent_id: pattern(parent_id),
             is_regional: fields.get("region").is_some_and(|region| !region.form.output),
             unmapped: fields.iter().filter(is_open).map(|(name, _)| name.clone()).collect(),
+            unfollowed: Vec::new(),
             attributes,
             problems,
             rule,
@@ -192,6 +197,11 @@ impl Mapping {
 
     pub(crate) fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
+    /// The attributes that hold a value which the mapping does not reach, in a model or in a state.
+    pub(crate) fn out_of_reach(&self, fields: &Map<String, Value>) -> BTreeSet<String> {
+        awscc::attributes_holding(&self.unfollowed, fields)
     }
 
     /// A state's attributes in the shape of the model, as far as they are mapped.

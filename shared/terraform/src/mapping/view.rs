@@ -1,5 +1,7 @@
 //! A live resource as Terraform would hold it.
 
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, Utc};
 use driftfold_drift::reading::Scope;
 use driftfold_drift::snapshot::Gap;
@@ -26,6 +28,9 @@ pub struct View {
     /// The attributes that something other than Terraform sets on this resource.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub uncompared: Vec<String>,
+    /// The attributes of which the model holds more than the mapping reaches.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub out_of_reach: BTreeSet<String>,
 }
 
 impl Mapping {
@@ -51,6 +56,7 @@ impl Mapping {
             let id = self.import.fill(&view.attributes).unwrap_or_else(|| identifier.to_owned());
             view.attributes.insert("id".to_owned(), id.into());
         }
+        view.out_of_reach = object.as_object().map(|fields| self.out_of_reach(fields)).unwrap_or_default();
         view.incidental = self.rule.incidental.as_ref().map_or(Ok(false), |it| scope.holds_of(object, it))?;
         Ok(view)
     }

@@ -1,9 +1,11 @@
 //! Where an entry and its live resource differ. The engine that judges stacks says which differences count.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use driftfold_drift::ignore::{fingerprint, value_hash};
 use driftfold_drift::reading::Scope;
+use driftfold_drift::unknown::Unknown;
 use driftfold_drift::value::{any_leaf, for_each_leaf, items};
 use driftfold_drift::{Alone, Finding, Severity, StackId, Tier, mask};
 use serde::Serialize;
@@ -21,6 +23,9 @@ pub struct Difference {
     pub state: Value,
     pub live: Value,
     pub severity: Severity,
+    /// Of all that differs on the live side, for an ignore rule.
+    #[serde(skip)]
+    pub(super) fingerprint: String,
 }
 
 #[derive(Default)]
@@ -28,12 +33,53 @@ pub(super) struct Compared {
     pub differences: Vec<Difference>,
     /// The attributes that have a value, and could not be compared.
     pub unknown: Vec<String>,
+    /// Those of them that it is a gap not to have compared. A secret is left out on purpose.
+    pub limits: BTreeMap<Limit, Vec<String>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Limit {
+    Clamped,
+    OutOfReach,
+    TooLarge,
+    Expression,
+}
+
+impl Limit {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Clamped => {
+                "the stored state has only part of it; upload the state again, from Terraform 0.12 or later"
+            }
+            Self::OutOfReach => "part of it lies deeper than the mapping reaches",
+            Self::TooLarge => "it is too large to compare",
+            Self::Expression => "an expression of its mapping failed",
+        }
+    }
+}
+
+impl Compared {
+    fn add_gap(&mut self, name: &str, limit: Limit) {
+        if !self.unknown.iter().any(|known| known == name) {
+            self.unknown.push(name.to_owned());
+        }
+        self.limits.entry(limit).or_default().push(name.to_owned());
+    }
 }
 
 enum Verdict {
     Same,
     Unknown,
-    Differs { severity: Severity, is_secret: bool },
+    TooLarge,
+    Differs(Drift),
+}
+
+#[derive(Clone)]
+struct Drift {
+    severity: Severity,
+    is_secret: bool,
+    /// `None` where the mapping alone calls it drift.
+    fingerprint: Option<String>,
 }
 
 /// One attribute of one resource.
@@ -52,12 +98,13 @@ pub(super) fn compare(subject: Live, entry: &Entry, place: &StackId, left_out: &
     let mut compared = Compared::default();
     for attribute in subject.mapping.attributes.iter().filter(|it| !left_out.contains(&it.name.as_str())) {
         let (name, live) = (&attribute.name, subject.view.attributes.get(&attribute.name));
-        let is_among = |names: &std::collections::BTreeSet<String>| {
-            names.contains(name) || name == TAGS && names.contains(ALL_TAGS)
-        };
-        let is_clamped = is_among(&entry.instance.clamped);
-        if is_clamped || is_among(&entry.instance.redacted) || subject.view.uncompared.contains(name) {
-            compared.unknown.extend((is_clamped || live.is_some()).then(|| name.clone()));
+        let is_among = |names: &BTreeSet<String>| names.contains(name) || name == TAGS && names.contains(ALL_TAGS);
+        if is_among(&entry.instance.redacted) || subject.view.uncompared.contains(name) {
+            compared.unknown.extend(live.map(|_| name.clone()));
+            continue;
+        }
+        if is_among(&entry.instance.clamped) && attribute.is_compared() {
+            compared.add_gap(name, Limit::Clamped);
             continue;
         }
         // An older provider did not know the attribute.
@@ -67,17 +114,19 @@ pub(super) fn compare(subject: Live, entry: &Entry, place: &StackId, left_out: &
         }
         let sides = [Some(&*stated), live].map(|side| prepared(attribute, side, live, place));
         let [Ok(state), Ok(live)] = sides else {
-            compared.unknown.push(name.clone());
+            compared.add_gap(name, Limit::Expression);
             continue;
         };
         let case = Case { subject, place, attribute, live };
         match case.judge(state.as_ref()) {
             Verdict::Same => {}
             Verdict::Unknown => compared.unknown.push(name.clone()),
-            Verdict::Differs { severity, is_secret } => {
-                compared.differences.extend(case.narrowed(state.as_ref(), severity, is_secret));
-            }
+            Verdict::TooLarge => compared.add_gap(name, Limit::TooLarge),
+            Verdict::Differs(drift) => compared.differences.extend(case.narrowed(state.as_ref(), drift)),
         }
+    }
+    for name in subject.mapping.out_of_reach(&entry.attributes).union(&subject.view.out_of_reach) {
+        compared.add_gap(name, Limit::OutOfReach);
     }
     compared
 }
@@ -132,35 +181,42 @@ impl Case<'_> {
         let findings = Alone { knowledge: &subject.mapping.knowledge, place, physical_id }.compare(declared, read);
         let is_unset =
             |it: &Finding| it.actual.is_none() && !it.desired.iter().any(|it| any_leaf(it, &mut |it| !is_zero(it)));
-        let drift = findings.iter().filter(|finding| finding.tier.is_drift() && !is_unset(finding));
-        match drift.map(|finding| finding.severity).max().or(attribute.rule.exact.then_some(Severity::Medium)) {
+        let is_too_large = |it: &Finding| it.note.as_deref().is_some_and(|note| note.contains(Unknown::Limit.label()));
+        let drift: Vec<&Finding> = findings.iter().filter(|it| it.tier.is_drift() && !is_unset(it)).collect();
+        match drift.iter().map(|finding| finding.severity).max().or(attribute.rule.exact.then_some(Severity::Medium)) {
             Some(severity) => {
                 let least = subject.mapping.rule.severity.filter(|_| subject.mapping.is_part());
                 let severity = attribute.rule.severity.unwrap_or(severity.max(least.unwrap_or(severity)));
-                Verdict::Differs { severity, is_secret: findings.iter().any(|finding| finding.redacted) }
+                let hashes: Value = drift.iter().map(|finding| value_hash(finding)).collect();
+                Verdict::Differs(Drift {
+                    severity,
+                    is_secret: findings.iter().any(|finding| finding.redacted),
+                    fingerprint: (!drift.is_empty()).then(|| fingerprint(&hashes)),
+                })
             }
+            None if findings.iter().any(is_too_large) => Verdict::TooLarge,
             None if findings.iter().any(|it| matches!(it.tier, Tier::ReadGap | Tier::Unresolved)) => Verdict::Unknown,
             None => Verdict::Same,
         }
     }
 
     /// Each spot is judged as if it were the only one to differ.
-    fn narrowed(&self, state: Option<&Value>, severity: Severity, is_secret: bool) -> Vec<Difference> {
+    fn narrowed(&self, state: Option<&Value>, drift: Drift) -> Vec<Difference> {
         let (attribute, live, mut spots) = (self.attribute, self.live.as_ref(), Vec::new());
         find_spots(attribute, [state, live], (Vec::new(), attribute.name.clone(), Some(attribute)), &mut spots);
         let is_alone = spots.len() == 1;
         let narrow = spots.into_iter().filter_map(|(pointer, path, form)| {
             let sides = [state, live].map(|side| pointer.iter().try_fold(side?, |value, step| inside(value, step)));
             let verdict = match is_alone {
-                true => Verdict::Differs { severity, is_secret },
+                true => Verdict::Differs(drift.clone()),
                 false => self.judge(Some(&replaced(live, &pointer, sides[0]))),
             };
-            let Verdict::Differs { severity, is_secret } = verdict else { return None };
-            Some(shown(path, form, sides, severity, is_secret))
+            let Verdict::Differs(drift) = verdict else { return None };
+            Some(shown(path, form, sides, drift))
         });
         let narrow: Vec<Difference> = narrow.collect();
         match narrow.is_empty() {
-            true => vec![shown(attribute.name.clone(), Some(attribute), [state, live], severity, is_secret)],
+            true => vec![shown(attribute.name.clone(), Some(attribute), [state, live], drift)],
             false => narrow,
         }
     }
@@ -217,13 +273,13 @@ fn shown(
     path: String,
     form: Option<&Attribute>,
     sides: [Option<&Value>; 2],
-    severity: Severity,
-    is_secret: bool,
+    Drift { severity, is_secret, fingerprint: judged }: Drift,
 ) -> Difference {
     let [mut state, mut live] = sides.map(|side| {
         let canonical = side.zip(form).and_then(|(value, form)| form.canonical(value));
         canonical.or(side.cloned()).unwrap_or_default()
     });
+    let fingerprint = judged.unwrap_or_else(|| fingerprint(&live));
     if is_secret {
         let mut plain = HashSet::new();
         for_each_leaf(&mut live, &mut |leaf| plain.extend(leaf.as_str().map(str::to_owned)));
@@ -240,5 +296,5 @@ fn shown(
         let shared: HashSet<String> = after.iter().map(Value::to_string).filter(|it| shared.contains(it)).collect();
         [before, after].into_iter().for_each(|side| side.retain(|element| !shared.contains(&element.to_string())));
     }
-    Difference { path, state, live, severity }
+    Difference { path, state, live, severity, fingerprint }
 }

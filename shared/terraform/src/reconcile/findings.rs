@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use driftfold_drift::ignore::{StackRules, fingerprint};
 use driftfold_drift::snapshot::GapReason;
-use driftfold_drift::{Finding, IgnoreRules, Severity, StackId, Tier};
+use driftfold_drift::{Finding, Severity, StackId, Tier};
 
+use super::sides::Live;
 use super::{Difference, Reconciliation, Row, Status};
+use crate::mapping::TAGS;
 
 impl Reconciliation<'_> {
     /// What is unknown is a gap, which keeps an earlier finding of that resource open.
@@ -50,16 +53,20 @@ impl Row<'_> {
         let gap = |path: &str| Finding { gap: Some(GapReason::NotRead), ..about(Tier::Skipped, Severity::Info, path) };
         let differs = |tier, it: &Difference| {
             let [desired, actual] = [&it.state, &it.live].map(|side| Some(side.clone()).filter(|it| !it.is_null()));
-            Finding { desired, actual, ..about(tier, it.severity, &it.path) }
+            Finding { desired, actual, fingerprint: Some(it.fingerprint.clone()), ..about(tier, it.severity, &it.path) }
         };
         let whole = match self.status {
-            _ if self.drift_unknown || self.is_doubtful => Some(gap("")),
+            _ if self.drift_unknown && !self.is_partly_compared() || self.is_doubtful => Some(gap("")),
             Status::Undetermined => Some(gap("")),
             Status::Unmanaged if self.ignored => Some(about(Tier::Ignored, Severity::Info, "")),
             Status::Unmanaged => {
                 let severity = self.live.and_then(|live| live.mapping.rule.severity).unwrap_or(Severity::Low);
                 let note = self.owner.as_ref().map(|owner| format!("its owner is {}", owner.name));
-                Some(Finding { note, ..about(Tier::Added, severity, "") })
+                Some(Finding {
+                    note,
+                    fingerprint: self.live.map(settings_fingerprint),
+                    ..about(Tier::Added, severity, "")
+                })
             }
             Status::StateOnly => Some(about(Tier::Deleted, Severity::High, "")),
             _ => None,
@@ -69,12 +76,12 @@ impl Row<'_> {
         open.chain(ignored).chain(whole).chain(self.not_compared.iter().map(|name| gap(name))).collect()
     }
 
-    pub(super) fn apply(&mut self, ignore: &IgnoreRules, stack: &StackId) {
+    pub(super) fn apply(&mut self, ignore: &StackRules, stack: &StackId) {
         if !matches!(self.status, Status::Drifted | Status::Unmanaged) {
             return;
         }
         let mut findings = self.findings(stack);
-        ignore.apply(stack, &mut findings);
+        ignore.apply(&mut findings);
         // The findings of the differences come first, in their order.
         let mut are_ignored = findings.iter().map(|finding| finding.tier == Tier::Ignored);
         self.ignored_diff = self.diff.extract_if(.., |_| are_ignored.next() == Some(true)).collect();
@@ -84,4 +91,13 @@ impl Row<'_> {
             _ => {}
         }
     }
+}
+
+/// What a rule that ignores an unmanaged resource is bound to. Tags are left out, as other systems keep setting them.
+fn settings_fingerprint(Live { mapping, view, .. }: Live) -> String {
+    let compared = mapping.attributes.iter().filter(|it| it.is_compared() && !view.uncompared.contains(&it.name));
+    let settings = compared.filter(|it| it.name != TAGS).filter_map(|attribute| {
+        Some((attribute.name.clone(), attribute.canonical(view.attributes.get(&attribute.name)?)?))
+    });
+    fingerprint(&settings.collect())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use driftfold_drift::snapshot::{Gap, GapReason};
 
-use super::CoverageGap;
+use super::{CoverageGap, Row};
 use crate::workspace::Presence;
 use crate::{GLOBAL, Inventory, Mapping, Workspace};
 
@@ -16,7 +16,7 @@ pub(super) fn blindness(inventory: &Inventory, workspaces: &[Workspace]) -> Opti
     of_state.or((!are_stacks_known).then(|| "the stacks could not all be read, and one may have it".to_owned()))
 }
 
-pub(super) fn all(inventory: &Inventory, workspaces: &[Workspace]) -> Vec<CoverageGap> {
+pub(super) fn all(inventory: &Inventory, workspaces: &[Workspace], rows: &[Row]) -> Vec<CoverageGap> {
     let here = |type_name: Option<&str>, reason, detail| CoverageGap {
         account: inventory.account.clone(),
         region: Some(inventory.region.clone()),
@@ -50,6 +50,13 @@ pub(super) fn all(inventory: &Inventory, workspaces: &[Workspace]) -> Vec<Covera
     for (type_name, count) in unmapped(inventory, workspaces) {
         let detail = format!("driftfold has no mapping for it, so {count} in the states are not checked");
         gaps.push(here(Some(type_name), GapReason::Unsupported, detail));
+    }
+    let mut partly_compared: BTreeMap<&str, usize> = BTreeMap::new();
+    for row in rows.iter().filter(|row| row.is_partly_compared()) {
+        *partly_compared.entry(row.mapped_type).or_default() += 1;
+    }
+    for (type_name, count) in partly_compared {
+        gaps.push(here(Some(type_name), GapReason::NotRead, format!("{count} could be compared only in part")));
     }
     gaps
 }

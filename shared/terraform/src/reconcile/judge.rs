@@ -117,11 +117,20 @@ impl<'m, 'a> Judge<'m, 'a> {
                 }),
             )
         });
-        let (entry, outcome) =
-            outcomes.min_by_key(|(_, it)| it.as_ref().map_or(1, |it| 2 * usize::from(!it.differences.is_empty())))?;
+        let (entry, outcome) = outcomes.min_by_key(|(_, outcome)| match outcome {
+            Ok(compared) if !compared.differences.is_empty() => 2,
+            Ok(compared) if compared.limits.is_empty() => 0,
+            _ => 1,
+        })?;
         row = of_entry(entry, row);
         match outcome {
-            Ok(compared) => (row.diff, row.not_compared) = (compared.differences, compared.unknown),
+            Ok(compared) => {
+                (row.diff, row.not_compared) = (compared.differences, compared.unknown);
+                row.drift_unknown = !compared.limits.is_empty();
+                for (limit, names) in compared.limits {
+                    row.add_note(&format!("the drift of {} is unknown, as {}", names.join(", "), limit.reason()));
+                }
+            }
             Err(why) => {
                 row.drift_unknown = true;
                 row.add_note(&format!("its drift is unknown, as {why}"));

@@ -38,11 +38,12 @@ pub fn reconcile<'a>(
     let of_live = (0..matching.live.len()).filter_map(|index| judge.of_live(index));
     let mut rows: Vec<Row> = of_live.chain(matching.untaken().map(|entry| judge.of_untaken(entry))).collect();
     let stack = inventory.as_stack();
-    if ignore.rules().next().is_some() {
-        rows.iter_mut().for_each(|row| row.apply(ignore, &stack));
+    let ignore = ignore.for_stack(&stack);
+    if !ignore.is_empty() {
+        rows.iter_mut().for_each(|row| row.apply(&ignore, &stack));
     }
     rows.sort_by(|a, b| (a.status, a.type_name, &a.id).cmp(&(b.status, b.type_name, &b.id)));
-    Reconciliation { inventory, gaps: gaps::all(inventory, workspaces), rows }
+    Reconciliation { inventory, gaps: gaps::all(inventory, workspaces, &rows), rows }
 }
 
 /// The reads that the states call for: of what they match, and of what they have and the inventory lacks.

@@ -46,7 +46,7 @@ pub struct Row<'a> {
     /// An ignore rule covers its being unmanaged.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ignored: bool,
-    /// It matched, and nothing could be compared.
+    /// It matched, and could not be compared: at all, or in some of `not_compared` for a limit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub drift_unknown: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -129,6 +129,11 @@ impl Row<'_> {
             live.import_id().as_deref() == Some(id) || live.view.attributes.get("arn").is_some_and(|arn| arn == id)
         };
         self.id == id || self.address == Some(name) || self.live.is_some_and(is_live)
+    }
+
+    /// A limit kept some attributes from being compared, and the others were.
+    pub(crate) fn is_partly_compared(&self) -> bool {
+        self.drift_unknown && !self.not_compared.is_empty()
     }
 
     pub fn without_differences(self) -> Self {

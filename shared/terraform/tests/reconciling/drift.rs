@@ -70,14 +70,13 @@ fn the_rules_for_stacks_give_the_severity() {
 }
 
 #[test]
-fn what_is_redacted_or_clamped_is_never_compared() {
-    let long = policy(json!(vec!["sqs:SendMessage"; 400])).to_string();
-    let attributes = queue("orders", json!({ "policy": long, "kms_master_key_id": SECRET, "delay_seconds": 5 })).1;
+fn what_is_redacted_is_never_compared() {
+    let attributes = queue("orders", json!({ "kms_master_key_id": SECRET, "delay_seconds": 5 })).1;
     let marked = json!({ "attributes": attributes, "sensitive_attributes": [[{ "type": "get_attr", "value": "kms_master_key_id" }]] });
     let mut world = World::new();
-    world.add_queue("orders", json!({ "Policy": policy(json!("*")), "KmsMasterKeyId": "other", "DelaySeconds": 5 }));
+    world.add_queue("orders", json!({ "KmsMasterKeyId": "other", "DelaySeconds": 5 }));
     let row = world.upload("app", &[("aws_sqs_queue", marked)]).sync().only_row();
-    assert_eq!((&row["status"], &row["notCompared"]), (&json!("managed"), &json!(["kms_master_key_id", "policy"])));
+    assert_eq!((&row["status"], &row["notCompared"]), (&json!("managed"), &json!(["kms_master_key_id"])));
 }
 
 #[test]

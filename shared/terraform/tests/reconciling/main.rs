@@ -1,7 +1,9 @@
 #![cfg(test)]
 
 mod drift;
+mod ignoring;
 mod import_blocks;
+mod limits;
 mod mappings;
 mod matching;
 mod reports;
