@@ -77,7 +77,13 @@ Parameters:
     Default: 10
     MinValue: 1
     MaxValue: 60
-    Description: How long after a deploy has ended a check may still take it into the baseline.
+    Description: How long before an account's first sweep a deploy may have ended, and still make baselines.
+  TrailLagSeconds:
+    Type: Number
+    Default: 900
+    MinValue: 1
+    MaxValue: 900
+    Description: How long CloudTrail is given to show a change by hand, before what came with a deploy is accepted.
   ChangeEvents:
     Type: String
     Default: "true"
@@ -209,6 +215,7 @@ Globals:
         DRIFTFOLD_ROLE_NAME: !Ref RoleName
         DRIFTFOLD_BIRTH_BASELINES: !Ref BirthBaselines
         DRIFTFOLD_BIRTH_WINDOW_MINUTES: !Ref BirthWindowMinutes
+        DRIFTFOLD_TRAIL_LAG_SECONDS: !Ref TrailLagSeconds
         DRIFTFOLD_CHANGE_EVENTS: !Ref ChangeEvents
         DRIFTFOLD_DEBOUNCE_SECONDS: !Ref DebounceSeconds
         DRIFTFOLD_CALLS_PER_SECOND: !Ref CallsPerSecond

@@ -46,7 +46,7 @@ def show_posts(driftfold: Deployment, slack: Slack) -> None:
 def demonstrate(sandbox: Sandbox, slack: Slack, page: Path) -> None:
     step("1. Deploy driftfold from infra/template.yaml, with a Slack webhook. Its first sweep finds no stack yet")
     secret = sandbox.aws.untyped("secretsmanager").create_secret(Name="slack", SecretString=slack.url("alerts"))
-    driftfold = Deployment.deploy(sandbox, SlackSecretArn=secret["ARN"], DebounceSeconds="1")
+    driftfold = Deployment.deploy(sandbox, SlackSecretArn=secret["ARN"], DebounceSeconds="1", TrailLagSeconds="1")
     driftfold.run_sweep()
     show(f"DRIFTFOLD_STORE={driftfold.store}")
     show_posts(driftfold, slack)

@@ -34,6 +34,7 @@ class CannedStack:
     events: list[dict[str, object]] = field(default_factory=list, init=False, repr=False)
     """Oldest first."""
     _deployed_at: datetime | None = field(default=None, init=False)
+    _updated_at: dict[str, datetime] = field(default_factory=dict, init=False)
 
     def __setattr__(self, name: str, value: object) -> None:
         """Replacing the template is a deploy, which moves LastUpdatedTime."""
@@ -52,6 +53,7 @@ class CannedStack:
     def deployed(self, ago: timedelta = timedelta(0), **actions: str) -> None:
         """Adds the events of a deploy that has ended. Each resource's action is CREATE, UPDATE, REPLACE or IMPORT."""
         self._deployed_at = datetime.now(UTC) - ago
+        self._updated_at.update(dict.fromkeys(actions, self._deployed_at))
         operation = "UPDATE" if self.events else "CREATE"
         self.status = f"{operation}_COMPLETE"
         steps = [(self.name, self.id, f"{operation}_IN_PROGRESS")]
@@ -80,22 +82,23 @@ class CannedStack:
 
     def summaries(self) -> list[dict[str, object]]:
         """As ListStackResources gives them."""
-        return self._resources({"LastUpdatedTimestamp": _time(0)})
+        return self._resources("LastUpdatedTimestamp", {})
 
     def resources(self) -> list[dict[str, object]]:
         """As DescribeStackResources gives them."""
-        return self._resources({"StackId": self.id, "StackName": self.name, "Timestamp": _time(0)})
+        return self._resources("Timestamp", {"StackId": self.id, "StackName": self.name})
 
     def exported(self) -> list[dict[str, object]]:
         return [{"ExportingStackId": self.id, "Name": name, "Value": value} for name, value in self.exports.items()]
 
-    def _resources(self, common: dict[str, object]) -> list[dict[str, object]]:
+    def _resources(self, time_field: str, common: dict[str, object]) -> list[dict[str, object]]:
         return [
             {
                 "LogicalResourceId": logical_id,
                 "PhysicalResourceId": physical_id,
                 "ResourceType": self.template["Resources"][logical_id]["Type"],
                 "ResourceStatus": "CREATE_COMPLETE",
+                time_field: _written(self._updated_at.get(logical_id, CREATED)),
                 **common,
             }
             for logical_id, physical_id in self.physical_ids.items()

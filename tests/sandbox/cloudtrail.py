@@ -1,6 +1,7 @@
 """CloudTrail's event history. Nothing is recorded by itself: a test says which calls were made."""
 
 import json
+import math
 import threading
 import time
 import uuid
@@ -88,7 +89,7 @@ class CloudTrail:
             write
             for write in sorted(self._writes, key=lambda write: write.at, reverse=True)
             if (write.account, write.region) == place
-            and write.at.timestamp() >= call.parameters.get("StartTime", 0)
+            and call.parameters.get("StartTime", 0) <= write.at.timestamp() <= call.parameters.get("EndTime", math.inf)
             and name in (None, write.resource_name)
         ]
         end = int(call.parameters.get("NextToken", 0)) + PAGE_SIZE

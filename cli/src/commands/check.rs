@@ -113,10 +113,7 @@ async fn check_each(
         }
         run.warn_of_gaps(&result);
         let is_drifted = result.drifted() > 0;
-        let mut exit = match (options.fail && is_drifted) || (options.strict && result.unchecked() > 0) {
-            true => Exit::Findings,
-            false => Exit::Success,
-        };
+        let mut exit = exit_code(run, &result, options);
         let ending = match subject {
             Ok(read) if request.is_in_turn => menu::offer(run, read, options).await?,
             _ => Ending::Left { is_drifted },
@@ -129,6 +126,30 @@ async fn check_each(
         Ok((Finished::Checked(Box::new(result), suggestion), exit))
     };
     Ok((run.each_stack_into(request, failures, work, take).await?, has_drift.get()))
+}
+
+/// A gate must not pass for want of a read.
+fn exit_code(run: &Run, result: &StackResult, options: &Check) -> Exit {
+    let label = result.stack.label();
+    if let Some(first) = result.findings.iter().find(|finding| finding.is_stale()) {
+        let (count, place) = (result.stale(), first.label(&result.stack.name));
+        run.console.warn(&format!(
+            "{label}: the baseline cannot vouch for {count} resource(s), such as {place} ({})",
+            first.note.as_deref().unwrap_or_default()
+        ));
+    }
+    let next = "`check --verbose` says why";
+    match result.lost() {
+        _ if options.fail && result.read_nothing() => {
+            run.console.error(&format!("{label}: no resource could be read, so drift cannot be ruled out; {next}"))
+        }
+        lost if options.fail && lost > 0 => {
+            run.console.error(&format!("{label}: {lost} resource(s) that the baseline holds could not be read; {next}"))
+        }
+        _ if options.fail && result.drifted() > 0 => Exit::Findings,
+        _ if options.strict && result.unchecked() + result.stale() > 0 => Exit::Findings,
+        _ => Exit::Success,
+    }
 }
 
 async fn check(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<StackResult> {

@@ -1,5 +1,6 @@
 use driftfold_drift::baseline::{Novelty, Proposal, Recording};
-use driftfold_drift::{Baseline, Finding};
+use driftfold_drift::result::Trigger;
+use driftfold_drift::{Baseline, Finding, Severity};
 use driftfold_report::json::Recorded;
 use driftfold_report::text::Inert;
 use driftfold_store::Document;
@@ -18,6 +19,11 @@ pub(super) async fn run(run: &Run<'_>, options: &Record) -> Outcome<Exit> {
     run.each_stack(request, Failures { element, unless_skipped: None }, async |subject| {
         let read = run.existing(subject).await?;
         let untouched = Recorded { stack: read.stack.info.id.label(), ..Recorded::default() };
+        let result = run.checker.check_against(&read.stack, None, Trigger::Manual, read.at);
+        if result.read_nothing() {
+            run.warn_of_gaps(&result);
+            return Err("nothing was recorded, as no resource could be read; `check --verbose` says why".into());
+        }
         let mut proposals = run.checker.proposals(&read.stack).await?;
         proposals.retain(|proposal| decision.findings.admits(&proposal.finding));
         if proposals.is_empty() && !decision.findings.ids.is_empty() {
@@ -44,13 +50,16 @@ pub(super) async fn run(run: &Run<'_>, options: &Record) -> Outcome<Exit> {
     .await
 }
 
-/// Only a new value starts ticked, so that one Enter never blesses a change.
+/// Only a new value starts ticked, and none of high severity, so that one Enter never blesses a change or a grant.
 pub(super) fn pick(read: &Read, proposals: Vec<Proposal>, drop: bool) -> Outcome<Option<Vec<Finding>>> {
     let title = format!("{}: which values should the baseline accept?", read.stack.info.id.name);
-    let chosen = prompt::ticks(&title, proposals, |Proposal { finding, kind }| match kind {
-        Novelty::New => (row(read, finding), true),
-        Novelty::Changed => (format!("(changed) {}", row(read, finding)), false),
-        Novelty::Lapsed => (format!("(drop from baseline?) {}", row(read, finding)), drop),
+    let chosen = prompt::ticks(&title, proposals, |Proposal { finding, kind }| {
+        let row = format!("{} [{}]", row(read, finding), finding.severity.name());
+        match kind {
+            Novelty::New => (row, finding.severity < Severity::High),
+            Novelty::Changed => (format!("(changed) {row}"), false),
+            Novelty::Lapsed => (format!("(drop from baseline?) {row}"), drop),
+        }
     })?;
     Ok(chosen.map(|chosen| chosen.into_iter().map(|proposal| proposal.finding).collect()))
 }
@@ -69,7 +78,13 @@ pub(super) async fn record(run: &Run<'_>, read: &Read, chosen: &[Finding], decis
         },
     );
     describe(run, read, &recording);
-    Ok(Recorded { stack: id.label(), recorded, wrote, baseline_path: Some(path), ..Recorded::default() })
+    let accepted = recording.accepted.into_iter().map(|proposal| proposal.finding).collect();
+    Ok(Recorded { stack: id.label(), recorded, wrote, baseline_path: Some(path), accepted, ..Recorded::default() })
+}
+
+fn high_labels(proposals: &[Proposal], stack_name: &str) -> Vec<String> {
+    let findings = proposals.iter().map(|proposal| &proposal.finding);
+    findings.filter(|finding| finding.severity == Severity::High).map(|finding| finding.label(stack_name)).collect()
 }
 
 fn describe(run: &Run, read: &Read, Recording { accepted, declined, standing, unread, .. }: &Recording) {
@@ -77,7 +92,16 @@ fn describe(run: &Run, read: &Read, Recording { accepted, declined, standing, un
     for Proposal { finding, kind } in accepted {
         let note = finding.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
         let verb = if *kind == Novelty::Lapsed { "dropped" } else { "accepted" };
-        run.console.say(Inert(&format!("  {verb} {}{note}", finding.label(&id.name))));
+        run.console.say(Inert(&format!("  {verb} {} [{}]{note}", finding.label(&id.name), finding.severity.name())));
+    }
+    let high = high_labels(accepted, &id.name);
+    if !high.is_empty() {
+        run.console.warn(&format!(
+            "{}: accepted {} high-severity value(s): {}",
+            id.label(),
+            high.len(),
+            high.join(", ")
+        ));
     }
     for Proposal { finding, kind } in declined {
         let how = if *kind == Novelty::Lapsed { "; `record --drop` stops that" } else { "" };

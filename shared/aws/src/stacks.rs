@@ -85,6 +85,7 @@ pub(crate) struct StackResource {
     pub physical_id: Option<String>,
     pub resource_type: String,
     pub status: String,
+    pub updated_at: Option<DateTime<Utc>>,
 }
 
 impl StackResource {
@@ -94,6 +95,7 @@ impl StackResource {
             physical_id: resource.physical_resource_id,
             resource_type: resource.resource_type?,
             status: resource.resource_status.map(|status| status.as_str().to_owned()).unwrap_or_default(),
+            updated_at: resource.timestamp.and_then(time),
         })
     }
 
@@ -191,6 +193,7 @@ impl Region {
                     physical_id: summary.physical_resource_id.filter(|id| !id.is_empty()),
                     resource_type: summary.resource_type.unwrap_or_default(),
                     status: summary.resource_status.map(|status| status.as_str().to_owned()).unwrap_or_default(),
+                    updated_at: summary.last_updated_timestamp.and_then(time),
                 })
             });
             Ok((resources.collect(), page.next_token))

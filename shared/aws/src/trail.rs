@@ -26,6 +26,8 @@ pub struct Lookup<'a> {
     pub resource_name: Option<&'a str>,
     /// `None` for all 90 days.
     pub since: Option<DateTime<Utc>>,
+    /// `None` for now.
+    pub until: Option<DateTime<Utc>>,
     pub most_pages: usize,
     /// Whether the calls so far make further pages needless.
     pub is_enough: &'a dyn Fn(&[Call]) -> bool,
@@ -49,6 +51,7 @@ impl Region {
         let (key, value) = lookup.resource_name.map_or(("ReadOnly", "false"), |name| ("ResourceName", name));
         let mut input = json!({ "LookupAttributes": [{ "AttributeKey": key, "AttributeValue": value }] });
         lookup.since.into_iter().for_each(|since| input["StartTime"] = since.timestamp().into());
+        lookup.until.into_iter().for_each(|until| input["EndTime"] = (until.timestamp() + 1).into());
         let mut calls = Vec::new();
         for pages in 1..=lookup.most_pages {
             let page = self.events_page(&input).await?;

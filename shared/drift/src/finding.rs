@@ -107,6 +107,15 @@ pub struct Finding {
     /// Potential drift: no baseline says whether the value is intended.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unrecorded: bool,
+    /// Potential drift that is not announced yet, as CloudTrail may still show it to be a deploy's own work.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pending: bool,
+    /// The template declares it, in a way that both `desired` and `actual` fit. `desired` is the recorded value.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub loosely_declared: bool,
+    /// The baseline holds what the template does not tell, or what could not be read.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub watched: bool,
     /// A deploy may have touched the resource since `desired` was recorded, and may be what removed that value.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub deployed_since: bool,
@@ -165,10 +174,25 @@ impl Finding {
         self.tier.is_drift() && self.unrecorded
     }
 
-    /// A gap that someone could close. A custom resource has nothing to read.
+    /// Something that was not read, and could be. A custom resource has nothing to read.
     pub fn is_coverage_gap(&self) -> bool {
-        use GapReason::{CustomResource, New, NothingToRead};
-        self.tier == Tier::Skipped && !matches!(self.gap, Some(CustomResource | NothingToRead | New))
+        use GapReason::{CustomResource, New, NothingToRead, StaleBaseline};
+        self.tier == Tier::Skipped && !matches!(self.gap, Some(CustomResource | NothingToRead | New | StaleBaseline))
+    }
+
+    /// Something that was read, and that the baseline cannot vouch for.
+    pub fn is_stale(&self) -> bool {
+        self.gap == Some(GapReason::StaleBaseline)
+    }
+
+    /// A live value that neither the template nor a baseline could be compared with.
+    pub fn is_uncompared(&self) -> bool {
+        self.tier == Tier::Unresolved && !self.watched
+    }
+
+    /// Whether drift could hide behind it, so that nothing may be called clean beside it.
+    pub fn is_gap(&self) -> bool {
+        self.is_coverage_gap() || self.is_stale() || self.is_uncompared()
     }
 
     /// The logical id of the template's resource that it is about: for an added one, its parent's.
@@ -187,6 +211,9 @@ impl Finding {
         let is_parent = other.parent_logical_id.as_ref() == Some(&self.logical_id);
         self.tier == Tier::Skipped
             && match (&self.child_type, self.path.as_str()) {
+                (_, path) if self.is_stale() => {
+                    !path.is_empty() && other.logical_id == self.logical_id && other.path == path
+                }
                 (Some(type_name), _) => is_parent && other.resource_type == *type_name,
                 (None, "") => is_parent || other.logical_id == self.logical_id,
                 (None, _) => other.logical_id == self.logical_id && other.property() == self.property(),
@@ -239,7 +266,9 @@ impl Finding {
     pub fn assign_id(&mut self, stack: &StackId) {
         // Two children of different types may have one identifier.
         let child_type = self.child_type.as_ref().or(self.parent_logical_id.as_ref().map(|_| &self.resource_type));
-        let place = child_type.cloned().unwrap_or_else(|| self.full_path());
+        let mut place = child_type.cloned().unwrap_or_else(|| self.full_path());
+        // Such a gap may stand beside potential drift in the same place.
+        place.extend(self.is_stale().then_some("\nstale"));
         let parts = [&stack.account, &stack.region, &stack.name, &self.logical_id, &place];
         self.id = short_digest(parts.map(String::as_str).join("\n"), 16);
     }

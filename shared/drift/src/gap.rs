@@ -28,6 +28,8 @@ pub enum GapReason {
     Transformed,
     /// Only the template on disk has it.
     New,
+    /// It was read, and a deploy has made or changed it since the baseline.
+    StaleBaseline,
     #[serde(other)]
     NotRead,
 }
@@ -52,6 +54,7 @@ impl GapReason {
             Self::OptIn => "needs --read-objects",
             Self::Transformed => "expanded at deploy time",
             Self::New => "not deployed yet",
+            Self::StaleBaseline => "needs a record",
             Self::NotRead => "not read",
         }
     }

@@ -112,10 +112,10 @@ impl Tracked {
             self.resolved.clone_from(&previous.resolved);
             self.resolved.retain(|_, at| now - *at < REMEMBERED_FOR);
         }
-        let before = || previous.into_iter().flat_map(|previous| previous.result.open());
+        let before = || previous.into_iter().flat_map(|previous| previous.result.announced());
         let known: HashMap<&str, &Finding> = before().map(|finding| (finding.id.as_str(), finding)).collect();
         let mut transitions = Vec::new();
-        for finding in self.result.findings.iter_mut().filter(|finding| finding.tier.is_drift()) {
+        for finding in self.result.findings.iter_mut().filter(|it| it.tier.is_drift() && !it.pending) {
             let then = known.get(finding.id.as_str());
             finding.opened_at = then.and_then(|then| then.opened_at).or(Some(now));
             let step = match then {
@@ -133,10 +133,9 @@ impl Tracked {
             };
             transitions.push(Transition { step, resolution: None, finding: finding.clone() });
         }
-        let ids_in = |is_wanted: fn(Tier) -> bool| -> HashSet<&String> {
-            self.result.findings.iter().filter(|it| is_wanted(it.tier)).map(|it| &it.id).collect()
-        };
-        let (open, ignored) = (ids_in(Tier::is_drift), ids_in(|tier| tier == Tier::Ignored));
+        let open: HashSet<&String> = self.result.announced().map(|it| &it.id).collect();
+        let ignored = self.result.findings.iter().filter(|it| it.tier == Tier::Ignored);
+        let ignored: HashSet<&String> = ignored.map(|it| &it.id).collect();
         for then in before().filter(|then| !open.contains(&then.id)) {
             let accepted = baseline.and_then(|baseline| baseline.signature_of(then));
             let why = match () {

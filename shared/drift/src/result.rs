@@ -91,11 +91,50 @@ impl StackResult {
         self.findings.iter().filter(|finding| finding.tier.is_drift())
     }
 
-    /// How many resources have a gap that someone could close.
+    /// The open findings that an alert has told of, or is about to.
+    pub fn announced(&self) -> impl Iterator<Item = &Finding> {
+        self.open().filter(|finding| !finding.pending)
+    }
+
+    /// How many resources were not read in full, and could be.
     pub fn unchecked(&self) -> usize {
-        let gaps = self.findings.iter().filter(|finding| finding.is_coverage_gap());
-        let resources = gaps.map(Finding::owner);
-        resources.collect::<BTreeSet<_>>().len()
+        self.resources_with(Finding::is_coverage_gap)
+    }
+
+    /// How many resources were read and compared in full.
+    pub fn compared(&self) -> usize {
+        self.resources.saturating_sub(self.resources_with(|it| it.tier == Tier::Skipped && !it.is_stale()))
+    }
+
+    /// How many resources the baseline cannot vouch for, after a deploy.
+    pub fn stale(&self) -> usize {
+        self.resources_with(Finding::is_stale)
+    }
+
+    /// How many live values neither the template nor a baseline could be compared with.
+    pub fn uncompared(&self) -> usize {
+        self.findings.iter().filter(|finding| finding.is_uncompared()).count()
+    }
+
+    /// Whether drift could have gone unseen.
+    pub fn has_gaps(&self) -> bool {
+        self.findings.iter().any(Finding::is_gap)
+    }
+
+    /// Whether some resource could have been read, and none was.
+    pub fn read_nothing(&self) -> bool {
+        let is_whole = |it: &Finding| it.path.is_empty() && it.child_type.is_none() && it.parent_logical_id.is_none();
+        let unread = self.resources_with(|it| it.tier == Tier::Skipped && !it.is_stale() && is_whole(it));
+        self.unchecked() > 0 && unread == self.resources
+    }
+
+    /// How many resources were not read in some part that the baseline holds.
+    pub fn lost(&self) -> usize {
+        self.resources_with(|finding| finding.is_coverage_gap() && finding.watched)
+    }
+
+    fn resources_with(&self, test: impl Fn(&Finding) -> bool) -> usize {
+        self.findings.iter().filter(|finding| test(finding)).map(Finding::owner).collect::<BTreeSet<_>>().len()
     }
 
     pub fn warning(&self) -> Option<String> {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -76,6 +77,12 @@ pub struct StackInfo {
 pub struct ResourceRead {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub physical_id: Option<String>,
+    /// By CloudFormation's clock, when a deploy last touched the resource, or may have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deployed_at: Option<DateTime<Utc>>,
+    /// For each top-level property that has dynamic references, a digest of them. The resolved template hides them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub references: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub live: Option<Value>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

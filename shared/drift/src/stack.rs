@@ -9,7 +9,7 @@ use crate::catalog::{Catalog, Knowledge};
 use crate::diff::siblings::effects;
 use crate::masking::{Vault, mask_echoes, mask_id, mask_ruled};
 use crate::snapshot::{Gap, Lookups, Neighbour, Neighbours, ResourceRead, SNAPSHOT_VERSION, Snapshot, StackInfo};
-use crate::template::{Template, TemplateError, resolve};
+use crate::template::{Template, TemplateError, resolve_as_deployed};
 use crate::unknown::{mark_unknowns, spelled_out};
 
 /// How many times a secret is followed from one resource into another that refers to it.
@@ -90,15 +90,19 @@ impl Stack {
 
     /// Takes the reads out of the snapshot.
     fn resolved(template: &Template, snapshot: &mut Snapshot, catalog: &Catalog) -> Result<Self, TemplateError> {
-        let resources = resolve(template, snapshot, catalog)?.into_iter().map(|declaration| Resource {
-            read: snapshot.resources.remove(&declaration.logical_id).unwrap_or_default(),
-            knowledge: catalog.get_or(&declaration.resource_type, snapshot.schemas.get(&declaration.resource_type)),
-            construct_path: declaration
-                .construct_path
-                .map(|path| path.strip_suffix("/Resource").unwrap_or(&path).to_owned()),
-            logical_id: declaration.logical_id,
-            declared: declaration.properties,
-            conditionals: declaration.conditionals,
+        let resources = resolve_as_deployed(template, snapshot, catalog)?.into_iter().map(|declaration| {
+            let mut read = snapshot.resources.remove(&declaration.logical_id).unwrap_or_default();
+            read.references.extend(declaration.references);
+            Resource {
+                read,
+                knowledge: catalog.get_or(&declaration.resource_type, snapshot.schemas.get(&declaration.resource_type)),
+                construct_path: declaration
+                    .construct_path
+                    .map(|path| path.strip_suffix("/Resource").unwrap_or(&path).to_owned()),
+                logical_id: declaration.logical_id,
+                declared: declaration.properties,
+                conditionals: declaration.conditionals,
+            }
         });
         let resources: Vec<Resource> = resources.collect();
         let by_metadata =

@@ -25,13 +25,15 @@ pub enum Unknown {
     Lookup,
     /// Comparing it would take more work than a check may spend.
     Limit,
+    /// An attribute that may have changed since the deploy that used it.
+    ChangingAttribute,
 }
 
 /// Starts a string whose rest, unknowns included, is the text that `Fn::Base64` encodes.
 pub const BASE64_OF: char = '\u{FDEF}';
 const BASE64_LABEL: &str = "<base64 of>";
 
-const KINDS: [(Unknown, char, &str); 10] = [
+const KINDS: [(Unknown, char, &str); 11] = [
     (Unknown::NoEcho, '\u{FDD0}', "NoEcho parameter"),
     (Unknown::DynamicReference, '\u{FDD1}', "dynamic reference"),
     (Unknown::Secret, '\u{FDD2}', "secret"),
@@ -42,6 +44,7 @@ const KINDS: [(Unknown, char, &str); 10] = [
     (Unknown::NonAscii, '\u{FDD7}', "non-ASCII text"),
     (Unknown::Lookup, '\u{FDD8}', "account lookup"),
     (Unknown::Limit, '\u{FDD9}', "too large to compare"),
+    (Unknown::ChangingAttribute, '\u{FDDA}', "attribute that can change"),
 ];
 
 impl Unknown {
@@ -62,10 +65,12 @@ impl Unknown {
     }
 
     /// Whether the template itself puts such a value beyond knowing, and not a read that failed.
+    pub(crate) fn is_lasting(self) -> bool {
+        !matches!(self, Self::Attribute | Self::Export | Self::Lookup | Self::Limit)
+    }
+
     pub(crate) fn is_label_of_lasting(label: &str) -> bool {
-        KINDS.iter().any(|kind| {
-            kind.2 == label && !matches!(kind.0, Self::Attribute | Self::Export | Self::Lookup | Self::Limit)
-        })
+        KINDS.iter().any(|kind| kind.2 == label && kind.0.is_lasting())
     }
 
     fn of(mark: char) -> Option<Self> {

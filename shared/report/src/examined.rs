@@ -1,7 +1,5 @@
 //! A stack as a report of many sees it: checked or not, and where each of its findings belongs.
 
-use std::collections::HashSet;
-
 use driftfold_drift::{Finding, StackId, StackResult, Tier};
 use serde::Serialize;
 
@@ -51,7 +49,8 @@ impl Examined {
         match &self.result {
             Some(result) if result.drifted() > 0 => Standing::Drifted,
             Some(result) if result.unchecked() == 0 && self.problem.is_none() => {
-                let is_watched = (result.baseline || self.stack.is_terraform()) && result.potential() == 0;
+                let is_watched =
+                    (result.baseline || self.stack.is_terraform()) && result.potential() == 0 && !result.has_gaps();
                 if is_watched { Standing::Clean } else { Standing::Unwatched }
             }
             _ => Standing::Unchecked,
@@ -69,9 +68,7 @@ impl Examined {
     /// How many resources were read in full, and how many there are.
     pub(crate) fn compared(&self) -> (usize, usize) {
         let Some(result) = &self.result else { return (0, 0) };
-        let skipped: HashSet<&str> =
-            result.findings.iter().filter(|it| it.tier == Tier::Skipped).map(Finding::owner).collect();
-        (if self.problem.is_some() { 0 } else { result.resources.saturating_sub(skipped.len()) }, result.resources)
+        (if self.problem.is_some() { 0 } else { result.compared() }, result.resources)
     }
 }
 

@@ -20,6 +20,9 @@ impl Display for Told<'_> {
         let by = &signature.by;
         let what = match event {
             Event::Check { trigger, .. } => format!("found by {}", trigger.label()),
+            Event::Birth { born, findings, .. } if born.is_empty() && !findings.is_empty() => {
+                "accepted as a deploy's own work".to_owned()
+            }
             Event::Birth { born, updated, .. } => {
                 format!("a deploy made the baseline of {} resource(s), and moved that of {}", born.len(), updated.len())
             }

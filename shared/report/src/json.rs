@@ -12,6 +12,8 @@ use crate::suggestion::Suggestion;
 pub struct Checked {
     pub stack: String,
     pub drifted: usize,
+    #[serde(flatten)]
+    pub coverage: Option<Coverage>,
     /// Absent when the baseline was not consulted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<bool>,
@@ -26,6 +28,29 @@ pub struct Checked {
     pub error: Option<String>,
 }
 
+/// The counts are of resources.
+#[derive(Debug, Serialize)]
+pub struct Coverage {
+    resources: usize,
+    compared: usize,
+    unchecked: usize,
+    stale: usize,
+    /// There is no gap of any kind.
+    complete: bool,
+}
+
+impl Coverage {
+    fn of(result: &StackResult) -> Self {
+        Self {
+            resources: result.resources,
+            compared: result.compared(),
+            unchecked: result.unchecked(),
+            stale: result.stale(),
+            complete: !result.has_gaps(),
+        }
+    }
+}
+
 impl Checked {
     pub fn new(result: StackResult, view: View) -> Self {
         let (stack, drifted) = (result.stack.label(), result.drifted());
@@ -37,6 +62,7 @@ impl Checked {
                     stack,
                     drifted,
                     baseline,
+                    coverage: Some(Coverage::of(&result)),
                     managed_by: result.managed_by,
                     findings: result.findings,
                     ..Self::default()
@@ -54,6 +80,8 @@ pub struct Recorded {
     pub wrote: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline_path: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub accepted: Vec<Finding>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub refused: bool,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -1,6 +1,6 @@
 //! A check for a pull request or a job summary. An account's text is only ever inside code, where it cannot link or mention.
 
-use driftfold_drift::{Finding, Severity};
+use driftfold_drift::{Finding, Severity, StackResult};
 
 use crate::examined::{Shelf, Standing};
 use crate::text::Inert;
@@ -15,7 +15,10 @@ const LONGEST_SPAN: usize = 500;
 /// `has_baselines` says whether they were consulted.
 pub fn document(stacks: &[Examined], has_baselines: bool) -> String {
     let standing = |stack: &Examined| match stack.standing() {
-        Standing::Unwatched if !has_baselines => Standing::Clean,
+        Standing::Unwatched if !has_baselines => match stack.result.as_ref().is_some_and(StackResult::has_gaps) {
+            true => Standing::Unchecked,
+            false => Standing::Clean,
+        },
         standing => standing,
     };
     let count = |wanted| stacks.iter().filter(|stack| standing(stack) == wanted).count();
@@ -48,7 +51,7 @@ fn parts(stack: &Examined, standing: Standing) -> Vec<String> {
             "It has no baseline, so undeclared values are not watched. `driftfold record` makes one.\n".to_owned(),
         );
     }
-    let listed = findings.iter().filter(|(shelf, finding)| *shelf < Shelf::Gap || finding.is_coverage_gap());
+    let listed = findings.iter().filter(|(shelf, finding)| *shelf < Shelf::Gap || finding.is_gap());
     parts.extend(listed.map(|(shelf, finding)| entry(&stack.stack.name, *shelf, finding)));
     let ignored = findings.iter().filter(|(shelf, _)| *shelf == Shelf::Ignored).count();
     parts.extend((ignored > 0).then(|| format!("{ignored} finding(s) are ignored.\n")));

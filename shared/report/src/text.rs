@@ -35,7 +35,7 @@ const INFORMATIONAL: [(Tier, &str); 6] = [
     (Tier::Ignored, "covered by an ignore rule"),
     (Tier::ReadGap, "declared but unverifiable, not drift"),
     (Tier::Unresolved, "the declared value is not known"),
-    (Tier::Skipped, "not read"),
+    (Tier::Skipped, "not read, or not in the baseline"),
 ];
 
 pub struct Report<'a> {
@@ -155,9 +155,10 @@ impl Report<'_> {
             .filter(|(tier, ..)| count(*tier) > 0)
             .map(|(tier, ..)| format!("{}={}", tier.name(), count(*tier)));
         let counts = counts.collect::<Vec<_>>().join(" ");
-        let unread = self.result.unchecked();
-        let (style, mut verdict) = match (drifted, potential) {
-            (0, 0) => (if unread == 0 { GREEN } else { YELLOW }, "CLEAN".to_owned()),
+        let (style, verdict) = match (drifted, potential) {
+            (0, 0) if self.result.has_gaps() => (YELLOW, "INCOMPLETE".to_owned()),
+            (0, _) if self.result.has_gaps() => (YELLOW, format!("INCOMPLETE — {potential} potential drift")),
+            (0, 0) => (GREEN, "CLEAN".to_owned()),
             (0, _) => (YELLOW, format!("CLEAN — {potential} potential drift")),
             (_, 0) => (RED, format!("{drifted} drift(s) ({counts})")),
             _ => (
@@ -165,14 +166,26 @@ impl Report<'_> {
                 format!("{} findings — {drifted} drift ({counts}) + {potential} potential drift", drifted + potential),
             ),
         };
-        if unread > 0 {
-            verdict.push_str(&format!(" — {unread} of {} resources not checked", self.result.resources));
-        }
+        let verdict = if self.result.stack_deleted { verdict } else { format!("{verdict} — {}", self.coverage()) };
         if drifted + potential == 0 {
             return writeln!(out, "result: {style}{verdict}{style:#}");
         }
         let rule = "─".repeat("result: ".len() + verdict.chars().count());
         writeln!(out, "\n{rule}\nresult: {style}{verdict}{style:#}\n{rule}")
+    }
+
+    /// `8 of 10 resources compared, 2 not checked`.
+    fn coverage(&self) -> String {
+        let result = self.result;
+        let (compared, unchecked) = (result.compared(), result.unchecked());
+        let gaps = [
+            (unchecked, "not checked"),
+            (result.resources.saturating_sub(compared + unchecked), "with nothing to read"),
+            (result.stale(), "in need of `driftfold record`"),
+            (result.uncompared(), "value(s) not known"),
+        ];
+        let gaps = gaps.into_iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}"));
+        format!("{compared} of {} resources compared{}", result.resources, gaps.collect::<String>())
     }
 
     fn footer(&self, out: &mut Formatter) -> fmt::Result {
@@ -193,7 +206,8 @@ impl Report<'_> {
         let findings: Vec<&Finding> = self.result.findings.iter().filter(|finding| finding.tier == tier).collect();
         let mut reasons: BTreeMap<&str, usize> = BTreeMap::new();
         for finding in findings.iter().filter(|_| tier > Tier::Ignored) {
-            let reason = finding.gap.map(|gap| gap.label()).or(finding.note.as_deref());
+            let watched = (tier == Tier::Unresolved && finding.watched).then_some("unchanged since the record");
+            let reason = finding.gap.map(|gap| gap.label()).or(watched).or(finding.note.as_deref());
             *reasons.entry(reason.unwrap_or_default()).or_default() += 1;
         }
         let reasons: Vec<String> = reasons.iter().map(|(reason, count)| format!("{} {count}", Inert(reason))).collect();

@@ -28,6 +28,7 @@ impl View {
     /// A deleted or unread resource matters to both sides.
     pub fn shows(self, finding: &Finding) -> bool {
         match finding.ignored_from.unwrap_or(finding.tier) {
+            Tier::Undeclared if finding.loosely_declared => true,
             Tier::Declared | Tier::ReadGap | Tier::Unresolved => !self.undeclared_only,
             Tier::Undeclared | Tier::Added | Tier::AtDefault | Tier::Generated => self.shows_undeclared(),
             Tier::Skipped if finding.child_type.is_some() || finding.parent_logical_id.is_some() => {

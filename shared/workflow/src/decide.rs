@@ -27,7 +27,11 @@ impl Checker<'_> {
     ) -> Result<(bool, Recording), Error> {
         let inherited = match self.store.load::<Baseline>(&stack.info.id).await? {
             None => self.inherited_baseline(stack).await?,
-            Some(_) => None,
+            Some(ours) if ours.is_of(&stack.info.id) => None,
+            Some(void) => {
+                self.store.archive(&void).await?;
+                None
+            }
         };
         if let Some(unread) = inherited.as_ref().and_then(|theirs| theirs.first_unread(stack)) {
             return Err(Error::WouldLoseInherited(unread.to_owned()));

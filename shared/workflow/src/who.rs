@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 use driftfold_aws::{CallError, Lookup, Session};
+use driftfold_drift::baseline::Pending;
 use driftfold_drift::trail::{Call, ChangedBy, Confidence, Suspect, recorded_in};
 use driftfold_drift::{Finding, Stack};
 
@@ -28,6 +29,8 @@ pub struct Inquiry<'a> {
     stack: &'a Stack,
     /// A call before the first is at most probable, and one before the second does not count.
     since: [Option<DateTime<Utc>>; 2],
+    /// Set when every call until then is wanted, and not only the one that made a change.
+    until: Option<DateTime<Utc>>,
     calls: Vec<Call>,
     /// Why the history could not be read, by region.
     failures: BTreeMap<String, CallError>,
@@ -43,7 +46,7 @@ impl<'a> Inquiry<'a> {
         };
         // CloudTrail's times are whole seconds.
         let since = since.map(|at| at.map(|at| at.trunc_subsecs(0)));
-        Self { session, stack, since, calls: noted, failures: BTreeMap::new(), unasked: BTreeSet::new() }
+        Self { session, stack, since, until: None, calls: noted, failures: BTreeMap::new(), unasked: BTreeSet::new() }
     }
 
     /// A lookup that fails loses the name, and nothing else.
@@ -68,28 +71,29 @@ impl<'a> Inquiry<'a> {
         (by.confidence == Confidence::Exact).then_some(by)
     }
 
-    /// The resources that may have been written to from the given times on, by anyone but AWS and the stack's own roles.
-    ///
-    /// Where the history may not be read at all, only the calls that events have told of count.
-    pub(crate) async fn touched(
-        mut self,
-        findings: &[(&Finding, DateTime<Utc>)],
-    ) -> Result<BTreeSet<String>, CallError> {
-        let suspects: Vec<Suspect> = findings.iter().map(|(finding, _)| Suspect::of(self.stack, finding)).collect();
-        let wanted = suspects.iter().zip(findings).map(|(suspect, (finding, _))| (suspect, *finding));
-        self.look_up(wanted.collect(), LOOKUPS_FOR_A_BIRTH).await;
-        if let Some(error) = self.failures.values().find(|error| !error.is_refusal()) {
-            return Err(error.clone());
+    /// The resources that may have been written to while their values were in doubt, by anyone but AWS and the stack's
+    /// own roles. Where the lookups run out, a write is assumed.
+    pub(crate) async fn touched(mut self, pending: &[&Pending]) -> Result<BTreeSet<String>, CallError> {
+        let findings =
+            pending.iter().flat_map(|pending| pending.findings.iter().map(move |finding| (finding, pending)));
+        let suspects: Vec<_> = findings.map(|(it, pending)| (Suspect::of(self.stack, it), it, pending)).collect();
+        self.until = pending.iter().map(|pending| pending.until).max();
+        self.look_up(suspects.iter().map(|(suspect, finding, _)| (suspect, *finding)).collect(), LOOKUPS_FOR_A_BIRTH)
+            .await;
+        if let Some((_, error)) = self.failures.pop_first() {
+            return Err(error);
         }
         let is_ours = |role: &String| self.stack.resources.iter().any(|it| it.read.physical_id.as_ref() == Some(role));
         self.calls
             .retain(|call| !call.actor.role.as_ref().is_some_and(|it| it.starts_with(SERVICE_ROLES) || is_ours(it)));
-        let is_touched = |(suspect, (_, since)): &(&Suspect, &(&Finding, DateTime<Utc>))| {
-            self.calls.iter().any(|call| call.time >= since.trunc_subsecs(0) && suspect.is_named_by(call))
-        };
-        let touched =
-            suspects.iter().zip(findings).filter(is_touched).map(|(_, (finding, _))| finding.owner().to_owned());
-        Ok(touched.chain(self.unasked.iter().cloned()).collect())
+        let mut touched = self.unasked;
+        for (suspect, finding, pending) in suspects {
+            let period = pending.since.trunc_subsecs(0)..=pending.until;
+            if self.calls.iter().any(|call| period.contains(&call.time) && suspect.is_named_by(call)) {
+                touched.insert(finding.owner().to_owned());
+            }
+        }
+        Ok(touched)
     }
 
     fn blame(&self, suspect: &Suspect) -> ChangedBy {
@@ -124,18 +128,20 @@ impl<'a> Inquiry<'a> {
         lookups: usize,
     ) -> Result<(), CallError> {
         let (region, [_, since], most_pages) = (self.session.region(region), self.since, lookups / 3);
-        let writes = region.writes(Lookup { resource_name: None, since, most_pages, is_enough: &|_| false }).await?;
+        let until = self.until;
+        let everything = Lookup { resource_name: None, since, until, most_pages, is_enough: &|_| false };
+        let writes = region.writes(everything).await?;
         self.calls.extend(writes.calls);
         let (mut left, mut asked) = (lookups - most_pages, BTreeSet::new());
         for (suspect, finding) in wanted.iter().filter(|_| !writes.is_whole) {
             let owner = self.stack.resources.iter().find(|resource| resource.logical_id == finding.owner());
             let Some(name) = owner.and_then(|resource| resource.read.physical_id.as_deref()) else { continue };
-            if self.blame(suspect).confidence == Confidence::Exact || !asked.insert(name) {
+            if until.is_none() && self.blame(suspect).confidence == Confidence::Exact || !asked.insert(name) {
                 continue;
             }
-            let is_enough = &|calls: &[Call]| suspect.blame(calls).confidence == Confidence::Exact;
+            let is_enough = &|calls: &[Call]| until.is_none() && suspect.blame(calls).confidence == Confidence::Exact;
             let own = region
-                .writes(Lookup { resource_name: Some(name), since, most_pages: left.min(most_pages), is_enough })
+                .writes(Lookup { resource_name: Some(name), most_pages: left.min(most_pages), is_enough, ..everything })
                 .await?;
             left -= own.pages;
             self.calls.extend(own.calls);

@@ -29,6 +29,7 @@ def running_estate(running_sandbox):
             "SlackSecretArn": secret["ARN"],
             "SlackRoutes": ROUTES,
             "DebounceSeconds": "1",
+            "TrailLagSeconds": "1",
             "ChangeEvents": "true",
         }
         deployment = Deployment.deploy(running_sandbox, **parameters)

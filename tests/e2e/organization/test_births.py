@@ -42,12 +42,65 @@ def test_a_real_stack_in_a_member_is_read_whole_under_the_templates_policies(est
     assert estate.open(stack) == ["confirmed WorkerRole.Policies"]
 
 
-def test_a_late_event_records_nothing(estate):
-    video = estate.channels(ago=timedelta(minutes=11))
+def test_a_deploy_from_before_the_first_sweep_records_nothing(estate):
+    video = estate.channels(ago=LONG_AGO)
 
     estate.announce(video.stack, "CREATE_COMPLETE")
 
     assert (estate.stored("baselines", video.stack), estate.open(video.stack)) == (None, UNRECORDED)
+
+
+def test_a_deploy_whose_event_was_lost_gets_its_birth_from_the_next_sweep(sandbox, estate):
+    key = f"accounts/{PRODUCTION}.json"
+    account = json.loads(estate.hub.read(key)) | {"digestedAt": (datetime.now(UTC) - timedelta(days=3)).isoformat()}
+    estate.hub.write(key, json.dumps(account).encode())
+    video = estate.channels("Live", "Spare", ago=timedelta(hours=5))
+    sandbox.cloudtrail.add(video.written(at=datetime.now(UTC) - timedelta(hours=2)))
+
+    estate.sweep()
+
+    assert sorted(estate.stored("baselines", video.stack)["resources"]) == ["Live", "Spare"]
+    assert estate.open(video.stack) == UNRECORDED
+
+
+def test_values_stay_potential_and_unannounced_until_cloudtrail_has_caught_up(sandbox, estate):
+    video = estate.channels("Live", "Spare", ago=timedelta(minutes=3))
+    with estate.set_to(TrailLagSeconds="900"):
+        run_checks(estate.hub, message=check_request(video.stack, "stack-event"))
+        assert (len(estate.open(video.stack)), estate.alerts()) == (4, [])
+        sandbox.backstage.sqs.purge_queue(QueueUrl=estate.hub.priority_queue.url)
+
+    sandbox.cloudtrail.add(video.written(at=datetime.now(UTC) - timedelta(minutes=2)))
+    estate.sweep()
+
+    assert estate.open(video.stack) == UNRECORDED
+    assert [transitions(alert) for alert in estate.alerts()] == [[it.replace("potential", "opened") for it in UNRECORDED]]
+
+
+def test_values_stay_potential_while_cloudtrail_may_not_be_asked(sandbox, estate):
+    video = estate.channels()
+
+    with sandbox.faults.inject(Fault("cloudtrail", "LookupEvents", error="AccessDeniedException", status=400)):
+        estate.announce(video.stack, "CREATE_COMPLETE")
+    assert (estate.open(video.stack), len(estate.alerts())) == (UNRECORDED, 1)
+
+    estate.sweep()
+    assert (estate.open(video.stack), [alert["kind"] for alert in estate.alerts()]) == ([], ["resolved"])
+
+
+def test_a_value_from_a_dynamic_reference_is_renewed_by_a_deploy_and_then_watched(estate):
+    video = estate.channels()
+    video.stack.template["Resources"]["Live"]["Properties"]["PlaybackMode"] = "{{resolve:ssm:/mode}}"
+    estate.announce(video.stack, "CREATE_COMPLETE")
+
+    video.set(PlaybackMode="resolved anew")
+    video.stack.deployed(Live="UPDATE")
+    estate.announce(video.stack)
+    assert (estate.open(video.stack), estate.alerts()) == ([], [])
+
+    video.set(PlaybackMode="set by hand")
+    estate.sweep()
+    assert estate.open(video.stack) == ["confirmed Live.PlaybackMode"]
 
 
 def test_a_replayed_event_records_nothing(estate):
@@ -118,7 +171,7 @@ def test_a_passing_fault_costs_neither_the_birth_nor_an_alert(sandbox, estate, o
     estate.hub.wait_for_checks()
 
     assert (list(estate.stored("baselines", video.stack)["resources"]), estate.alerts()) == (["Live"], [])
-    assert [entry["kind"] for entry in reports(operator, "history")] == ["birth"]
+    assert [entry["kind"] for entry in reports(operator, "history")] == ["birth", "birth"]
 
 
 def test_a_stack_made_again_does_not_inherit_the_baseline_of_its_namesake(sandbox, estate):
@@ -126,7 +179,7 @@ def test_a_stack_made_again_does_not_inherit_the_baseline_of_its_namesake(sandbo
     estate.announce(video.stack, "CREATE_COMPLETE")
     video.stack.status = "DELETE_COMPLETE"
     again = CannedStack(video.stack.name, video.stack.template, video.stack.physical_ids, account=PRODUCTION)
-    sandbox.cloudformation.add_stack(again).deployed(timedelta(minutes=11), Live="CREATE")
+    sandbox.cloudformation.add_stack(again).deployed(LONG_AGO, Live="CREATE")
     video.set(PlaybackMode="LOOP")
 
     estate.sweep()
@@ -196,7 +249,7 @@ def test_a_deleted_stack_is_archived_without_an_alarm(estate, operator):
 
     assert (estate.alerts(), estate.hub.stored_keys("baselines/"), estate.hub.stored_keys("results/")) == ([], [], [])
     assert (json.loads(estate.hub.read(archived)), len(estate.hub.stored_keys("archive/"))) == (born, 2)
-    assert [entry["kind"] for entry in reports(operator, "history", by_event.name)] == ["birth", "archive"]
+    assert [entry["kind"] for entry in reports(operator, "history", by_event.name)] == ["birth", "birth", "archive"]
 
 
 def test_the_findings_of_a_deleted_stack_are_closed(estate):

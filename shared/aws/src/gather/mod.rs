@@ -13,6 +13,7 @@ mod survey;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
+use chrono::{DateTime, Utc};
 use driftfold_drift::catalog::Knowledge;
 use driftfold_drift::reading::Scope;
 use driftfold_drift::snapshot::{Gap, GapReason, Lookups, Neighbours, ResourceRead, SNAPSHOT_VERSION, StackInfo};
@@ -138,7 +139,13 @@ impl<'a> Gatherer<'a> {
         resources: Vec<StackResource>,
     ) -> Result<Snapshot, GatherError> {
         let mut snapshot = empty_snapshot(without_secrets(stack, &self.passed_to(stack).await?));
-        snapshot.resources = resources.into_iter().map(unread).collect();
+        // Where no resource's own time accounts for the last deploy, those times rule nothing out.
+        let is_accounted_for = resources.iter().any(|resource| resource.updated_at >= stack.deployed_at);
+        let dated = resources.into_iter().map(|resource| {
+            let deployed_at = resource.updated_at.filter(|_| is_accounted_for).or(stack.deployed_at);
+            unread(resource, deployed_at)
+        });
+        snapshot.resources = dated.collect();
         self.add_exports(template, &mut snapshot).await;
         Ok(snapshot)
     }
@@ -190,9 +197,12 @@ fn empty_snapshot(stack: StackInfo) -> Snapshot {
 }
 
 /// A resource that CloudFormation itself is changing, or failed to, says nothing about drift.
-fn unread(resource: StackResource) -> (String, ResourceRead) {
+fn unread(resource: StackResource, deployed_at: Option<DateTime<Utc>>) -> (String, ResourceRead) {
     let status = resource.status.as_str();
     let is_in_place = status.ends_with("_COMPLETE") && !matches!(status, "DELETE_COMPLETE" | "ROLLBACK_COMPLETE");
     let gap = (!is_in_place || resource.physical_id.is_none()).then(|| Gap::new(GapReason::NotDeployed, status));
-    (resource.logical_id, ResourceRead { physical_id: resource.physical_id, gap, ..ResourceRead::default() })
+    (
+        resource.logical_id,
+        ResourceRead { physical_id: resource.physical_id, deployed_at, gap, ..ResourceRead::default() },
+    )
 }

@@ -84,7 +84,8 @@ impl Gatherer<'_> {
             let listings = join_all(knowledge.children.iter().map(|rule| self.answers.to(&rule.calls, scope.clone())));
             drop(self.in_time(listings).await);
         }
-        ResourceRead { physical_id: physical_id.map(str::to_owned), ..read }
+        let deployed_at = snapshot.resources.get(&declaration.logical_id).and_then(|unread| unread.deployed_at);
+        ResourceRead { physical_id: physical_id.map(str::to_owned), deployed_at, ..read }
     }
 
     pub(super) fn scope_of(&self, declaration: &Declaration, all: &[Declaration], snapshot: &Snapshot) -> Scope {

@@ -1,26 +1,27 @@
-//! The baseline that a deploy makes: what AWS put on the resources that it created, and on the paths that it changed.
+//! The baseline that a deploy makes. Its read is watched at once, and what only CloudTrail can vouch for is pending.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use super::record::place_of;
-use super::{Baseline, Proposal, Recording, ResourceBaseline, Signature};
+use super::record::{Doubts, uncovered};
+use super::{Baseline, Pending, Proposal, ResourceBaseline, Signature};
 use crate::deploys::Deployed;
 use crate::diff::check;
-use crate::finding::{Finding, Severity, Tier};
+use crate::finding::{Finding, Severity};
 use crate::ignore::IgnoreRules;
-use crate::path::{is_within, select};
+use crate::path::is_within;
+use crate::result::StackResult;
 use crate::stack::{Resource, Stack};
 
-/// What is known of a deploy that has just ended.
+/// What is known of the deploys that the baseline has not taken in.
 #[derive(Clone, Copy)]
 pub struct Evidence<'a> {
     pub deployed: &'a BTreeMap<String, Deployed>,
-    /// The findings of the last check.
-    pub open: &'a [Finding],
-    /// The resources that someone has written to since, by logical id.
-    pub touched: &'a BTreeSet<String>,
+    pub last_check: Option<&'a StackResult>,
+    /// When the reads of the stack had all ended.
+    pub read_by: DateTime<Utc>,
 }
 
 #[derive(Debug)]
@@ -29,7 +30,16 @@ pub struct Birth {
     /// Logical ids.
     pub born: Vec<String>,
     pub updated: Vec<String>,
-    pub accepted: Vec<Finding>,
+}
+
+/// A resource whose entry is to be made anew.
+#[derive(Clone, Copy)]
+struct Due {
+    is_new: bool,
+    /// A write by hand from then on could be among what is new in its read.
+    since: DateTime<Utc>,
+    /// The last check compared all of it, so what that had open is older than the deploy.
+    was_vouched_for: bool,
 }
 
 impl Baseline {
@@ -41,98 +51,120 @@ impl Baseline {
         evidence: Evidence,
         signature: &Signature,
     ) -> Option<Birth> {
-        let due = stack.resources.iter().filter_map(|resource| Some((resource, evidence.is_new(resource, previous)?)));
-        let due: BTreeMap<&str, (&Resource, bool)> = due.map(|it| (it.0.logical_id.as_str(), it)).collect();
+        let previous = previous.filter(|previous| previous.is_of(&stack.info.id));
+        let due = stack.resources.iter().filter_map(|it| Some((it.logical_id.as_str(), evidence.due(it, previous)?)));
+        let due: BTreeMap<&str, Due> = due.collect();
         if due.is_empty() {
             return None;
         }
-        let is_born = |id: &str| due.get(id).is_some_and(|(_, is_new)| *is_new);
-        let mut before = previous.cloned().unwrap_or_default();
-        before.keep_only(|id| !is_born(id) && stack.resources.iter().any(|resource| resource.logical_id == id));
+        let is_born = |id: &str| due.get(id).is_some_and(|due| due.is_new);
+        let before = previous.map(|previous| previous.as_if_replaced(is_born));
+        let renewed = renewed(stack, before.as_ref(), ignore, evidence, &due, signature);
 
-        let accepts = |Proposal { finding, .. }: &Proposal| {
-            let Some((resource, is_new)) = due.get(finding.owner()) else { return false };
-            let is_of_the_deploy = |then| evidence.is_news(finding) && follows_a_change(finding, then, resource);
-            finding.severity < Severity::High
-                && !evidence.touched.contains(finding.owner())
-                && (*is_new || before.of(resource).is_some_and(is_of_the_deploy))
-        };
-        let mut recording = Self::record(stack, Some(&before), ignore, &accepts, signature);
-        for Proposal { finding, .. } in &mut recording.declined {
-            finding.unrecorded &= !evidence.open.iter().any(|then| then.is_confirmed() && then.is_same_as(finding));
-            recording.baseline.decline(finding);
+        let mut baseline = Self { resources: BTreeMap::new(), ..renewed.clone() };
+        for resource in &stack.resources {
+            let id = &resource.logical_id;
+            let entry = match due.contains_key(id.as_str()) {
+                true => renewed.resources.get(id).cloned(),
+                false => previous.and_then(|previous| previous.carried_over(resource)),
+            };
+            baseline.resources.extend(entry.map(|entry| (id.clone(), entry)));
         }
-        let unsettled = with_other_verdicts(stack, ignore, &recording);
-
-        let accepted: Vec<Finding> = recording.accepted.into_iter().map(|proposal| proposal.finding).collect();
-        let Self { resources: mut entries, known_properties, .. } = recording.baseline;
-        for (id, (resource, is_new)) in &due {
-            match before.resources.get_mut(*id).filter(|_| !is_new && unsettled.contains(*id)) {
-                Some(entry) => entry.keep(accepted.iter().filter(|finding| finding.logical_id == *id)),
-                None => before.resources.extend(entries.remove_entry(*id)),
+        let mut missing = uncovered(stack, &baseline.resources);
+        if let Some(previous) = previous {
+            baseline.known_properties.extend(previous.known_properties.clone());
+            baseline.accepted.clone_from(&previous.accepted);
+            let is_kept = |id: &str| !is_born(id) && baseline.resources.contains_key(id);
+            baseline.accepted.retain(|place, _| place.split(['.', '/']).next().is_some_and(is_kept));
+            for newcomer in stack.resources.iter().filter(|resource| previous.is_older_than(resource)) {
+                missing.remove(&newcomer.logical_id);
             }
-            let known = known_properties.get(&resource.knowledge.type_name).cloned().unwrap_or_default();
-            before.known_properties.entry(resource.knowledge.type_name.clone()).or_insert(known);
         }
-        before.accepted.extend(accepted.iter().map(|finding| (place_of(finding), signature.clone())));
+        baseline.uncovered = Some(missing);
         let (born, updated) = due.keys().map(|id| (*id).to_owned()).partition(|id| is_born(id));
-        let Signature { by, at, reason } = signature.clone();
-        let baseline = Self { stack: stack.info.id.clone(), recorded_at: at, recorded_by: by, reason, ..before };
-        Some(Birth { baseline, born, updated, accepted })
+        Some(Birth { baseline, born, updated })
     }
 
-    fn keep_only(&mut self, is_kept: impl Fn(&str) -> bool) {
-        self.resources.retain(|id, _| is_kept(id));
-        self.accepted.retain(|place, _| place.split(['.', '/']).next().is_some_and(&is_kept));
+    /// A replacement may keep the physical id.
+    fn as_if_replaced(&self, is_born: impl Fn(&str) -> bool) -> Self {
+        let mut copy = self.clone();
+        for (_, entry) in copy.resources.iter_mut().filter(|(id, _)| is_born(id)) {
+            *entry = ResourceBaseline { physical_id: None, pending: None, ..std::mem::take(entry) };
+        }
+        copy
     }
+}
+
+/// A baseline of today's reads that accepts nothing, with what the deploy may have set as pending.
+fn renewed(
+    stack: &Stack,
+    before: Option<&Baseline>,
+    ignore: &IgnoreRules,
+    evidence: Evidence,
+    due: &BTreeMap<&str, Due>,
+    signature: &Signature,
+) -> Baseline {
+    let comparison = check(stack, before);
+    let doubts: HashSet<&String> = comparison.doubts.iter().map(|doubt| &doubt.id).collect();
+    let reported: HashSet<&String> =
+        comparison.findings.iter().filter(|it| it.is_potential()).map(|it| &it.id).collect();
+    let mut open: HashMap<&str, Vec<&Finding>> = HashMap::new();
+    for finding in evidence.last_check.into_iter().flat_map(StackResult::announced) {
+        open.entry(&finding.logical_id).or_default().push(finding);
+    }
+    let recording = Baseline::record_with(stack, before, ignore, &|_| false, signature, Doubts::All);
+    let mut baseline = recording.baseline;
+    for Proposal { finding, .. } in recording.declined.into_iter().filter(|it| it.finding.unrecorded) {
+        let Some(due) = due.get(finding.owner()) else { continue };
+        let earlier = open.get(finding.logical_id.as_str()).filter(|_| !due.is_new).map_or(&[][..], Vec::as_slice);
+        let is_same_drift =
+            |then: &&&Finding| then.is_confirmed() && then.id == finding.id && then.actual == finding.actual;
+        if let Some(drift) = earlier.iter().find(is_same_drift).filter(|drift| drift.tier == finding.tier) {
+            baseline.decline(&Finding { deployed_since: true, ..(*drift).clone() }, before);
+            continue;
+        }
+        // A digest or an unknown that the deploy resolved anew is the deploy's, whatever it was before.
+        let is_reported = reported.contains(&finding.id);
+        let is_older = is_reported && due.was_vouched_for && earlier.iter().any(|then| overlaps(then, &finding));
+        let is_risky = is_reported && finding.severity == Severity::High;
+        if (due.is_new || doubts.contains(&finding.id)) && !is_older && !is_risky {
+            add_pending(&mut baseline, finding, due.since, evidence.read_by);
+        }
+    }
+    baseline
+}
+
+fn overlaps(one: &Finding, other: &Finding) -> bool {
+    is_within(&one.path, &other.path) || is_within(&other.path, &one.path)
+}
+
+fn add_pending(baseline: &mut Baseline, finding: Finding, since: DateTime<Utc>, until: DateTime<Utc>) {
+    let Some(resource) = baseline.resources.get_mut(finding.owner()) else { return };
+    let pending = resource.pending.get_or_insert(Pending { since, until, findings: Vec::new() });
+    (pending.since, pending.until) = (pending.since.min(since), until);
+    pending.findings.retain(|known| known.id != finding.id);
+    pending.findings.push(finding);
 }
 
 impl Evidence<'_> {
-    /// `None` for a resource whose baseline is to stay as it is, or to stay absent.
-    fn is_new(&self, resource: &Resource, previous: Option<&Baseline>) -> Option<bool> {
-        let deployed = self.deployed.get(&resource.logical_id)?;
-        let is_read = resource.read.live.as_ref().is_some_and(Value::is_object) && !resource.read.deleted;
+    /// `None` for a resource whose entry is to stay as it is, or to stay absent.
+    fn due(&self, resource: &Resource, previous: Option<&Baseline>) -> Option<Due> {
+        if !resource.read.live.as_ref().is_some_and(Value::is_object) || resource.read.deleted {
+            return None;
+        }
+        let recorded = previous.and_then(|previous| Some((previous, previous.of(resource)?)));
         // An id that is a secret is masked on our side.
-        let is_that_one =
-            resource.knowledge.secret_id || resource.read.physical_id.as_ref() == Some(&deployed.physical_id);
-        let recorded_at = previous.filter(|previous| previous.of(resource).is_some()).map(|it| it.recorded_at);
-        let is_new = deployed.born_at > recorded_at;
-        let is_updated = recorded_at.is_some_and(|recorded_at| recorded_at < deployed.at);
-        (is_read && is_that_one && (is_new || is_updated)).then_some(is_new)
-    }
-
-    fn is_news(&self, finding: &Finding) -> bool {
-        let overlaps = |then: &Finding| is_within(&finding.path, &then.path) || is_within(&then.path, &finding.path);
-        !self.open.iter().any(|then| then.tier.is_drift() && then.logical_id == finding.logical_id && overlaps(then))
-    }
-}
-
-/// Whether the template has let go of this very value, or has begun to declare the object that it is a field of.
-fn follows_a_change(finding: &Finding, then: &ResourceBaseline, resource: &Resource) -> bool {
-    let path = finding.path.as_str();
-    let is_declared = |declared, path: &str| !select(declared, path).is_empty();
-    let is_newly_declared =
-        |(end, _)| !is_declared(&then.declared, &path[..end]) && is_declared(&resource.declared, &path[..end]);
-    let is_let_go = is_declared(&then.declared, path) && select(&then.live, path).pop() == finding.actual.as_ref();
-    // AWS fills in the fields of an object. A whole entry of a list or map is someone's own.
-    let is_an_entry = path.ends_with(']') || finding.free_form_key;
-    finding.tier == Tier::Undeclared
-        && (is_let_go || !is_an_entry && path.match_indices(['.', '[']).any(is_newly_declared))
-}
-
-/// The resources on which the new baseline would hide a finding, or turn a doubt into a certainty.
-fn with_other_verdicts(stack: &Stack, ignore: &IgnoreRules, recording: &Recording) -> BTreeSet<String> {
-    let verdict = |finding: &Finding| (finding.owner().to_owned(), finding.id.clone(), finding.unrecorded);
-    let left = recording.declined.iter().map(|proposal| &proposal.finding).chain(&recording.standing);
-    let expected: BTreeSet<_> = left.map(verdict).collect();
-    let mut findings = check(stack, Some(&recording.baseline)).findings;
-    ignore.apply(&stack.info.id, &mut findings);
-    let found = findings.iter().filter(|finding| finding.tier.is_drift()).map(verdict).collect();
-    expected.symmetric_difference(&found).map(|(owner, ..)| owner.clone()).collect()
-}
-
-impl ResourceBaseline {
-    fn keep<'f>(&mut self, accepted: impl Iterator<Item = &'f Finding>) {
-        self.kept.extend(accepted.filter_map(|finding| Some((finding.path.clone(), finding.actual.clone()?))));
+        let is_that_one = |deployed: &&Deployed| {
+            resource.knowledge.secret_id || resource.read.physical_id.as_ref() == Some(&deployed.physical_id)
+        };
+        let born_at = self.deployed.get(&resource.logical_id).filter(is_that_one).and_then(|it| it.born_at);
+        if let Some(since) = born_at.filter(|at| recorded.is_none_or(|(previous, _)| *at > previous.recorded_at)) {
+            return Some(Due { is_new: true, since, was_vouched_for: false });
+        }
+        let (previous, entry) = recorded.filter(|(previous, _)| previous.is_behind(resource))?;
+        let is_gap = |it: &Finding| it.owner() == resource.logical_id && (it.is_stale() || it.is_coverage_gap());
+        let vouching = self.last_check.filter(|check| check.baseline && !check.findings.iter().any(is_gap));
+        let since = vouching.map_or_else(|| previous.deployed_at(entry), |check| check.checked_at);
+        Some(Due { is_new: false, since, was_vouched_for: vouching.is_some() })
     }
 }

@@ -1,6 +1,7 @@
 //! What a stack's resources looked like when someone accepted them.
 
 mod birth;
+mod pending;
 mod record;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,9 +11,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::birth::{Birth, Evidence};
+pub use self::pending::Pending;
 pub use self::record::{Novelty, Proposal, Recording};
 use crate::diff::added::Family;
 use crate::diff::normalise::Normalised;
+use crate::diff::redeploy::Redeploy;
+use crate::path::{select, top_property};
 use crate::snapshot::{Listing, StackId};
 use crate::stack::{Resource, Stack};
 use crate::unknown::spelled_out;
@@ -31,6 +35,9 @@ pub struct Baseline {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub accepted: BTreeMap<String, Signature>,
     pub resources: BTreeMap<String, ResourceBaseline>,
+    /// The resources that the stack had, and of which nothing is held. `None` in a baseline that does not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uncovered: Option<BTreeSet<String>>,
     /// For each type, the top-level properties that it had then. One that AWS adds later is not confirmed drift.
     pub known_properties: BTreeMap<String, Vec<String>>,
 }
@@ -41,6 +48,11 @@ pub struct Baseline {
 pub struct ResourceBaseline {
     pub resource_type: String,
     pub physical_id: Option<String>,
+    /// As in the read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deployed_at: Option<DateTime<Utc>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub references: BTreeMap<String, String>,
     pub declared: Value,
     /// The whole normalised read, folded values included.
     pub live: Value,
@@ -50,6 +62,17 @@ pub struct ResourceBaseline {
     /// Paths in `live` that nobody accepted.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub unrecorded: BTreeSet<String>,
+    /// The same, for values that a deploy may have set. They are potential drift however harmless they look.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub unvouched: BTreeSet<String>,
+    /// Paths in `kept` whose value a deploy may have removed, so that a revert must not bring it back.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub outdated: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pending: Option<Pending>,
+    /// It is made from another tool's baseline and today's read, so it says nothing of declared values.
+    #[serde(skip)]
+    pub(crate) is_rebuilt: bool,
     /// Paths in `live` that had appeared since an earlier record, and were not accepted. They stay confirmed drift.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub appeared: BTreeSet<String>,
@@ -81,6 +104,42 @@ pub struct Signature {
 }
 
 impl Baseline {
+    /// A stack that is made again under its name has another id. One that is known by name alone has none.
+    pub fn is_of(&self, stack: &StackId) -> bool {
+        let uuid = |stack: &StackId| stack.id.splitn(3, '/').nth(2).map(str::to_owned);
+        uuid(&self.stack).zip(uuid(stack)).is_none_or(|(ours, theirs)| ours == theirs)
+    }
+
+    /// Whether the resource, of which nothing is held, came since the baseline was made.
+    pub(crate) fn is_older_than(&self, resource: &Resource) -> bool {
+        self.resources.contains_key(&resource.logical_id)
+            || match &self.uncovered {
+                Some(uncovered) => !uncovered.contains(&resource.logical_id),
+                None => resource.read.deployed_at > Some(self.recorded_at),
+            }
+    }
+
+    /// Whether a deploy has touched the resource since its entry was made, or may have.
+    pub fn is_behind(&self, resource: &Resource) -> bool {
+        self.of(resource).is_some_and(|recorded| self.redeploy(resource, recorded).has_touched)
+    }
+
+    /// Every deploy until then is in the entry.
+    pub fn deployed_at(&self, recorded: &ResourceBaseline) -> DateTime<Utc> {
+        recorded.deployed_at.unwrap_or(self.recorded_at)
+    }
+
+    pub(crate) fn redeploy(&self, resource: &Resource, recorded: &ResourceBaseline) -> Redeploy {
+        Redeploy::new(resource, recorded, resource.read.deployed_at > Some(self.deployed_at(recorded)))
+    }
+
+    /// The entry, for a baseline whose `recorded_at` is later.
+    fn carried_over(&self, resource: &Resource) -> Option<ResourceBaseline> {
+        let mut recorded = self.resources.get(&resource.logical_id)?.clone();
+        recorded.deployed_at = recorded.deployed_at.or(resource.read.deployed_at.map(|it| it.min(self.recorded_at)));
+        Some(recorded)
+    }
+
     /// A replaced resource has no baseline.
     pub fn of(&self, resource: &Resource) -> Option<&ResourceBaseline> {
         self.resources.get(&resource.logical_id).filter(|recorded| {
@@ -94,17 +153,19 @@ impl Baseline {
 
     /// Whether the two differ in anything but their signatures.
     pub fn differs_from(&self, other: &Self) -> bool {
-        (&self.stack, &self.resources, &self.known_properties)
-            != (&other.stack, &other.resources, &other.known_properties)
+        (&self.stack, &self.resources, &self.uncovered, &self.known_properties)
+            != (&other.stack, &other.resources, &other.uncovered, &other.known_properties)
     }
 }
 
 impl ResourceBaseline {
-    /// What could not be read this time is taken from `earlier`.
-    fn new(stack: &Stack, resource: &Resource, normalised: &Normalised, earlier: Option<&Self>) -> Self {
+    /// What could not be read this time is taken from `previous`.
+    fn new(stack: &Stack, resource: &Resource, normalised: &Normalised, previous: Option<&Baseline>) -> Self {
         let mut new = Self {
             resource_type: resource.knowledge.type_name.clone(),
             physical_id: resource.read.physical_id.clone(),
+            deployed_at: resource.read.deployed_at,
+            references: resource.read.references.clone(),
             declared: sorted(&spelled_out(&resource.declared)),
             live: normalised.live.clone(),
             ..Self::default()
@@ -112,16 +173,11 @@ impl ResourceBaseline {
         for (property, key, _) in &normalised.stack_tags {
             new.stack_tags.entry(property.clone()).or_default().insert(key.clone());
         }
+        let earlier = previous.and_then(|previous| previous.of(resource));
         for property in resource.read.unread.keys() {
             // A deploy since then may have changed it.
-            let known = earlier.filter(|then| {
-                !then.unrecorded.contains(property)
-                    && !then.appeared.contains(property)
-                    && then.declared == new.declared
-            });
-            match known.map(|then| then.live.get(property)) {
-                Some(Some(value)) => new.live[property] = value.clone(),
-                Some(None) => {}
+            match earlier.filter(|_| previous.is_some_and(|previous| !previous.is_behind(resource))) {
+                Some(earlier) => new.take_over(property, earlier),
                 None => drop(new.unrecorded.insert(property.clone())),
             }
         }
@@ -133,6 +189,32 @@ impl ResourceBaseline {
             new.children.insert(type_name.clone(), RecordedChildren::new(&family, listing, then));
         }
         new
+    }
+
+    /// Takes all that an earlier entry says of a top-level property.
+    fn take_over(&mut self, property: &str, earlier: &Self) {
+        if let Some(value) = earlier.live.get(property) {
+            self.live[property] = value.clone();
+        }
+        let inside = |paths: &BTreeSet<String>| -> Vec<String> {
+            paths.iter().filter(|path| top_property(path) == property).cloned().collect()
+        };
+        self.kept.extend(earlier.kept.clone().into_iter().filter(|(path, _)| top_property(path) == property));
+        self.unrecorded.extend(inside(&earlier.unrecorded));
+        self.unvouched.extend(inside(&earlier.unvouched));
+        self.outdated.extend(inside(&earlier.outdated));
+        self.appeared.extend(inside(&earlier.appeared));
+    }
+
+    /// Whether the top-level property could be read when the entry was made.
+    pub(crate) fn has_read(&self, property: &str) -> bool {
+        !self.unrecorded.contains(property) || self.live.get(property).is_some()
+    }
+
+    /// Whether the resource had this very value, or this absence, with no declaration and not as drift.
+    pub(crate) fn was_undeclared(&self, path: &str, value: Option<&Value>) -> bool {
+        let is_drift = self.appeared.contains(path) || self.kept.contains_key(path);
+        !is_drift && select(&self.declared, path).is_empty() && select(&self.live, path).pop() == value
     }
 }
 

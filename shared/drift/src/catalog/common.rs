@@ -22,6 +22,8 @@ pub(crate) struct Common {
     pub off_words: Vec<String>,
     pub unset_words: Vec<String>,
     secret_endings: Vec<String>,
+    fixed_attributes: Vec<String>,
+    changing_attributes: Vec<String>,
     pub policy_additions: Vec<Value>,
     #[serde(skip)]
     by_name: Vec<(Vec<WildMatch>, Vec<Clause>)>,
@@ -60,6 +62,12 @@ impl Common {
 
     pub fn holds_under_any_name(&self, clause: &Clause) -> bool {
         self.clauses_for("", false).into_iter().any(|general| std::ptr::eq(general, clause))
+    }
+
+    pub fn is_fixed_attribute(&self, type_name: &str, attribute: &str) -> bool {
+        let name = format!("{type_name}.{attribute}");
+        let is_among = |globs: &[String]| globs.iter().any(|glob| WildMatch::new(glob).matches(&name));
+        is_among(&self.fixed_attributes) && !is_among(&self.changing_attributes)
     }
 
     /// Case and punctuation aside, so that `DB_PASSWORD` and `dbPassword` both count.

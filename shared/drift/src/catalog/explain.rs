@@ -125,8 +125,10 @@ fn list_facts(knowledge: &Knowledge, shape: &Shape, parent: &str, found: &mut BT
 fn clause_as_written(clause: &Clause) -> Value {
     let mut written = as_written(clause);
     if let Value::Object(fields) = &mut written {
-        // These two are plain switches, whose `false` was never written.
-        fields.retain(|name, value| !(matches!(name.as_str(), "moves" | "rejected" | "unlisted") && *value == false));
+        // These are plain switches, whose `false` was never written.
+        fields.retain(|name, value| {
+            !(matches!(name.as_str(), "moves" | "preset" | "rejected" | "unlisted") && *value == false)
+        });
         fields.insert("file".to_owned(), clause.origin.name.split(": ").next().into());
     }
     written

@@ -51,6 +51,8 @@ pub(crate) struct Clause {
     pub lookup: Option<String>,
     pub generated: Option<bool>,
     pub aws_adds: Vec<Value>,
+    /// For a top-level property: AWS gives each new resource its `default`, and it can be deleted.
+    pub preset: bool,
 
     // Who else sets it.
     pub moves: bool,

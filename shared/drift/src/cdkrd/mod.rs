@@ -28,7 +28,7 @@ impl CdkrdBaseline {
         let signature = Signature { by: "cdkrd".to_owned(), at: self.captured_at.unwrap_or_default(), reason: None };
         let mut baseline = Baseline::of_reads(stack, None, &signature);
         let mut loud = check(stack, None).findings;
-        loud.retain(|finding| finding.tier == Tier::Undeclared);
+        loud.retain(|finding| finding.tier == Tier::Undeclared && finding.actual.is_some());
         for_each_resource(stack, |resource, read| {
             let id = &resource.logical_id;
             let recorded_id = self.recorded_physical_ids.get(id).map(|id| Value::from(id.as_str()));
@@ -42,6 +42,9 @@ impl CdkrdBaseline {
                 return;
             };
             let Some(then) = baseline.resources.get_mut(id) else { return };
+            // Deploys are then held against the time of their record.
+            then.deployed_at = then.deployed_at.filter(|_| self.captured_at.is_none());
+            then.is_rebuilt = true;
             self.rebuild(subject, loud.iter().filter(|finding| finding.logical_id == *id), then);
             for (type_name, children) in &mut then.children {
                 let family = Family { stack, parent: resource, type_name };

@@ -8,6 +8,7 @@ use super::judge::{APPEARED, CHANGED, REMOVED, judge};
 use super::normalise::{Normalised, normalise};
 use super::place::Subject;
 use super::recorded::Recorded;
+use super::redeploy::Redeploy;
 use crate::baseline::{RecordedChildren, ResourceBaseline};
 use crate::catalog::{Children, evaluate};
 use crate::finding::{CHILD_MARK, Finding, Severity, Tier};
@@ -27,6 +28,7 @@ pub(super) fn findings(stack: &Stack, parent: &Resource, baseline: Option<&Resou
                 Finding {
                     note: Some(format!("cannot list its {type_name}: {gap}")),
                     child_type: Some(type_name.clone()),
+                    watched: baseline.is_some_and(|then| then.children.contains_key(type_name)),
                     ..super::skipped(gap)
                 },
             )),
@@ -63,6 +65,7 @@ impl Family<'_> {
                     tier: Tier::Skipped,
                     severity: Severity::Info,
                     model_read_failed: true,
+                    watched: true,
                     ..finding
                 });
             }
@@ -89,7 +92,8 @@ impl Family<'_> {
     pub fn changes(&self, child: &Child, then: &Value) -> Vec<Finding> {
         let baseline = ResourceBaseline { declared: json!({}), live: then.clone(), ..ResourceBaseline::default() };
         self.as_resource(child, |subject, normalised| {
-            let findings = judge(subject, normalised, Some(Recorded::new(subject, &baseline, None)));
+            let redeploy = Redeploy::new(subject.resource, &baseline, false);
+            let findings = judge(subject, normalised, Some(Recorded::new(subject, &baseline, None, redeploy))).findings;
             findings.into_iter().filter(Finding::is_confirmed).collect()
         })
     }

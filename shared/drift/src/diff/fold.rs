@@ -8,12 +8,13 @@ use serde_json::Value;
 use super::layout::{Layout, is_tag_property};
 use super::ownership::{self, Ownership};
 use super::place::{Basis, Place, Prefer};
+use super::severity::Assessment;
 use super::siblings::EffectKind;
 use super::walk::agrees_fully;
 use super::{generated, reference};
 use crate::catalog::{Clause, Pattern, common, evaluate};
 use crate::compare::{self, Sameness};
-use crate::finding::Tier;
+use crate::finding::{Severity, Tier};
 use crate::unknown::Unknown;
 use crate::value::{as_number, as_switch, embedded_json, is_empty, items, same_scalar, scalar_text};
 
@@ -25,15 +26,17 @@ pub(crate) struct Fold {
     pub note: Option<String>,
     /// Whether a baseline holds the value still.
     pub is_watched: bool,
+    /// The value says the same as its absence, so it is no change when it appears.
+    pub is_default: bool,
 }
 
 impl Fold {
     fn new(tier: Tier, rule: impl Into<Arc<str>>) -> Self {
-        Self { tier, rule: rule.into(), note: None, is_watched: true }
+        Self { tier, rule: rule.into(), note: None, is_watched: true, is_default: tier == Tier::AtDefault }
     }
 
     pub fn unwatched(rule: &Arc<str>, note: String) -> Self {
-        Self { tier: Tier::Generated, rule: Arc::clone(rule), note: Some(note), is_watched: false }
+        Self { tier: Tier::Generated, rule: Arc::clone(rule), note: Some(note), is_watched: false, is_default: false }
     }
 }
 
@@ -46,6 +49,18 @@ pub(crate) enum Folding {
 }
 
 pub(crate) fn fold(place: &Place) -> Folding {
+    match by_rules(place) {
+        // It has come since the read that it is held against, so AWS did not pick it at creation.
+        Folding::Folded(Fold { is_watched: true, is_default: false, .. })
+            if place.basis == Basis::Record && place.declared.is_none() && place.rules.is_expected() =>
+        {
+            Folding::Loud
+        }
+        folding => folding,
+    }
+}
+
+fn by_rules(place: &Place) -> Folding {
     let Some(live) = place.live else { return Folding::Empty };
     match ownership::of(place) {
         Some(Ownership::Within(fold)) => return Folding::Folded(fold),
@@ -203,8 +218,14 @@ fn without_own_rule(place: &Place, live: &Value) -> Folding {
         inner if inner.is_object() || inner.is_array() => {
             by_parts(&Place { live: Some(inner), ..place.clone() }, inner)
         }
-        scalar if !has_default && is_unset(scalar) => at_default("off or unset"),
+        // A switch that was turned on and off again reads `false`. A number may be a limit that was not there before.
+        scalar if !has_default && is_unset(scalar) => Folding::Folded(Fold {
+            is_default: as_number(scalar).is_none(),
+            ..Fold::new(Tier::AtDefault, "off or unset")
+        }),
+        // Anyone can give a policy the name of its role, so no grant is folded on a guess.
         scalar => generated::rule_for(place, scalar)
+            .filter(|_| Assessment::of(&Place { declared: None, ..place.clone() }).severity() < Severity::High)
             .map_or(Folding::Loud, |rule| Folding::Folded(Fold::new(Tier::Generated, rule))),
     };
     match by_content {
@@ -244,13 +265,21 @@ fn by_parts(place: &Place, live: &Value) -> Folding {
     }
     let weight = |part: &Folding| match part {
         Folding::Empty => 0,
-        Folding::Folded(fold) if fold.tier == Tier::AtDefault => 1,
-        Folding::Folded(_) => 2,
-        Folding::Unverifiable(_) => 3,
-        Folding::Loud => 4,
+        Folding::Folded(fold) if fold.is_default => 1,
+        Folding::Folded(fold) if !fold.is_watched => 2,
+        Folding::Folded(fold) if fold.tier == Tier::AtDefault => 3,
+        Folding::Folded(_) => 4,
+        Folding::Unverifiable(_) => 5,
+        Folding::Loud => 6,
     };
     match parts.into_iter().max_by_key(weight) {
-        Some(Folding::Folded(fold)) => Folding::Folded(Fold { is_watched: true, note: None, ..fold }),
+        // AWS may bring an object along with a value that it moves by itself.
+        Some(Folding::Folded(fold)) => Folding::Folded(Fold {
+            is_watched: true,
+            is_default: fold.is_default || !fold.is_watched,
+            note: None,
+            ..fold
+        }),
         other => other.unwrap_or(Folding::Empty),
     }
 }

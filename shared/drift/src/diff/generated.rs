@@ -9,9 +9,6 @@ use crate::value::any_leaf;
 /// Shorter texts are found inside others by chance.
 const DISTINCTIVE_LENGTH: usize = 8;
 
-/// A guess, which does not hold for a value that has appeared since a baseline with no deploy.
-pub(crate) const ECHO: &str = "repeats a declared value";
-
 /// The name of the rule that explains the value.
 pub(crate) fn rule_for(place: &Place, live: &Value) -> Option<&'static str> {
     let text = live.as_str()?;
@@ -35,7 +32,7 @@ pub(crate) fn rule_for(place: &Place, live: &Value) -> Option<&'static str> {
         && !place.rules.is_free_form()
         && any_leaf(subject.declared, &mut |leaf| echoes(leaf))
     {
-        Some(ECHO)
+        Some("repeats a declared value")
     } else {
         None
     }

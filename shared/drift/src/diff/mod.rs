@@ -4,22 +4,26 @@ pub(crate) mod absence;
 pub(crate) mod added;
 pub(crate) mod fold;
 mod generated;
-mod judge;
+pub(crate) mod judge;
 pub(crate) mod layout;
 pub(crate) mod lists;
 pub(crate) mod normalise;
 pub(crate) mod ownership;
 pub(crate) mod place;
 pub(crate) mod recorded;
+pub(crate) mod redeploy;
 pub(crate) mod reference;
 mod severity;
 pub(crate) mod siblings;
 pub(crate) mod site;
+mod stale;
 pub(crate) mod walk;
+mod watch;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use self::judge::Judgement;
 use self::normalise::{Normalised, normalise};
 use self::place::Subject;
 use self::recorded::Recorded;
@@ -33,34 +37,55 @@ use crate::stack::{Resource, Stack};
 #[derive(Debug, Default)]
 pub struct Comparison {
     pub findings: Vec<Finding>,
+    /// The values that a deploy may have set, and that no baseline vouches for, each as potential drift.
+    pub doubts: Vec<Finding>,
     /// The account lookups that would have settled something, by their names in a snapshot's `lookups`.
     pub wanted_lookups: BTreeSet<String>,
 }
 
-pub fn check(stack: &Stack, baseline: Option<&Baseline>) -> Comparison {
-    let mut findings = Vec::new();
+pub fn check(stack: &Stack, stored: Option<&Baseline>) -> Comparison {
+    let baseline = stored.filter(|baseline| baseline.is_of(&stack.info.id));
+    let (mut findings, mut doubts) = (Vec::new(), Vec::new());
     let wanted_lookups = for_each_resource(stack, |resource, read| {
         let recorded = baseline.and_then(|baseline| baseline.of(resource));
         let Some((subject, normalised)) = read else {
-            return findings.push(about(resource, unread(resource, recorded)));
+            let watched = baseline.is_some_and(|baseline| baseline.resources.contains_key(&resource.logical_id));
+            let finding = unread(resource, recorded);
+            return findings
+                .push(about(resource, Finding { watched: watched && finding.is_coverage_gap(), ..finding }));
         };
-        let known_properties = baseline.and_then(|baseline| baseline.known_properties(resource));
-        let then = recorded.map(|recorded| Recorded::new(subject, recorded, known_properties));
-        let own = judge::judge(subject, normalised, then).into_iter().chain(unread_properties(resource));
-        findings.extend(own.map(|finding| about(resource, finding)));
-        findings.extend(added::findings(stack, resource, recorded));
+        let then = baseline.zip(recorded).map(|(baseline, recorded)| {
+            let redeploy = baseline.redeploy(resource, recorded);
+            Recorded::new(subject, recorded, baseline.known_properties(resource), redeploy)
+        });
+        let Judgement { findings: mut own, doubts: own_doubts } = judge::judge(subject, normalised, then);
+        let mut children = added::findings(stack, resource, recorded);
+        match (stored, recorded) {
+            (None, _) => {}
+            (Some(_), Some(_)) => own.extend(own_doubts.iter().map(stale::of_value)),
+            (Some(_), None) => {
+                own.iter_mut().chain(&mut children).for_each(|finding| stale::confirm(finding, resource, baseline));
+                own.push(stale::of_resource(resource, baseline));
+            }
+        }
+        own.extend(unread_properties(resource, recorded));
+        findings.extend(own.into_iter().map(|finding| about(resource, finding)).chain(children));
+        doubts.extend(own_doubts.into_iter().map(|doubt| about(resource, doubt)));
     });
     for finding in &mut findings {
         if let Some(gap) = stack.neighbours.gap.as_ref().filter(|_| could_be_another_stacks(finding)) {
             let note = Some(format!("another stack may declare this, and they could not be read: {gap}"));
+            finding.watched = baseline.is_some_and(|baseline| baseline.resources.contains_key(&finding.logical_id));
             (finding.tier, finding.severity, finding.unrecorded) = (Tier::Skipped, Severity::Info, false);
             (finding.gap, finding.note) = (Some(gap.reason), note);
         }
+    }
+    for finding in findings.iter_mut().chain(&mut doubts) {
         finding.redacted = finding.desired.iter().chain(&finding.actual).any(holds_mask);
         finding.stack_path = stack.path.clone().filter(|_| finding.construct_path.is_some());
         finding.assign_id(&stack.info.id);
     }
-    Comparison { findings, wanted_lookups }
+    Comparison { findings, doubts, wanted_lookups }
 }
 
 /// Whether a rule or attachment in some other stack could explain the finding.
@@ -98,10 +123,13 @@ fn unread(resource: &Resource, recorded: Option<&ResourceBaseline>) -> Finding {
     skipped(resource.read.gap.as_ref().unwrap_or(&Gap::new(unexplained, "")))
 }
 
-fn unread_properties(resource: &Resource) -> impl Iterator<Item = Finding> {
-    resource.read.unread.iter().map(|(property, gap)| match gap.reason {
+fn unread_properties(resource: &Resource, recorded: Option<&ResourceBaseline>) -> impl Iterator<Item = Finding> {
+    resource.read.unread.iter().map(move |(property, gap)| match gap.reason {
         GapReason::OptIn => Finding { tier: Tier::ReadGap, path: property.clone(), gap: None, ..skipped(gap) },
-        _ => Finding { path: property.clone(), ..skipped(gap) },
+        _ => {
+            let watched = recorded.is_some_and(|recorded| recorded.has_read(property));
+            Finding { path: property.clone(), watched, ..skipped(gap) }
+        }
     })
 }
 

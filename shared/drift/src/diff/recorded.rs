@@ -1,6 +1,6 @@
 //! A resource's baseline, read again under today's rules.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use serde_json::Value;
@@ -9,81 +9,122 @@ use super::absence::Excuse;
 use super::fold::{Folding, fold};
 use super::layout::Layout;
 use super::place::{Basis, Place, Subject, Via};
+use super::redeploy::Redeploy;
 use super::severity::Assessment;
 use super::walk::{Event, GO_ON, walk};
 use crate::baseline::ResourceBaseline;
 use crate::finding::{ArrayDelta, ChangedElement, Element};
-use crate::masking::same_text;
-use crate::unknown::{Unknown, mark_unknowns};
-use crate::value::{is_empty, same_scalar};
+use crate::path::select;
+use crate::unknown::Unknown;
+use crate::value::is_empty;
 
 /// One undeclared value as it was recorded.
 pub(crate) struct Entry {
     pub value: Value,
     pub was_folded: bool,
+    /// It was a known default, and not only harmless.
+    pub was_default: bool,
     pub is_watched: bool,
     pub is_nested: bool,
     /// How much its disappearance would matter.
     pub if_gone: Assessment,
+    /// For a value that is kept from an earlier record: the change to it that was seen, and not accepted.
+    pub declined: Option<Value>,
 }
 
 pub(crate) struct Recorded<'a> {
     pub baseline: &'a ResourceBaseline,
     /// The top-level properties that the type had when the baseline was made.
     pub known_properties: Option<&'a [String]>,
+    pub redeploy: Redeploy,
     /// By path. An entry is taken out when its place is visited.
     pub entries: BTreeMap<String, Entry>,
-    /// Declared paths that the recorded read lacked.
-    absent: BTreeSet<String>,
-    /// The top-level properties whose declaration has changed since.
-    redeclared: BTreeSet<String>,
+    /// The live values that their declaration did not pin down, by [`key_of`].
+    loose: BTreeMap<String, Value>,
+    /// The outermost list around each of those.
+    lists: BTreeMap<String, Value>,
+    /// Declared paths that the recorded read lacked, and why if that was no drift.
+    absent: BTreeMap<String, Option<Excuse>>,
 }
 
 impl<'a> Recorded<'a> {
-    pub fn new(subject: &Subject, baseline: &'a ResourceBaseline, known_properties: Option<&'a [String]>) -> Self {
-        let mut declared = baseline.declared.clone();
-        mark_unknowns(&mut declared);
-        let names =
-            [&declared, subject.declared].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
-        let redeclared =
-            names.filter(|name| !is_same_declaration(&declared[name], &subject.declared[name])).cloned().collect();
-        let (mut entries, mut absent) = (BTreeMap::new(), BTreeSet::new());
-        let then = Subject { declared: &declared, live: &baseline.live, ..*subject };
+    pub fn new(
+        subject: &Subject,
+        baseline: &'a ResourceBaseline,
+        known_properties: Option<&'a [String]>,
+        redeploy: Redeploy,
+    ) -> Self {
+        let (mut entries, mut absent) = (BTreeMap::new(), BTreeMap::new());
+        let (mut loose, mut lists) = (BTreeMap::new(), BTreeMap::new());
+        let then = Subject { declared: &redeploy.earlier_declaration, live: &baseline.live, ..*subject };
         let _ = walk(&then.root(), &mut |place, event| {
-            match event {
-                Event::Undeclared => entries.extend(entry(place).map(|entry| (place.path().by_identity(), entry))),
-                Event::Absent(_) => drop(absent.insert(place.path().by_position())),
-                Event::Differs if place.live.is_none() => drop(absent.insert(place.path().by_position())),
+            match (event, place.live) {
+                (Event::Undeclared, _) => entries.extend(entry(place).map(|entry| (place.path().by_identity(), entry))),
+                (Event::Absent(excuse), _) => drop(absent.insert(position_of(place), Some(excuse))),
+                (Event::Differs, None) => drop(absent.insert(position_of(place), None)),
+                (Event::Unverifiable(_) | Event::Equivalent, Some(live)) => {
+                    loose.insert(key_of(&redeploy, place), live.clone());
+                    if let Some((list, elements)) = outermost_list(place) {
+                        lists.entry(position_of(list)).or_insert_with(|| elements.clone());
+                    }
+                }
                 _ => {}
             }
             GO_ON
         });
-        for (path, value) in &baseline.kept {
-            let is_nested = path.contains(['.', '[']);
-            let if_gone = Assessment::at(subject, path, value);
-            entries.insert(
-                path.clone(),
-                Entry { value: value.clone(), was_folded: false, is_watched: true, is_nested, if_gone },
-            );
+        let mut recorded = Self { baseline, known_properties, redeploy, entries, loose, lists, absent };
+        recorded.overlay_declined(subject);
+        recorded
+    }
+
+    /// The recorded read holds what nobody accepted, too.
+    fn overlay_declined(&mut self, subject: &Subject) {
+        for (path, value) in &self.baseline.kept {
+            let seen = self.entries.remove(path).map(|entry| entry.value);
+            let entry = Entry {
+                value: value.clone(),
+                was_folded: false,
+                was_default: false,
+                is_watched: true,
+                is_nested: path.contains(['.', '[']),
+                if_gone: Assessment::at(subject, path, value),
+                declined: seen.or_else(|| select(&self.baseline.live, path).pop().cloned()),
+            };
+            self.entries.insert(path.clone(), entry);
         }
-        entries.retain(|path, _| !baseline.unrecorded.contains(path) && !baseline.appeared.contains(path));
-        Self { baseline, known_properties, entries, absent, redeclared }
+        self.entries.retain(|path, _| !self.baseline.appeared.contains(path));
     }
 
-    /// A deploy has changed something in the resource's declaration.
-    pub fn was_redeployed(&self) -> bool {
-        !self.redeclared.is_empty()
+    /// What was live at a place whose declaration leaves room for several values.
+    pub fn loose_value(&self, place: &Place) -> Option<&Value> {
+        // An earlier release may have taken an attribute for known.
+        let as_declared = || {
+            let path = place.path().by_identity();
+            let live = select(&self.baseline.live, &path).pop()?;
+            (select(&self.redeploy.earlier_declaration, &path) == [live]).then_some(live)
+        };
+        self.loose.get(&key_of(&self.redeploy, place)).or_else(as_declared)
     }
 
-    pub fn was_redeclared(&self, property: &str) -> bool {
-        self.redeclared.contains(property)
+    /// Which live element stands for which unknown one is a guess, so a list that is only reordered has not changed.
+    pub fn is_in_unchanged_list(&self, place: &Place) -> bool {
+        outermost_list(place).is_some_and(|(list, _)| {
+            self.lists.get(&position_of(list)).is_some_and(|recorded| change(list, recorded) == Change::None)
+        })
+    }
+
+    /// Whether the unknown that is declared here stood for no value at all.
+    pub fn was_unset(&self, place: &Place) -> bool {
+        matches!(self.absent.get(&position_of(place)), Some(Some(Excuse::Unknown(_))))
     }
 
     /// Whether a declared value that is now absent, with an excuse, was there when the baseline was made.
     pub fn was_returned(&self, place: &Place, excuse: Excuse) -> bool {
+        let path = place.path();
         excuse != Excuse::Empty
-            && !self.was_redeclared(place.path().property())
-            && !place.ancestry().any(|above| self.absent.contains(&above.path().by_position()))
+            && !self.redeploy.has_redeclared(path.property())
+            && !self.baseline.unrecorded.contains(path.property())
+            && !place.ancestry().any(|above| self.absent.contains_key(&position_of(above)))
             && !self.lacked_all_of(place)
     }
 
@@ -92,45 +133,45 @@ impl<'a> Recorded<'a> {
         let Some(Value::Object(fields)) = place.declared else { return false };
         let lacked = |name: &String| {
             let field = place.key(name);
-            field.declared.is_none() || self.absent.contains(&field.path().by_position()) || self.lacked_all_of(&field)
+            field.declared.is_none() || self.absent.contains_key(&position_of(&field)) || self.lacked_all_of(&field)
         };
         !fields.is_empty() && fields.keys().all(lacked)
     }
 }
 
-fn entry(place: &Place) -> Option<Entry> {
-    let value = place.live?;
-    let (was_folded, is_watched) = match fold(place) {
-        Folding::Empty => return None,
-        Folding::Folded(_) if is_empty(value) => return None,
-        Folding::Folded(fold) => (true, fold.is_watched),
-        Folding::Unverifiable(_) | Folding::Loud => (false, true),
-    };
-    let if_gone = Assessment::of(&Place { declared: Some(value), live: None, ..place.clone() });
-    Some(Entry { value: value.clone(), was_folded, is_watched, is_nested: place.is_nested(), if_gone })
+fn position_of(place: &Place) -> String {
+    place.path().by_position()
 }
 
-/// A value that is unknown or masked on one side is no sign of a deploy.
-fn is_same_declaration(then: &Value, now: &Value) -> bool {
-    match (then, now) {
-        _ if Unknown::whole(then).or(Unknown::whole(now)).is_some() => !then.is_null() && !now.is_null(),
-        (Value::Object(then), Value::Object(now)) => {
-            then.len() == now.len()
-                && then.iter().all(|(name, value)| now.get(name).is_some_and(|now| is_same_declaration(value, now)))
-        }
-        (Value::Array(then), Value::Array(now)) => {
-            then.len() == now.len() && then.iter().zip(now).all(|(a, b)| is_same_declaration(a, b))
-        }
-        (Value::String(a), Value::String(b)) => {
-            same_text(a, b) || Unknown::in_text(a).or(Unknown::in_text(b)).is_some()
-        }
-        _ => then == now || same_scalar(then, now),
-    }
+/// A declared position holds for as long as the property is not declared anew. An element's name may be what changed.
+fn key_of(redeploy: &Redeploy, place: &Place) -> String {
+    let path = place.path();
+    if redeploy.has_redeclared(path.property()) { path.by_identity() } else { path.by_position() }
+}
+
+fn outermost_list<'p>(place: &Place<'p>) -> Option<(&'p Place<'p>, &'p Value)> {
+    let list = place.ancestry().filter(|it| matches!(it.step, Via::Item { .. })).last()?.up?;
+    Some((list, list.live?))
+}
+
+fn entry(place: &Place) -> Option<Entry> {
+    let value = place.live?;
+    let (was_folded, was_default, is_watched) = match fold(place) {
+        Folding::Empty => return None,
+        Folding::Folded(_) if is_empty(value) => return None,
+        Folding::Folded(fold) => (true, fold.is_default, fold.is_watched),
+        Folding::Unverifiable(_) | Folding::Loud => (false, false, true),
+    };
+    let if_gone = Assessment::of(&Place { declared: Some(value), live: None, ..place.clone() });
+    let is_nested = place.is_nested();
+    Some(Entry { value: value.clone(), was_folded, was_default, is_watched, is_nested, if_gone, declined: None })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Change {
     None,
+    /// It is too large to tell.
+    Unknown,
     /// It has only gained parts that AWS may have added.
     Doubtful,
     Certain,
@@ -147,6 +188,7 @@ pub(crate) fn change(place: &Place, recorded: &Value) -> Change {
                 Folding::Loud => Change::Doubtful,
                 _ => Change::None,
             },
+            Event::Unverifiable(Unknown::Limit) => Change::Unknown,
             Event::Owned(_) | Event::Absent(_) | Event::Unverifiable(_) | Event::Equivalent => Change::None,
         });
         if change == Change::Certain { ControlFlow::Break(()) } else { GO_ON }

@@ -10,6 +10,7 @@ mod yaml;
 use serde_json::{Map, Value};
 
 pub use local::NewDefault;
+pub(crate) use resolve::resolve_as_deployed;
 pub use resolve::{Declaration, resolve, secret_outputs};
 
 use crate::value::{any_leaf, scalar_text};

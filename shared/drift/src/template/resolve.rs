@@ -13,7 +13,7 @@ use crate::masking;
 use crate::path::select;
 use crate::snapshot::Snapshot;
 use crate::unknown::{Unknown, mark_unknowns};
-use crate::value::{as_switch, items, same_scalar, scalar_text};
+use crate::value::{any_leaf, as_switch, items, same_scalar, scalar_text, short_digest};
 
 /// One resource as the template declares it.
 #[derive(Clone, Debug)]
@@ -24,10 +24,39 @@ pub struct Declaration {
     /// An object, unless all of it is unknown.
     pub properties: Value,
     pub(crate) conditionals: Vec<Vec<String>>,
+    /// For each top-level property that has dynamic references, a digest of them.
+    pub(crate) references: BTreeMap<String, String>,
+}
+
+/// Which moment's attributes `Fn::GetAtt` gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Attributes {
+    /// Good for finding a resource.
+    Current,
+    /// Those that the deploy saw, which only a fixed attribute still shows.
+    AtDeploy,
 }
 
 /// The resources that the stack should hold, in template order. `snapshot.template` is not read.
 pub fn resolve(template: &Template, snapshot: &Snapshot, catalog: &Catalog) -> Result<Vec<Declaration>, TemplateError> {
+    declarations(template, snapshot, catalog, Attributes::Current)
+}
+
+/// As [`resolve`], for comparing: an attribute that may have changed since the deploy is unknown.
+pub(crate) fn resolve_as_deployed(
+    template: &Template,
+    snapshot: &Snapshot,
+    catalog: &Catalog,
+) -> Result<Vec<Declaration>, TemplateError> {
+    declarations(template, snapshot, catalog, Attributes::AtDeploy)
+}
+
+fn declarations(
+    template: &Template,
+    snapshot: &Snapshot,
+    catalog: &Catalog,
+    attributes: Attributes,
+) -> Result<Vec<Declaration>, TemplateError> {
     let resolver = Resolver::new(template, snapshot, catalog);
     let expanded = match for_each::has_loops(&template.document) {
         true => Cow::Owned(Template {
@@ -37,7 +66,7 @@ pub fn resolve(template: &Template, snapshot: &Snapshot, catalog: &Catalog) -> R
         }),
         false => Cow::Borrowed(template),
     };
-    let mut resolver = Resolver::new(&expanded, snapshot, catalog);
+    let mut resolver = Resolver { attributes, ..Resolver::new(&expanded, snapshot, catalog) };
     resolver.evaluate_conditions()?;
     let mut declarations = Vec::new();
     let mut graph = Dependencies::new();
@@ -77,6 +106,7 @@ pub(super) struct Resolver<'a> {
     pub template: &'a Template,
     pub snapshot: &'a Snapshot,
     catalog: &'a Catalog,
+    attributes: Attributes,
     pub expansion: Expansion,
     /// Those that could be decided.
     conditions: BTreeMap<String, bool>,
@@ -87,7 +117,7 @@ pub(super) struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     fn new(template: &'a Template, snapshot: &'a Snapshot, catalog: &'a Catalog) -> Self {
         let (expansion, conditions, referenced) = Default::default();
-        Self { template, snapshot, catalog, expansion, conditions, referenced }
+        Self { template, snapshot, catalog, attributes: Attributes::Current, expansion, conditions, referenced }
     }
 
     fn declaration(&self, logical_id: &str, resource: &Value) -> Result<Declaration, TemplateError> {
@@ -99,8 +129,10 @@ impl<'a> Resolver<'a> {
             properties if properties.is_object() || Unknown::whole(&properties).is_some() => properties,
             _ => return Err(TemplateError::Shape(format!("the `Properties` of `{logical_id}` are not a mapping"))),
         };
+        let references = reference_digests(&properties);
         mark_unknowns(&mut properties);
         Ok(Declaration {
+            references,
             logical_id: logical_id.to_owned(),
             resource_type: resource_type.to_owned(),
             construct_path: resource["Metadata"]["aws:cdk:path"].as_str().map(str::to_owned),
@@ -215,8 +247,10 @@ impl<'a> Resolver<'a> {
             false => is_identifier && attribute.ends_with("Id") && crate::diff::layout::is_hex_id(id),
         };
         Ok(match (found, read.and_then(|read| read.physical_id.as_deref()).filter(is_answer)) {
-            // Today's value of such an attribute is not the one that the deploy saw.
-            _ if rules.clauses().any(|clause| clause.moves) => Unknown::Attribute.value(),
+            _ if rules.clauses().any(|clause| clause.moves) => Unknown::ChangingAttribute.value(),
+            (Some(value), _) if self.attributes == Attributes::AtDeploy && !knowledge.is_fixed_attribute(attribute) => {
+                if masking::holds_mask(value) { Unknown::Secret } else { Unknown::ChangingAttribute }.value()
+            }
             (Some(value), _) if !value.is_null() => unless_masked(self.expansion.copy(value)?),
             (_, Some(id)) => unless_masked(Value::from(id)),
             _ => Unknown::Attribute.value(),
@@ -231,6 +265,19 @@ fn conditionals(value: &Value) -> Vec<Vec<String>> {
         _ => conditionals(field).into_iter().map(|rest| [vec![name.clone()], rest].concat()).collect(),
     };
     value.as_object().into_iter().flatten().flat_map(inside).collect()
+}
+
+fn reference_digests(properties: &Value) -> BTreeMap<String, String> {
+    let digest = |(name, value): (&String, &Value)| {
+        let mut references = Vec::new();
+        any_leaf(value, &mut |leaf| {
+            let starts = leaf.as_str().unwrap_or_default().split("{{resolve:").skip(1);
+            references.extend(starts.filter_map(|rest| Some(rest.split_once("}}")?.0)));
+            false
+        });
+        (!references.is_empty()).then(|| (name.clone(), short_digest(references.join("\n"), 16)))
+    };
+    properties.as_object().into_iter().flatten().filter_map(digest).collect()
 }
 
 fn unless_masked(value: Value) -> Value {

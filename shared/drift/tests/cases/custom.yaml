@@ -13,6 +13,7 @@
       type: AWS::S3::Bucket
       declared: {}
       live:
+        PublicAccessBlockConfiguration: &blocked {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
         NotificationConfiguration:
           QueueConfigurations: []
           LambdaConfigurations:
@@ -27,6 +28,7 @@
       type: AWS::S3::Bucket
       declared: {}
       live:
+        PublicAccessBlockConfiguration: *blocked
         NotificationConfiguration:
           LambdaConfigurations: [*put]
           QueueConfigurations: [{Event: "s3:ObjectCreated:Put", Queue: "arn:aws:sqs:eu-west-1:444455556666:copies"}]
@@ -41,7 +43,7 @@
     Asked:
       type: AWS::S3::Bucket
       declared: {}
-      live: &delivering {NotificationConfiguration: {EventBridgeConfiguration: {EventBridgeEnabled: true}}}
+      live: &delivering {PublicAccessBlockConfiguration: *blocked, NotificationConfiguration: {EventBridgeConfiguration: {EventBridgeEnabled: true}}}
     Bucket: {type: AWS::S3::Bucket, declared: {}, live: *delivering}
   expect: [potential Bucket.NotificationConfiguration medium]
 

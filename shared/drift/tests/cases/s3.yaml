@@ -19,6 +19,7 @@
       id: shop-receipts
       declared: {BucketName: shop-receipts}
       live:
+        PublicAccessBlockConfiguration: *blocked
         BucketName: shop-receipts
         AnalyticsConfigurations: [{Id: usage, StorageClassAnalysis: {}}]
         InventoryConfigurations:
@@ -42,7 +43,7 @@
     Bucket:
       type: AWS::S3::Bucket
       declared: {NotificationConfiguration: {EventBridgeConfiguration: {}}}
-      live: {NotificationConfiguration: {EventBridgeConfiguration: {EventBridgeEnabled: true}}}
+      live: {PublicAccessBlockConfiguration: *blocked, NotificationConfiguration: {EventBridgeConfiguration: {EventBridgeEnabled: true}}}
   expect: []
 
 - name: deleting the public access block leaves no key, and is reported
@@ -62,8 +63,8 @@
     Locked:
       type: AWS::S3::Bucket
       declared: {ObjectLockEnabled: true}
-      live: {ObjectLockEnabled: true, VersioningConfiguration: {Status: Enabled}}
-    Plain: {type: AWS::S3::Bucket, declared: {}, live: {VersioningConfiguration: {Status: Enabled}}}
+      live: {PublicAccessBlockConfiguration: *blocked, ObjectLockEnabled: true, VersioningConfiguration: {Status: Enabled}}
+    Plain: {type: AWS::S3::Bucket, declared: {}, live: {PublicAccessBlockConfiguration: *blocked, VersioningConfiguration: {Status: Enabled}}}
   expect: [potential Plain.VersioningConfiguration medium]
 
 - name: a lifecycle rule's older spellings come back as the newer ones
@@ -75,6 +76,7 @@
           Rules:
             - {Id: age, Status: Enabled, NoncurrentVersionExpirationInDays: 9, Transition: {StorageClass: GLACIER, TransitionInDays: 40}}
       live:
+        PublicAccessBlockConfiguration: *blocked
         LifecycleConfiguration:
           Rules:
             - {Id: age, Status: Enabled, NoncurrentVersionExpiration: {NoncurrentDays: 9}, Transitions: [{StorageClass: GLACIER, TransitionInDays: 40}]}
@@ -82,6 +84,7 @@
       type: AWS::S3::Bucket
       declared: *older
       live:
+        PublicAccessBlockConfiguration: *blocked
         LifecycleConfiguration:
           Rules:
             - {Id: age, Status: Enabled, NoncurrentVersionExpiration: {NoncurrentDays: 1}, Transitions: [{StorageClass: GLACIER, TransitionInDays: 2}]}
@@ -99,6 +102,7 @@
             - {Event: "s3:ObjectRemoved:*", Queue: &queue "arn:aws:sqs:eu-west-1:111122223333:files"}
             - {Event: "s3:ObjectCreated:*", Queue: *queue, Filter: {S3Key: {Rules: [{Name: suffix, Value: .png}, {Name: prefix, Value: in/}]}}}
       live:
+        PublicAccessBlockConfiguration: *blocked
         NotificationConfiguration:
           QueueConfigurations:
             - {Event: "s3:ObjectCreated:*", Queue: *queue, Filter: {S3Key: {Rules: [{Name: Prefix, Value: in/}, {Name: Suffix, Value: .png}]}}}

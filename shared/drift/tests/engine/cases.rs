@@ -60,22 +60,34 @@ impl Case {
     }
 }
 
+/// With the name of its file.
+fn all_cases() -> Vec<(String, Case)> {
+    let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").read_dir().unwrap();
+    let mut paths: Vec<_> = files.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let mut all = Vec::new();
+    for path in paths {
+        let cases: Vec<Case> = serde_saphyr::from_str(&std::fs::read_to_string(&path).unwrap())
+            .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        all.extend(cases.into_iter().map(|case| (path.file_name().unwrap().display().to_string(), case)));
+    }
+    all
+}
+
+pub fn snapshots() -> Vec<Value> {
+    all_cases().iter().map(|(_, case)| case.snapshot(|resource| resource.live.as_ref())).collect()
+}
+
 #[test]
 fn every_case_reports_what_it_expects_and_no_more() {
     let (mut count, mut failures) = (0, Vec::new());
-    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").read_dir().unwrap() {
-        let path = entry.unwrap().path();
-        let cases: Vec<Case> = serde_saphyr::from_str(&std::fs::read_to_string(&path).unwrap())
-            .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-        for mut case in cases {
-            let mut reported = case.reported();
-            reported.sort();
-            case.expect.sort();
-            count += 1;
-            if reported != case.expect {
-                let file = path.file_name().unwrap().display();
-                failures.push(format!("{file}: {}\n  expected {:?}\n  reported {reported:?}", case.name, case.expect));
-            }
+    for (file, mut case) in all_cases() {
+        let mut reported = case.reported();
+        reported.sort();
+        case.expect.sort();
+        count += 1;
+        if reported != case.expect {
+            failures.push(format!("{file}: {}\n  expected {:?}\n  reported {reported:?}", case.name, case.expect));
         }
     }
     assert!(count > 100, "only {count} cases were found");

@@ -110,7 +110,10 @@ proptest! {
 
     #[test]
     fn a_model_equals_itself((kind, model) in typed_model()) {
-        prop_assert_eq!(loud(&one(kind, model.clone(), model), None), NOTHING);
+        let mut found = findings(&one(kind, model.clone(), model.clone()), None);
+        // A protection that neither side has is reported for its absence, and not as a difference.
+        found.retain(|finding| finding.tier.is_drift() && !(finding.unrecorded && finding.actual.is_none()));
+        prop_assert_eq!(found, []);
     }
 
     #[test]

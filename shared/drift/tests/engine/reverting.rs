@@ -401,7 +401,7 @@ fn what_a_handler_will_not_take_back_is_left_out() {
     snapshot["resources"]["It"]["physicalId"] = json!("name|id|REGIONAL");
     assert_eq!(reverted(&snapshot, None), json!({ "Addresses": ["10.0.0.0/8"] }));
 
-    let bucket = |status, filters| json!({ "VersioningConfiguration": { "Status": status }, "IntelligentTieringConfigurations": [{ "Id": "a", "TagFilters": filters }] });
+    let bucket = |status, filters| json!({ "PublicAccessBlockConfiguration": { "BlockPublicAcls": true }, "VersioningConfiguration": { "Status": status }, "IntelligentTieringConfigurations": [{ "Id": "a", "TagFilters": filters }] });
     let snapshot = one("AWS::S3::Bucket", bucket("Enabled", json!([])), bucket("Suspended", json!([null])));
     assert_eq!(reverted(&snapshot, None), bucket("Enabled", json!([])));
 

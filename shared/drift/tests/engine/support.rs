@@ -1,5 +1,6 @@
 use std::sync::LazyLock;
 
+use chrono::{DateTime, Utc};
 use driftfold_drift::baseline::{Novelty, Proposal, Signature};
 use driftfold_drift::{Baseline, Catalog, Finding, IgnoreRules, Snapshot, Stack, check};
 use serde_json::{Value, json};
@@ -59,4 +60,19 @@ pub fn loud(snapshot: &Value, baseline: Option<&Baseline>) -> Vec<String> {
         findings(snapshot, baseline).iter().filter(|finding| finding.tier.is_drift()).map(line).collect();
     lines.sort();
     lines
+}
+
+/// The places that the baseline cannot vouch for.
+pub fn stale(snapshot: &Value, baseline: &Baseline) -> Vec<String> {
+    findings(snapshot, Some(baseline)).iter().filter(|it| it.is_stale()).map(|it| it.label("Shop")).collect()
+}
+
+pub fn minute(number: i64) -> DateTime<Utc> {
+    DateTime::from_timestamp(number * 60, 0).unwrap()
+}
+
+/// With `It` last touched by a deploy in that minute.
+pub fn deployed(mut snapshot: Value, at: i64) -> Value {
+    snapshot["resources"]["It"]["deployedAt"] = json!(minute(at));
+    snapshot
 }

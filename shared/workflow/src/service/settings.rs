@@ -29,6 +29,8 @@ pub(super) struct Settings {
     pub filter: StackFilter,
     /// `None` when birth baselines are off.
     pub birth_window: Option<TimeDelta>,
+    /// How long a call may take to show in CloudTrail's event history.
+    pub trail_lag: Duration,
     pub debounce: Duration,
     pub calls_per_second: u32,
     pub has_change_events: bool,
@@ -110,6 +112,7 @@ impl Settings {
             role_name: source.required("RoleName")?,
             filter: StackFilter::read(source),
             birth_window: source.switch("BirthBaselines")?.then(|| TimeDelta::minutes(minutes.into())),
+            trail_lag: source.delay("TrailLagSeconds")?,
             debounce: source.delay("DebounceSeconds")?,
             calls_per_second: source
                 .parsed("CallsPerSecond", "a number above 0", |it| it.parse().ok().filter(|it| *it > 0))?,
@@ -135,7 +138,7 @@ mod tests {
             "StackId" => "arn:aws:cloudformation:eu-west-1:111122223333:stack/driftfold/1",
             "Store" | "TopicArn" | "EmailTopicArn" | "ChatTopicArn" | "RoleName" => "any",
             "BirthBaselines" | "ChangeEvents" => "true",
-            "BirthWindowMinutes" | "CallsPerSecond" | "DebounceSeconds" => "10",
+            "BirthWindowMinutes" | "CallsPerSecond" | "DebounceSeconds" | "TrailLagSeconds" => "10",
             _ => "",
         };
         Settings::read(&Source(&|asked| Some(if asked == name { value } else { sound(asked) }.to_owned())))

@@ -41,6 +41,7 @@ pub struct Knowledge {
     listed: Vec<HashMap<String, Listed>>,
     /// The words that rules use to look values up.
     mentioned: BTreeSet<String>,
+    preset: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -157,7 +158,9 @@ impl Knowledge {
             shape.properties.iter().map(listed).collect()
         };
         let listed = schema.shapes.iter().enumerate().map(list).collect();
+        let preset = root.keys.iter().filter(|(_, node)| node.clauses.iter().any(|clause| clause.preset));
         Self {
+            preset: preset.map(|(name, _)| name.clone()).collect(),
             type_name: type_name.to_owned(),
             schema,
             reader: all.iter().find_map(|rules| rules.reader.clone()),
@@ -227,6 +230,21 @@ impl Knowledge {
         let rules = self.at(path);
         let ruled = rules.clauses().find_map(|clause| clause.returned);
         ruled.unwrap_or(is_supplied || !(rules.is_write_only() || rules.is_never_returned()))
+    }
+
+    /// Whether `Fn::GetAtt` gives the same for as long as the resource lives, or until a deploy changes it.
+    pub(crate) fn is_fixed_attribute(&self, attribute: &str) -> bool {
+        let rules = self.at(attribute);
+        let is_settable = rules.shape().is_some() && self.can_set(top_property(attribute)) && !rules.is_read_only();
+        self.stack
+            || rules.is_create_only()
+            || self.schema.identifier.iter().any(|part| part == attribute)
+            || !is_settable && common().is_fixed_attribute(&self.type_name, attribute)
+    }
+
+    /// The top-level properties that AWS gives each new resource.
+    pub(crate) fn preset_properties(&self) -> impl Iterator<Item = &str> {
+        self.preset.iter().map(String::as_str)
     }
 
     pub(crate) fn affects_others(&self) -> bool {

@@ -85,7 +85,13 @@ pub(super) async fn examine_region(region: &Region, account: &str) -> Vec<Diagno
     let mut found = vec![Diagnosis::of(check, read.await, fix)];
     if found.iter().all(|it| it.status == Health::Ok) {
         let lookup = region
-            .writes(Lookup { resource_name: None, since: Some(Utc::now()), most_pages: 1, is_enough: &|_| true })
+            .writes(Lookup {
+                resource_name: None,
+                until: None,
+                since: Some(Utc::now()),
+                most_pages: 1,
+                is_enough: &|_| true,
+            })
             .await;
         let warning = |error| {
             Diagnosis::new(check, Health::Warning, error, "without it, an alert may not say who made the change")

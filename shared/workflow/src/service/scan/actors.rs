@@ -23,8 +23,10 @@ impl Scan<'_> {
         let open = tracked.result.findings.iter_mut().filter(|finding| finding.tier.is_drift());
         let (new, old): (Vec<&mut Finding>, Vec<_>) = open.partition(|finding| ids.contains(&finding.id));
         let last = case.previous.map(|previous| &previous.result);
-        let inquiry =
-            self.inquiry(case, last.map_or(Since::Likely(stack.deployed_at), |it| Since::Check(it.checked_at))).await;
+        // A finding that was held back is older than the last check.
+        let unaware = last.filter(|last| !last.open().any(|then| then.pending && ids.contains(&then.id)));
+        let since = unaware.map_or(Since::Likely(stack.deployed_at), |last| Since::Check(last.checked_at));
+        let inquiry = self.inquiry(case, since).await;
         if let Some(last) = last {
             let known: HashMap<&String, &Finding> = last.open().map(|finding| (&finding.id, finding)).collect();
             for finding in old {

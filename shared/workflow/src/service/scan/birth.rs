@@ -1,112 +1,103 @@
-//! Taking a deploy that has just ended into the baseline.
+//! Taking the deploys that the baseline has not seen into it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_aws::{CallError, DescribedStack, Region};
 use driftfold_drift::baseline::{Birth, Evidence};
 use driftfold_drift::deploys::{Deployed, deployed_since};
 use driftfold_drift::history::Event;
 use driftfold_drift::snapshot::GapReason;
-use driftfold_drift::{Baseline, Finding, Stack};
+use driftfold_drift::status::StatusGroup;
+use driftfold_drift::{Baseline, Resource, Stack};
 
+use super::pending::TRAIL_HISTORY;
 use super::{Case, Scan};
 use crate::Error;
-use crate::who::Since;
+use crate::service::account::Account;
 
-/// A stack says when its last deploy began, and only its events say when that ended.
+/// A resource's time may be that of the start of its deploy, and only the stack's events say when that ended.
 const LONGEST_DEPLOY: TimeDelta = TimeDelta::hours(12);
+/// A resource that an earlier check has seen and given no baseline is tried again for this long. It may be imported.
+const RETRY_BIRTH_FOR: TimeDelta = TimeDelta::days(2);
+
+/// By logical id.
+type Deploys = BTreeMap<String, Deployed>;
 
 impl Scan<'_> {
     /// By CloudFormation's own events and clock, so that it does not matter what set the check off, or how late.
-    pub(super) async fn just_deployed(
+    /// `None` when there is nothing to take in.
+    pub(super) async fn new_deploys(
         self,
+        case: Case<'_>,
         region: &Region,
-        stack: &DescribedStack,
+        described: &DescribedStack,
         baseline: Option<&Baseline>,
-    ) -> Result<BTreeMap<String, Deployed>, Error> {
-        let Some(not_before) = self.hub.settings.birth_window.map(|window| self.started - window) else {
-            return Ok(BTreeMap::new());
-        };
-        // A baseline from well after the deploy began is of a deploy that has ended too long ago.
-        let is_recent = |began| {
-            began > not_before - LONGEST_DEPLOY
-                && baseline.is_none_or(|it| it.recorded_at < began || it.recorded_at > not_before)
-        };
-        if !stack.deployed_at.is_some_and(is_recent) {
-            return Ok(BTreeMap::new());
+    ) -> Result<Option<Deploys>, Error> {
+        let Some(window) = self.hub.settings.birth_window else { return Ok(None) };
+        if described.status_group() != StatusGroup::Settled {
+            return Ok(None);
         }
-        let events = self.unless_worth_waiting(region.stack_events(&stack.info.id.id, not_before).await)?;
-        Ok(deployed_since(&events.unwrap_or_default(), not_before))
+        let baseline = baseline.filter(|baseline| baseline.is_of(&described.info.id));
+        let last_check = case.previous.map(|previous| previous.result.checked_at);
+        let horizon = last_check.map_or(self.started - TRAIL_HISTORY, |at| at.min(self.started - RETRY_BIRTH_FOR));
+        let is_recent =
+            |resource: &Resource, since: DateTime<Utc>| resource.read.deployed_at > Some(since - LONGEST_DEPLOY);
+        let read = || case.stack.resources.iter().filter(|resource| resource.read.live.is_some());
+        let unborn = || read().filter(|resource| baseline.is_none_or(|baseline| baseline.of(resource).is_none()));
+        let is_behind = read().any(|resource| baseline.is_some_and(|baseline| baseline.is_behind(resource)));
+        if !is_behind && !unborn().any(|resource| is_recent(resource, horizon)) {
+            return Ok(None);
+        }
+        // What was there before driftfold is for its owners to record.
+        let account = self.hub.store.state::<Account>(&described.info.id.account).await?;
+        let not_before = horizon.max(account.digested_at.unwrap_or(self.started) - window);
+        if !is_behind && !unborn().any(|resource| is_recent(resource, not_before)) {
+            return Ok(None);
+        }
+        let events = self.unless_worth_waiting(region.stack_events(&described.info.id.id, not_before).await)?;
+        Ok(events.map(|events| deployed_since(&events, not_before)))
     }
 
-    /// A passing fault is worth another try soon. Otherwise the check goes on, and records nothing.
-    fn unless_worth_waiting<T>(self, outcome: Result<T, CallError>) -> Result<Option<T>, Error> {
+    /// A passing fault is worth another try soon. Otherwise the check goes on, and leaves the matter to a later one.
+    pub(super) fn unless_worth_waiting<T>(self, outcome: Result<T, CallError>) -> Result<Option<T>, Error> {
         match outcome {
             Err(error) if error.is_passing() && self.may_try_again_soon() => Err(error.into()),
-            outcome => Ok(outcome.inspect_err(|error| tracing::warn!(%error, "no birth baseline can be made")).ok()),
+            outcome => Ok(outcome.inspect_err(|error| tracing::warn!(%error, "cannot take a deploy in yet")).ok()),
         }
     }
 
-    /// Returns the baseline to check against.
+    /// Returns the baseline to check against. `read_by` is when the stack's reads had ended.
     pub(super) async fn take_in(
         self,
         case: Case<'_>,
         baseline: Option<Baseline>,
-        deployed: &BTreeMap<String, Deployed>,
+        deployed: &Deploys,
+        read_by: DateTime<Utc>,
     ) -> Result<Option<Baseline>, Error> {
         let Case { checker, stack, previous, .. } = case;
-        let (open, signature) = (previous.map_or(&[][..], |it| &it.result.findings), self.signature());
-        let birth = |baseline: Option<&Baseline>, touched: &BTreeSet<String>| {
-            Baseline::after_deploy(
-                stack,
-                baseline,
-                &checker.ignore_rules(),
-                Evidence { deployed, open, touched },
-                &signature,
-            )
+        let evidence = Evidence { deployed, last_check: previous.map(|previous| &previous.result), read_by };
+        let birth = |baseline: Option<&Baseline>| {
+            Baseline::after_deploy(stack, baseline, &checker.ignore_rules(), evidence, &self.signature())
         };
-        let Some(hoped) = birth(baseline.as_ref(), &BTreeSet::new()) else { return Ok(baseline) };
-        let Some(touched) = self.unless_worth_waiting(self.touched(case, &hoped, deployed).await)? else {
-            return Ok(baseline);
-        };
-        // The entry comes first, so that nothing is accepted unseen. It has the deploy's time, so a retry adds no other.
-        if let Some(Birth { born, updated, accepted, .. }) = birth(baseline.as_ref(), &touched) {
-            let mut entry = self.entry(&stack.info.id, Event::Birth { born, updated, findings: accepted });
-            entry.signature.at = deployed.values().map(|it| it.at).max().unwrap_or(self.started);
-            checker.store.add_history(&entry).await?;
+        let Some(Birth { born, updated, .. }) = birth(baseline.as_ref()) else { return Ok(baseline) };
+        if let Some(void) = baseline.as_ref().filter(|baseline| !baseline.is_of(&stack.info.id)) {
+            checker.store.archive(void).await?;
         }
+        // The entry has the deploy's time, so a retry adds no other.
+        let mut entry = self.entry(&stack.info.id, Event::Birth { born, updated, findings: Vec::new() });
+        entry.signature.at = stack.resources.iter().filter_map(|it| it.read.deployed_at).max().unwrap_or(self.started);
+        checker.store.add_history(&entry).await?;
         let update = checker.store.update(&stack.info.id, |current: Option<Baseline>| {
-            let next = birth(current.as_ref(), &touched).map(|birth| birth.baseline);
+            let next = birth(current.as_ref()).map(|birth| birth.baseline);
             (next.clone(), next.or(current))
         });
         Ok(update.await?)
     }
-
-    /// The resources on which a value may be someone's work: since their birth, or for an older one the last check.
-    async fn touched(
-        self,
-        case: Case<'_>,
-        hoped: &Birth,
-        deployed: &BTreeMap<String, Deployed>,
-    ) -> Result<BTreeSet<String>, CallError> {
-        let last_check = case.previous.map(|previous| previous.result.checked_at);
-        let watched_from = |finding: &Finding| {
-            let deployed = deployed.get(finding.owner())?;
-            let born_at = deployed.born_at.filter(|_| hoped.born.iter().any(|id| id == finding.owner()));
-            born_at.or(last_check.into_iter().chain([deployed.at]).min())
-        };
-        let values: Vec<_> =
-            hoped.accepted.iter().filter_map(|finding| Some((finding, watched_from(finding)?))).collect();
-        match values.iter().map(|(_, since)| *since).min() {
-            Some(since) => self.inquiry(case, Since::Check(since)).await.touched(&values).await,
-            None => Ok(BTreeSet::new()),
-        }
-    }
 }
 
 /// Whether a passing fault has kept a new resource from its baseline.
-pub(super) fn is_incomplete(stack: &Stack, deployed: &BTreeMap<String, Deployed>) -> bool {
+pub(super) fn is_incomplete(stack: &Stack, deployed: &Deploys) -> bool {
     let born = stack.resources.iter().filter(|it| deployed.get(&it.logical_id).is_some_and(|it| it.born_at.is_some()));
     born.filter_map(|resource| resource.read.gap.as_ref())
         .any(|gap| matches!(gap.reason, GapReason::Throttled | GapReason::Failed))

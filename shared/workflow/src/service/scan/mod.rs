@@ -3,6 +3,7 @@
 mod actors;
 mod archive;
 mod birth;
+mod pending;
 pub(super) mod progress;
 mod stored;
 
@@ -165,14 +166,19 @@ impl Scan<'_> {
         if self.should_carry_on() {
             return self.carry_on(described, &stack).await.map(|()| Scanned::Continued);
         }
+        let read_by = Utc::now();
         let (baseline, previous) = self.stored_for(&region, id).await?;
-        let deployed = self.just_deployed(&region, described, baseline.as_ref()).await?;
+        let case = Case { checker: &checker, session, stack: &stack, previous: previous.as_ref() };
+        let deployed = self.new_deploys(case, &region, described, baseline.as_ref()).await?;
         if !region.stack(&id.id).await?.is_some_and(|now| described.is_unchanged_in(&now)) {
             return Ok(Scanned::Postponed);
         }
-        let case = Case { checker: &checker, session, stack: &stack, previous: previous.as_ref() };
-        let baseline = self.take_in(case, baseline, &deployed).await?;
-        let result = checker.check_against(&stack, baseline.as_ref(), self.request.trigger, self.started);
+        let mut baseline = self.settle(case, baseline).await?;
+        if let Some(deployed) = &deployed {
+            baseline = self.take_in(case, baseline, deployed, read_by).await?;
+        }
+        let mut result = checker.check_against(&stack, baseline.as_ref(), self.request.trigger, self.started);
+        self.hold_back(&mut result, baseline.as_ref());
         let mut tracked = Tracked::new(result, stack.resources.iter().map(|resource| &resource.logical_id));
         if !self.request.digest || previous.is_some() {
             self.name_actors(case, described, &mut tracked).await;
@@ -181,8 +187,9 @@ impl Scan<'_> {
         if self.hub.settings.has_change_events {
             self.scanner.indexer.enter(store, id, trail::names_in(&stack)).await?;
         }
-        if birth::is_incomplete(&stack, &deployed) && self.may_try_again_soon() {
-            self.queue_again().await?;
+        match deployed.is_some_and(|deployed| birth::is_incomplete(&stack, &deployed)) && self.may_try_again_soon() {
+            true => self.queue_again().await?,
+            false => self.queue_settling(baseline.as_ref()).await?,
         }
         Ok(scanned)
     }

@@ -1,0 +1,42 @@
+//! The gaps that a deploy leaves in a baseline, until a record or the service takes that deploy in.
+
+use crate::baseline::Baseline;
+use crate::finding::{Finding, Severity, Tier};
+use crate::snapshot::GapReason;
+use crate::stack::Resource;
+
+/// For a resource of which the baseline has nothing. `baseline` is `None` when it is of another stack.
+pub(super) fn of_resource(resource: &Resource, baseline: Option<&Baseline>) -> Finding {
+    gap(match baseline {
+        None => "the baseline is of an earlier stack of this name",
+        Some(baseline) if baseline.resources.contains_key(&resource.logical_id) => "replaced since the record",
+        Some(_) => "not in the baseline",
+    })
+}
+
+pub(super) fn of_value(doubt: &Finding) -> Finding {
+    let (path, actual) = (doubt.path.clone(), doubt.actual.clone());
+    Finding { path, actual, ..gap("a deploy may have set this since the record") }
+}
+
+fn gap(cause: &str) -> Finding {
+    Finding {
+        tier: Tier::Skipped,
+        gap: Some(GapReason::StaleBaseline),
+        note: Some(format!("{cause}; `driftfold record` starts watching it")),
+        ..Finding::default()
+    }
+}
+
+/// On a resource that came since the record, so did each of its values. One of high severity does not wait for a record.
+pub(super) fn confirm(finding: &mut Finding, resource: &Resource, baseline: Option<&Baseline>) {
+    let Some(baseline) = baseline.filter(|_| finding.is_potential() && finding.severity == Severity::High) else {
+        return;
+    };
+    let predecessor = baseline.resources.get(&resource.logical_id).filter(|_| finding.tier == Tier::Undeclared);
+    let is_inherited = predecessor.is_some_and(|then| then.was_undeclared(&finding.path, finding.actual.as_ref()));
+    if baseline.is_older_than(resource) && !is_inherited {
+        finding.unrecorded = false;
+        finding.note = finding.note.take().or_else(|| Some(super::judge::APPEARED.to_owned()));
+    }
+}
