@@ -48,10 +48,14 @@ Parameters:
   IncludeStacks:
     Type: String
     Default: ""
+    AllowedPattern: ' *[A-Za-z0-9*?-]* *(, *[A-Za-z0-9*?-]* *)*'
+    ConstraintDescription: must be stack names or globs with * and ?, with commas between them
     Description: Check only stacks whose name matches one of these comma-separated globs. Empty means all.
   ExcludeStacks:
     Type: String
     Default: ""
+    AllowedPattern: ' *[A-Za-z0-9*?-]* *(, *[A-Za-z0-9*?-]* *)*'
+    ConstraintDescription: must be stack names or globs with * and ?, with commas between them
     Description: Leave out stacks whose name matches one of these comma-separated globs.
   IncludeTags:
     Type: String

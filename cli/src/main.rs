@@ -31,7 +31,7 @@ fn main() -> ExitCode {
     // With a verb, `-v` is --verbose.
     let parsed = match std::env::args_os().skip(1).eq(["-v"]) {
         true => Arguments::try_parse_from(["driftfold", "--version"]),
-        false => Arguments::try_parse(),
+        false => Arguments::read(),
     };
     let arguments = parsed.unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
@@ -40,6 +40,7 @@ fn main() -> ExitCode {
         error.exit()
     });
     let console = Console::new(arguments.wants_json());
+    args::misspelt_variables().iter().for_each(|warning| console.warn(warning));
     // The one worker is there to notice signals while the main thread is busy comparing.
     let exit = match tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build() {
         Ok(runtime) => runtime.block_on(async {

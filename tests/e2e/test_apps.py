@@ -118,6 +118,14 @@ def test_a_stack_pinned_to_another_account_is_skipped(sandbox, cli, streams, ver
     assert (sandbox.calls.find("cloudformation"), stored_files(cli)) == ([], before)
 
 
+def test_a_gate_fails_when_every_stack_is_of_another_account(sandbox, cli, streams):
+    foreign = artifact(Streams.make(sandbox), "999999999999", REGION)
+    assemble(cli.directory / "none", foreign)
+    assemble(cli.directory / "some", artifact(streams), foreign)
+
+    assert [cli.run("check", "--app", app, "--fail").returncode for app in ("none", "some")] == [2, 0]
+
+
 def test_a_stack_that_is_not_there_is_deleted_only_if_it_has_a_baseline(sandbox, cli, streams):
     never = Streams.make(sandbox)
     assemble(cli.directory / "out", artifact(never), artifact(streams))

@@ -3,7 +3,6 @@
 mod assembly;
 mod synth;
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 use serde_json::Value;
@@ -71,9 +70,8 @@ impl App {
 /// `None` when there is no such file.
 fn read_json(path: &Path) -> Result<Option<Value>, String> {
     let unreadable = |problem: &dyn std::fmt::Display| format!("cannot read {}: {problem}; correct it", path.display());
-    let bytes = match std::fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        bytes => bytes.map_err(|error| unreadable(&error))?,
+    let Some(bytes) = driftfold_store::read_if_present(path).map_err(|error| unreadable(&error))? else {
+        return Ok(None);
     };
     let text = driftfold_drift::text::decode(&bytes).map_err(|error| unreadable(&error))?;
     serde_json::from_str(&text).map(Some).map_err(|error| unreadable(&error))

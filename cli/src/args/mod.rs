@@ -1,5 +1,6 @@
 //! The command line.
 
+mod environment;
 mod findings;
 mod report;
 mod stacks;
@@ -10,10 +11,12 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use driftfold_aws::MOST_AT_ONCE;
 use driftfold_store::Location;
 
+pub use self::environment::misspelt_variables;
 pub use self::findings::Findings;
 pub use self::report::{Report, ReportFormat};
 pub use self::stacks::{Check, Decision, Format, Ignore, Record, Revert, Selection};
@@ -34,6 +37,10 @@ pub struct Arguments {
     /// Where baselines and rules are kept: a folder or s3://BUCKET/PREFIX
     #[arg(long, global = true, env = "DRIFTFOLD_STORE", default_value = ".driftfold", help_heading = "Global options")]
     pub store: Location,
+
+    /// By the option or its variable.
+    #[arg(skip)]
+    pub is_store_named: bool,
 
     /// The AWS region, for a stack that its app does not pin [default: from the environment or the profile]
     #[arg(long, global = true, help_heading = "Global options")]
@@ -204,6 +211,14 @@ pub struct Iac {
 }
 
 impl Arguments {
+    /// Of the command line and the environment.
+    pub fn read() -> Result<Self, clap::Error> {
+        environment::validate()?;
+        let matches = Self::command().try_get_matches().map_err(environment::with_variable_named)?;
+        let is_store_named = matches.value_source("store") != Some(ValueSource::DefaultValue);
+        Ok(Self { is_store_named, ..Self::from_arg_matches(&matches)? })
+    }
+
     pub fn wants_json(&self) -> bool {
         self.json || matches!(&self.command, Command::Check(check) if check.format == Format::Json)
     }

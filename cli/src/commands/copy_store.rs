@@ -11,6 +11,7 @@ pub(super) async fn run(options: &CopyStore, aws: &Aws<'_>, console: &Console) -
     let (source, target) = (open(&options.from, aws).await?, open(&options.to, aws).await?);
     let (from, to) = (source.locate(""), target.locate(""));
     let Copied { written, unchanged, conflicts } = source.copy_to(&target, options.overwrite).await?;
+    source.strays().await?.iter().for_each(|stray| console.warn(stray));
     if !conflicts.is_empty() {
         let keys = conflicts.join(", ");
         return Err(format!(

@@ -39,6 +39,7 @@ pub(super) async fn run(
         session: Arc::clone(aws.store_session().await),
         deployment: &options.deployment,
         own_store: store,
+        is_own_store_named: arguments.is_store_named,
         account: arguments.account.as_deref(),
         sends_test_alert: options.test_alert,
         tell: &tell,

@@ -12,27 +12,27 @@ mod record;
 mod report;
 mod revert;
 mod snapshot;
+mod store;
 mod terraform;
 
+use std::cell::Cell;
 use std::error::Error;
-use std::path::Path;
 
 use chrono::Utc;
 use clap::CommandFactory;
 use driftfold_drift::baseline::Signature;
 use driftfold_drift::{Finding, StackId, StackResult};
 use driftfold_report::text::Inert;
-use driftfold_store::{CdkrdFolder, Location, Store};
+use driftfold_store::CdkrdFolder;
 use driftfold_workflow::Checker;
 use futures::StreamExt;
 use serde::Serialize;
 
-use crate::args::{Arguments, Command, Decision};
+use self::store::{CDKRD_FOLDER, open};
+use crate::args::{Arguments, Check, Command, Decision};
 use crate::console::{Console, Exit};
 use crate::prompt::terminal::EscapeWatch;
-use crate::stacks::{Aws, Item, Read, Reader, Request, Skip, Unread};
-
-const CDKRD_FOLDER: &str = ".cdkrd";
+use crate::stacks::{Aws, Item, LocalFile, Read, Reader, Request, Skip, Unread};
 
 /// Each is one line that gives the cause and the next step.
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -56,6 +56,7 @@ async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Ou
         return Ok(Exit::Success);
     }
     let store = open(&arguments.store, aws).await?;
+    store::examine(&store, arguments, console).await?;
     match &arguments.command {
         Command::History(options) => return history::run(options, arguments, &store, console).await,
         Command::Doctor(options) => return doctor::run(options, arguments, aws, &store, console).await,
@@ -63,10 +64,14 @@ async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Ou
         Command::Terraform(verb) => return terraform::run(verb, arguments, aws, &store, console).await,
         _ => {}
     }
-    let checker = Checker::load(&store, CdkrdFolder::open(CDKRD_FOLDER.into())).await?;
-    let run = Run { aws, checker: &checker, console };
+    let cdkrd = CdkrdFolder::open(CDKRD_FOLDER.into());
+    if let Some(cdkrd) = &cdkrd {
+        cdkrd.strays().await?.iter().for_each(|stray| console.warn(stray));
+    }
+    let checker = Checker::load(&store, cdkrd).await?;
+    let run = Run { aws, checker: &checker, console, all_were_foreign: Cell::new(false) };
     match &arguments.command {
-        Command::Check(options) => check::run(&run, options).await,
+        Command::Check(options) => Ok(run.unless_all_foreign(check::run(&run, options).await?, options)),
         Command::Record(options) => {
             Ok(run.unless_unmet(record::run(&run, options).await?, "record", &options.decision))
         }
@@ -88,18 +93,6 @@ async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Ou
     }
 }
 
-async fn open(location: &Location, aws: &Aws<'_>) -> Outcome<Store> {
-    let is_cdkrds =
-        |path: &Path| path.canonicalize().as_deref().unwrap_or(path).iter().any(|part| part == CDKRD_FOLDER);
-    if matches!(location, Location::Folder(path) if is_cdkrds(path)) {
-        return Err(format!(
-            "{CDKRD_FOLDER} cannot be a store; it is read where it is, and `record` moves a stack's baseline over"
-        )
-        .into());
-    }
-    Ok(Store::open(location.clone(), async || aws.store_session().await.config()).await)
-}
-
 /// A stack that was read, or one that is gone and still has a baseline.
 type Subject<'a> = Result<&'a Read, &'a StackId>;
 
@@ -108,6 +101,8 @@ struct Run<'a> {
     aws: &'a Aws<'a>,
     checker: &'a Checker<'a>,
     console: &'a Console,
+    /// Every stack was skipped, as its app pins it to another account.
+    all_were_foreign: Cell<bool>,
 }
 
 /// How a verb reports a stack that it could not work on.
@@ -151,17 +146,22 @@ impl Run<'_> {
         let reader = self.reader(request).await?;
         let app = reader.app().await?;
         let mut items = reader.items(app.as_ref()).await?;
+        let recorded = self.checker.recorded_stacks().await?;
+        let mut has_own = false;
         let mut worst = request.is_of_the_region.then_some(Exit::Success);
         loop {
             let watch = request.snapshot.is_none().then(EscapeWatch::start);
             let Some(Item { label, read }) = items.next().await else { break };
             drop(watch);
+            has_own |= !matches!(read, Err(Unread::Skipped(Skip::OtherAccount, _)));
+            self.all_were_foreign.set(!has_own);
             if request.is_in_turn {
                 self.console.end_progress();
             }
             let outcome = match read {
                 Ok(read) => {
                     self.warn_of(&read);
+                    self.warn_of_misspelt_baseline(&read.stack.info.id, &recorded);
                     work(Ok(&read)).await
                 }
                 Err(Unread::Deleted(id)) => work(Err(&id)).await,
@@ -186,11 +186,28 @@ impl Run<'_> {
         Ok(worst.ok_or_else(|| format!("no snapshot is of a stack named {}", request.selection.stacks.join(" or ")))?)
     }
 
-    fn warn_of(&self, Read { stack, .. }: &Read) {
+    fn warn_of(&self, Read { stack, local, .. }: &Read) {
         let label = stack.info.id.label();
+        local
+            .iter()
+            .flat_map(LocalFile::warnings)
+            .for_each(|warning| self.console.warn(&format!("{label}: {warning}")));
         let warning = stack.info.status.as_deref().and_then(driftfold_drift::status::warning);
         warning.iter().for_each(|warning| self.console.warn(&format!("{label}: {warning}")));
         stack.caveats.iter().for_each(|caveat| self.console.note(&format!("{label}: {caveat}")));
+    }
+
+    /// Stack names are case-sensitive, and some file systems are not.
+    fn warn_of_misspelt_baseline(&self, stack: &StackId, recorded: &[StackId]) {
+        let is_here = |other: &&StackId| other.account == stack.account && other.region == stack.region;
+        let mut names = recorded.iter().filter(is_here).map(|other| &other.name);
+        if names.clone().all(|name| *name != stack.name)
+            && let Some(name) = names.find(|name| name.eq_ignore_ascii_case(&stack.name))
+        {
+            let file = format!("{name}.{}.{}.json", stack.account, stack.region);
+            self.console
+                .warn(&format!("{}: the baseline {file} is not used, as its letter case differs", stack.label()));
+        }
     }
 
     fn warn_of_gaps(&self, result: &StackResult) {
@@ -224,6 +241,14 @@ impl Run<'_> {
             None => local_user(),
         };
         Ok(Signature { by, at: Utc::now(), reason: decision.reason.clone() })
+    }
+
+    /// A gate that is run with the wrong account's credentials must not pass.
+    fn unless_all_foreign(&self, exit: Exit, options: &Check) -> Exit {
+        match self.all_were_foreign.get() && (options.fail || options.strict) {
+            true => self.console.error("nothing was checked, as every stack is of another account; check the profile"),
+            false => exit,
+        }
     }
 
     /// An id may be of any stack of the run, so it is known to be of none only at the end.

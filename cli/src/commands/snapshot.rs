@@ -1,3 +1,6 @@
+use std::fmt::Display;
+
+use driftfold_drift::Snapshot;
 use driftfold_report::text::Inert;
 use driftfold_workflow::select::is_glob;
 use futures::StreamExt;
@@ -26,6 +29,9 @@ pub(super) async fn run(run: &Run<'_>, options: &TakeSnapshot) -> Outcome<Exit> 
         };
         let file = options.output.display().to_string();
         let text = serde_json::to_string_pretty(&snapshot).map_err(|error| error.to_string())? + "\n";
+        let unreadable = |error: &dyn Display| format!("{file} was not written, as `check` could not read it: {error}");
+        let reread = Snapshot::parse(text.as_bytes()).map_err(|error| unreadable(&error))?;
+        run.checker.read_snapshot(reread, None).map_err(|error| unreadable(&error))?;
         driftfold_store::replace_file(&options.output, text.as_bytes())
             .map_err(|error| format!("cannot write {file}: {error}"))?;
         run.console.say(Inert(&format!(

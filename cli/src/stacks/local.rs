@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use driftfold_drift::Local;
-use driftfold_drift::template::Template;
+use driftfold_drift::template::{Skipped, Template};
 
 use crate::app::AppStack;
 
@@ -21,7 +21,15 @@ impl LocalFile {
         let bytes = std::fs::read(path).map_err(|error| invalid(&error))?;
         let text = driftfold_drift::text::decode(&bytes).map_err(|error| invalid(&error))?;
         let template = Template::parse(text.as_ref().into()).map_err(|error| invalid(&error))?;
+        let second = template.skipped.iter().find(|skipped| matches!(skipped, Skipped::SecondDocument { .. }));
+        if let Some(second) = second.filter(|_| is_compared) {
+            return Err(format!("cannot use {}: {second}", path.display()));
+        }
         Ok(Self { local: Local { template, is_compared }, path: path.to_owned() })
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.local.template.skipped.iter().map(|skipped| format!("in {}, {skipped}", self.path.display()))
     }
 
     /// One that cannot be read is an error only if it is to be compared.

@@ -9,6 +9,7 @@ use futures::stream::{self, LocalBoxStream, StreamExt};
 
 use super::{Item, LocalFile, Read, Reader, Skip, Unread};
 use crate::app::App;
+use crate::console::Console;
 
 pub(super) fn items<'r>(
     reader: &'r Reader,
@@ -16,7 +17,7 @@ pub(super) fn items<'r>(
     app: Option<&'r App>,
     template: Option<LocalFile>,
 ) -> Result<LocalBoxStream<'r, Item>, String> {
-    let files = files(path)?.into_iter();
+    let files = files(path, reader.console)?.into_iter();
     Ok(stream::iter(files.filter_map(move |path| read_file(reader, &path, app, template.clone()))).boxed_local())
 }
 
@@ -51,7 +52,7 @@ fn read_file(reader: &Reader, path: &Path, app: Option<&App>, template: Option<L
     Some(Item { read: read(), label: id.label() })
 }
 
-fn files(path: &Path) -> Result<Vec<PathBuf>, String> {
+fn files(path: &Path, console: &Console) -> Result<Vec<PathBuf>, String> {
     let unreadable = |error: std::io::Error| {
         format!("cannot read {}: {error}; give a snapshot file or a folder of them", path.display())
     };
@@ -60,10 +61,16 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, String> {
     }
     let entries = std::fs::read_dir(path).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(unreadable)?;
     let is_snapshot = |file: &PathBuf| {
-        file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) && file.is_file()
+        file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) && !file.is_dir()
     };
     let visible = entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut files: Vec<PathBuf> = visible.map(std::fs::DirEntry::path).filter(is_snapshot).collect();
+    let (mut files, others): (Vec<PathBuf>, Vec<_>) = visible.map(std::fs::DirEntry::path).partition(is_snapshot);
+    for other in others {
+        let name = other.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        if other.is_dir() || name.contains(".json") {
+            console.warn(&format!("{} is not read, as only the folder's own *.json files are", other.display()));
+        }
+    }
     files.sort();
     match files.is_empty() {
         true => Err(format!("{} holds no .json file; make one with `driftfold snapshot`", path.display())),

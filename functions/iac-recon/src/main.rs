@@ -9,7 +9,7 @@ async fn main() -> Result<(), Error> {
         let work = async |it: Message| surveyor.on_message(&SurveyRequest::parse(it.body)?, it.id).await;
         match invocation.has_messages() {
             true => invocation.each_message(1, work).await,
-            false => Ok(surveyor.on_event(&invocation.event).await?),
+            false => Ok(surveyor.on_event(&invocation.event, &invocation.id).await?),
         }
     })
     .await

@@ -17,6 +17,7 @@ use aws_types::os_shim_internal::{Env, Fs};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(30);
+pub const TIMEOUT_VARIABLE: &str = "DRIFTFOLD_TIMEOUT_SECONDS";
 
 pub struct Profile {
     pub name: String,
@@ -25,8 +26,8 @@ pub struct Profile {
 }
 
 pub(crate) async fn load(profile: Option<&Profile>, region: Option<&str>) -> SdkConfig {
-    let timeouts =
-        TimeoutConfig::builder().connect_timeout(CONNECT_TIMEOUT).operation_attempt_timeout(attempt_timeout());
+    let attempt = attempt_timeout().unwrap_or(ATTEMPT_TIMEOUT);
+    let timeouts = TimeoutConfig::builder().connect_timeout(CONNECT_TIMEOUT).operation_attempt_timeout(attempt);
     let region = find_region(profile.map(|profile| profile.name.as_str()), region).await;
     let mut loader = aws_config::from_env().timeout_config(timeouts.build()).region(region.clone());
     if let Some(Profile { name, is_explicit }) = profile {
@@ -38,9 +39,13 @@ pub(crate) async fn load(profile: Option<&Profile>, region: Option<&str>) -> Sdk
     loader.load().await
 }
 
-fn attempt_timeout() -> Duration {
-    let seconds = std::env::var("DRIFTFOLD_TIMEOUT_SECONDS").ok().and_then(|text| text.parse::<NonZeroU16>().ok());
-    seconds.map_or(ATTEMPT_TIMEOUT, |seconds| Duration::from_secs(seconds.get().into()))
+/// The CLI and the functions refuse to start on an error.
+pub fn attempt_timeout() -> Result<Duration, String> {
+    let Some(text) = std::env::var_os(TIMEOUT_VARIABLE) else { return Ok(ATTEMPT_TIMEOUT) };
+    match text.to_string_lossy().trim().parse::<NonZeroU16>() {
+        Ok(seconds) => Ok(Duration::from_secs(seconds.get().into())),
+        Err(_) => Err(format!("{text:?} is not a number of seconds from 1 to {}", u16::MAX)),
+    }
 }
 
 /// The SDK's own chain lacks the default profile's region, and stops at a variable that is empty.

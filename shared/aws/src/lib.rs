@@ -21,7 +21,7 @@ mod write;
 
 pub use calls::take_throttles;
 pub use ecs::{EcsError, EcsQuery};
-pub use environment::Profile;
+pub use environment::{Profile, TIMEOUT_VARIABLE, attempt_timeout};
 pub use error::{CallError, ErrorKind};
 pub use gather::{GatherError, Progress, ReadOptions, Stint, Survey, gather, stack_resources};
 pub use messaging::{LONGEST_DELAY, Queue, Topic};

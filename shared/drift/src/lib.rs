@@ -14,6 +14,7 @@ pub mod finding;
 mod gap;
 pub mod history;
 pub mod ignore;
+pub mod json;
 pub mod life;
 mod masking;
 pub mod path;

@@ -32,6 +32,8 @@ pub enum Resolution {
     Recorded,
     Ignored,
     StackDeleted,
+    /// The account's last Terraform state is gone.
+    StateDeleted,
 }
 
 impl Step {
@@ -52,6 +54,7 @@ impl Resolution {
             Self::Recorded => "it was recorded",
             Self::Ignored => "it is ignored",
             Self::StackDeleted => "the stack was deleted",
+            Self::StateDeleted => "the account has no Terraform state any more",
         }
     }
 }

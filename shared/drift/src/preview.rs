@@ -27,13 +27,15 @@ impl Stack {
         snapshot: Snapshot,
         catalog: &Catalog,
     ) -> Result<Self, TemplateError> {
-        match local {
+        let mut stack = match local {
             Some(Local { template, is_compared: true }) => Self::previewed(deployed, template, snapshot, catalog),
             _ => Self::of_template(deployed, snapshot, catalog).map(|stack| Self {
                 is_behind_local: local.is_some_and(|local| !deployed.declares_the_same_as(&local.template)),
                 ..stack
             }),
-        }
+        }?;
+        stack.caveats.extend(deployed.skipped.iter().map(|skipped| format!("in the deployed template, {skipped}")));
+        Ok(stack)
     }
 
     fn previewed(

@@ -12,6 +12,8 @@ pub use crate::stack_id::{Partition, StackId};
 
 pub const SNAPSHOT_VERSION: u64 = 1;
 const LARGEST_MIB: usize = 128;
+/// Room for a value or a template of 128 levels.
+const MAX_DEPTH: usize = 144;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -49,7 +51,7 @@ impl Snapshot {
         }
         let text = crate::text::decode_up_to(LARGEST_MIB, bytes)?;
         match serde_json::from_str::<Header>(&text)?.snapshot_version {
-            SNAPSHOT_VERSION => Ok(serde_json::from_str(&text)?),
+            SNAPSHOT_VERSION => Ok(crate::json::parse(&text, MAX_DEPTH)?),
             other => Err(SnapshotError::Version(other)),
         }
     }

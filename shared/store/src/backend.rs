@@ -21,7 +21,7 @@ impl StateBucket {
 
     /// At any depth.
     pub async fn list(&self) -> Result<Vec<StateObject>, StoreError> {
-        let listed = self.0.objects("", None).await?.into_iter().filter_map(|object| {
+        let listed = self.0.objects().await?.into_iter().filter_map(|object| {
             let is_too_large = object.size.is_some_and(|size| size > LARGEST_STATE as i64);
             Some(StateObject { key: object.key?, etag: object.e_tag.unwrap_or_default(), is_too_large })
         });

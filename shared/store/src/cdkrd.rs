@@ -12,11 +12,19 @@ pub struct CdkrdFolder(Store);
 impl CdkrdFolder {
     /// `None` when there is no such folder.
     pub fn open(root: PathBuf) -> Option<Self> {
-        root.is_dir().then(|| Self(Store::folder(root)))
+        root.symlink_metadata().is_ok().then(|| Self(Store::folder(root)))
     }
 
     pub async fn ignore_rules(&self) -> Result<IgnoreRules, StoreError> {
         self.0.ignore_rules().await
+    }
+
+    /// A message for each file that seems meant to be read, and is not.
+    pub async fn strays(&self) -> Result<Vec<String>, StoreError> {
+        let mut strays = self.0.strays().await?;
+        let rule_files = self.0.rule_file_keys().await?;
+        strays.extend(rule_files.iter().map(|key| self.0.stray(key, "rule files belong in driftfold's own store")));
+        Ok(strays)
     }
 
     pub async fn baseline(&self, stack: &StackId) -> Result<Option<CdkrdBaseline>, StoreError> {

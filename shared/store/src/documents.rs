@@ -1,19 +1,19 @@
 //! What the store holds, and under which keys. `docs/store.md` describes the formats.
 
-use driftfold_drift::catalog::RuleFile;
-use driftfold_drift::ignore::{IgnoreError, IgnoreRule};
-use driftfold_drift::{Baseline, IgnoreRules, StackId, text};
+use std::borrow::Borrow;
+
+use driftfold_drift::json::{self, MAX_DOCUMENT_DEPTH};
+use driftfold_drift::{Baseline, StackId, text};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::history::{ARCHIVE_FOLDER, HISTORY_FOLDER};
 use crate::inventory::INVENTORY_FOLDER;
+use crate::rules::{IGNORE_KEY, RULES_FOLDER, file_name};
 use crate::terraform::TERRAFORM_FOLDER;
 use crate::{Revision, Store, StoreError};
 
-const IGNORE_KEY: &str = "ignore.yaml";
-const RULES_FOLDER: &str = "rules";
 /// What the service keeps, and would not make again.
 const SERVICE_FOLDERS: [&str; 4] = ["results", "reconciled", "ownership", "accounts"];
 /// A name from a snapshot could hold anything, such as `../`.
@@ -98,7 +98,7 @@ impl Store {
         let key = D::key(stack);
         self.modify(&key, |current| {
             let (next, outcome) = change(current.map(|bytes| self.decode(stack, bytes)).transpose()?);
-            Ok((next.map(|content| self.encode(&key, D::FORMAT_VERSION, content)).transpose()?, outcome))
+            Ok((next.map(|content| self.encode::<D>(&key, D::FORMAT_VERSION, content)).transpose()?, outcome))
         })
         .await
     }
@@ -140,7 +140,7 @@ impl Store {
                 current.map(|bytes| self.parse(&key, S::FORMAT_VERSION, bytes)).transpose()?.unwrap_or_default();
             let mut after = before.clone();
             let outcome = change(&mut after);
-            Ok(((after != before).then(|| self.encode(&key, S::FORMAT_VERSION, after)).transpose()?, outcome))
+            Ok(((after != before).then(|| self.encode::<S>(&key, S::FORMAT_VERSION, after)).transpose()?, outcome))
         })
         .await
     }
@@ -148,24 +148,32 @@ impl Store {
     /// Every key that is the store's own. A folder or bucket may hold other things beside them.
     pub(crate) async fn document_keys(&self) -> Result<Vec<String>, StoreError> {
         let mut keys = vec![IGNORE_KEY.to_owned()];
-        for folder in
-            [Baseline::FOLDER, HISTORY_FOLDER, ARCHIVE_FOLDER, RULES_FOLDER, TERRAFORM_FOLDER, INVENTORY_FOLDER]
-                .into_iter()
-                .chain(SERVICE_FOLDERS)
+        keys.extend(
+            self.list_all_under(RULES_FOLDER).await?.into_iter().filter(|key| !file_name(key).starts_with('.')),
+        );
+        for folder in [Baseline::FOLDER, HISTORY_FOLDER, ARCHIVE_FOLDER, TERRAFORM_FOLDER, INVENTORY_FOLDER]
+            .into_iter()
+            .chain(SERVICE_FOLDERS)
         {
             keys.extend(self.list(folder).await?);
         }
         Ok(keys)
     }
 
-    pub(crate) fn encode(
+    /// Reads the bytes back, since a document that cannot be read would stop every later check and write.
+    pub(crate) fn encode<T: Serialize + DeserializeOwned>(
         &self,
         key: &str,
         format_version: u64,
-        content: impl Serialize,
+        content: impl Borrow<T>,
     ) -> Result<Vec<u8>, StoreError> {
-        let text = serde_json::to_string_pretty(&Versioned { format_version, content });
-        text.map(|text| (text + "\n").into_bytes()).map_err(|error| self.corrupt(key, error))
+        let refused =
+            |error: serde_json::Error| StoreError::Unstorable { place: self.locate(key), problem: error.to_string() };
+        let versioned = Versioned { format_version, content: content.borrow() };
+        let text = serde_json::to_string_pretty(&versioned).map_err(refused)? + "\n";
+        drop(content);
+        json::parse::<T>(&text, MAX_DOCUMENT_DEPTH).map_err(refused)?;
+        Ok(text.into_bytes())
     }
 
     pub(crate) fn parse<T: DeserializeOwned>(&self, key: &str, newest: u64, bytes: &[u8]) -> Result<T, StoreError> {
@@ -174,7 +182,7 @@ impl Store {
         if found > newest {
             return Err(StoreError::NewerVersion { place: self.locate(key), found });
         }
-        serde_json::from_str(&text).map_err(|error| self.corrupt(key, error))
+        json::parse(&text, MAX_DOCUMENT_DEPTH).map_err(|error| self.corrupt(key, error))
     }
 
     fn decode<D: Document>(&self, stack: &StackId, bytes: &[u8]) -> Result<D, StoreError> {
@@ -190,47 +198,5 @@ impl Store {
 
     pub(crate) fn corrupt(&self, key: &str, problem: impl ToString) -> StoreError {
         StoreError::Corrupt { place: self.locate(key), problem: problem.to_string() }
-    }
-
-    pub async fn ignore_rules(&self) -> Result<IgnoreRules, StoreError> {
-        let Some(object) = self.get(IGNORE_KEY).await? else { return Ok(IgnoreRules::default()) };
-        IgnoreRules::parse(&self.ignore_file(), &object.bytes).map_err(|error| self.bad_ignore_file(error))
-    }
-
-    /// Returns those of the rules that were not there yet.
-    pub async fn add_ignore_rules(&self, rules: &[IgnoreRule]) -> Result<Vec<IgnoreRule>, StoreError> {
-        self.modify(IGNORE_KEY, |current| {
-            let current = current.unwrap_or_default();
-            let existing = IgnoreRules::parse("", current).map_err(|error| self.bad_ignore_file(error))?;
-            let new = existing.lacking(rules);
-            let text = (!new.is_empty()).then(|| IgnoreRules::append(current, &new)).transpose();
-            Ok((text.map_err(|error| self.bad_ignore_file(error))?.map(String::into_bytes), new))
-        })
-        .await
-    }
-
-    pub fn ignore_file(&self) -> String {
-        self.locate(IGNORE_KEY)
-    }
-
-    fn bad_ignore_file(&self, error: IgnoreError) -> StoreError {
-        match error {
-            IgnoreError::NewerVersion(found) => StoreError::NewerVersion { place: self.ignore_file(), found },
-            IgnoreError::TooLarge | IgnoreError::WouldBeTooLarge(_) => {
-                StoreError::OverLimit { place: self.ignore_file(), problem: error.to_string() }
-            }
-            problem => self.corrupt(IGNORE_KEY, problem),
-        }
-    }
-
-    /// The user's own fold rules.
-    pub async fn rule_files(&self) -> Result<Vec<RuleFile>, StoreError> {
-        let mut files = Vec::new();
-        for key in self.list(RULES_FOLDER).await?.iter().filter(|key| key.ends_with(".toml")) {
-            let Some(object) = self.get(key).await? else { continue };
-            let file = RuleFile::parse(key, &object.bytes);
-            files.push(file.map_err(|error| driftfold_drift::catalog::RuleError { file: self.locate(key), ..error })?);
-        }
-        Ok(files)
     }
 }

@@ -12,6 +12,10 @@ pub enum StoreError {
         "{place} has format version {found}, which a newer driftfold wrote; it was left as it is, so upgrade driftfold"
     )]
     NewerVersion { place: String, found: u64 },
+    #[error(
+        "{place} was not written, as it could not be read again: {problem}; simplify that value, or leave its stack out"
+    )]
+    Unstorable { place: String, problem: String },
     #[error(transparent)]
     Rule(#[from] driftfold_drift::catalog::RuleError),
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use driftfold_drift::value::short_digest;
 
-use crate::{Listed, Object, Revision, StoreError};
+use crate::{Entries, Listed, Object, Revision, StoreError};
 
 pub(crate) struct Folder {
     root: PathBuf,
@@ -25,12 +25,14 @@ impl Folder {
         StoreError::Unreachable { verb, place: self.locate(key), cause: error.to_string() }
     }
 
+    pub fn exists(&self) -> Result<bool, StoreError> {
+        let found = if_present(&self.root, fs::read_dir).map_err(|error| self.failed("read", "", &error))?;
+        Ok(found.is_some())
+    }
+
     pub fn get(&self, key: &str) -> Result<Option<Object>, StoreError> {
-        match fs::read(self.root.join(key)) {
-            Ok(bytes) => Ok(Some(Object { revision: Revision(short_digest(&bytes, 32)), bytes })),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(self.failed("read", key, &error)),
-        }
+        let bytes = read_if_present(&self.root.join(key)).map_err(|error| self.failed("read", key, &error))?;
+        Ok(bytes.map(|bytes| Object { revision: Revision(short_digest(&bytes, 32)), bytes }))
     }
 
     pub fn put(&self, key: &str, bytes: &[u8], expected: Option<&Revision>) -> Result<(), StoreError> {
@@ -62,22 +64,48 @@ impl Folder {
         Ok(file)
     }
 
-    pub fn list(&self, folder: &str, start: &str) -> Result<Vec<Listed>, StoreError> {
-        let entries = match fs::read_dir(self.root.join(folder)).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            entries => entries.map_err(|error| self.failed("read", folder, &error))?,
-        };
-        let listed = entries.iter().filter_map(|entry| {
+    /// `parent` is empty, or ends in a slash.
+    pub fn entries(&self, parent: &str, start: &str) -> Result<Entries, StoreError> {
+        let read = |path| fs::read_dir(path)?.collect::<io::Result<Vec<_>>>();
+        let path = self.root.join(parent);
+        let found = if_present(&path, read).map_err(|error| self.failed("read", parent, &error))?;
+        let mut entries = Entries::default();
+        for entry in found.unwrap_or_default() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            let is_wanted = name.starts_with(start) && !name.starts_with('.');
-            let file = fs::metadata(entry.path()).ok().filter(|file| is_wanted && file.is_file())?;
-            Some(Listed {
-                key: format!("{folder}/{name}"),
-                written_at: file.modified().map(Into::into).unwrap_or_default(),
-            })
-        });
-        Ok(listed.collect())
+            if !name.starts_with(start) {
+                continue;
+            }
+            let key = format!("{parent}{name}");
+            // A dangling link is listed as a file, so that reading it gives the error.
+            match fs::metadata(entry.path()).or_else(|_| entry.metadata()) {
+                Ok(found) if found.is_dir() => entries.folders.push(key),
+                Ok(file) => {
+                    entries.files.push(Listed { key, written_at: file.modified().map(Into::into).unwrap_or_default() });
+                }
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => return Err(self.failed("read", &key, &error)),
+            }
+        }
+        Ok(entries)
     }
+}
+
+/// `None` when there is no such file. A link to nothing is an error.
+pub fn read_if_present(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    if_present(path, fs::read)
+}
+
+/// The system says "not found" also for a path that is, or leads through, a dangling link.
+fn if_present<'p, T>(path: &'p Path, open: impl FnOnce(&'p Path) -> io::Result<T>) -> io::Result<Option<T>> {
+    match open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        opened => return opened.map(Some),
+    }
+    // With a slash at its end, a link would be followed.
+    let path: PathBuf = path.components().collect();
+    let Some(link) = path.ancestors().find(|part| part.is_symlink() && !part.exists()) else { return Ok(None) };
+    let target = fs::read_link(link)?;
+    Err(io::Error::other(format!("{} is a link to {}, which is not there", link.display(), target.display())))
 }
 
 /// Writes beside the file and renames, so that an interruption leaves the old content or the new.

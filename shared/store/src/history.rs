@@ -18,7 +18,7 @@ impl Store {
     pub async fn add_history(&self, entry: &Entry) -> Result<String, StoreError> {
         let start =
             format!("{HISTORY_FOLDER}/{}.{}", stem(&entry.stack), entry.signature.at.format("%Y%m%dT%H%M%S%3fZ"));
-        self.add_once(&start, self.encode(&start, HISTORY_VERSION, entry)?).await
+        self.add_once(&start, self.encode::<Entry>(&start, HISTORY_VERSION, entry)?).await
     }
 
     async fn add_once(&self, start: &str, bytes: Vec<u8>) -> Result<String, StoreError> {
@@ -55,6 +55,6 @@ impl Store {
     /// Copies a baseline into the archive, and returns where it is.
     pub async fn archive(&self, baseline: &Baseline) -> Result<String, StoreError> {
         let start = format!("{ARCHIVE_FOLDER}/{}", stem(&baseline.stack));
-        self.add_once(&start, self.encode(&start, Baseline::FORMAT_VERSION, baseline)?).await
+        self.add_once(&start, self.encode::<Baseline>(&start, Baseline::FORMAT_VERSION, baseline)?).await
     }
 }

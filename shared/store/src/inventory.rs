@@ -47,7 +47,7 @@ impl Store {
         let key = key(&inventory.account, &inventory.region);
         let replace = |current: Option<&[u8]>| {
             current.map(|bytes| self.parse::<serde::de::IgnoredAny>(&key, INVENTORY_VERSION, bytes)).transpose()?;
-            Ok((Some(self.encode(&key, INVENTORY_VERSION, inventory)?), ()))
+            Ok((Some(self.encode::<Inventory>(&key, INVENTORY_VERSION, inventory)?), ()))
         };
         self.modify(&key, replace).await
     }

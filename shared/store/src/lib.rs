@@ -8,11 +8,13 @@ mod error;
 mod folder;
 mod history;
 mod inventory;
+mod location;
+mod rules;
 mod s3;
+mod strays;
 mod terraform;
 
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use aws_config::SdkConfig;
 use chrono::{DateTime, Utc};
@@ -22,39 +24,17 @@ pub use cdkrd::CdkrdFolder;
 pub use copy::Copied;
 pub use documents::{Document, State};
 pub use error::StoreError;
-pub use folder::replace_file;
+pub use folder::{read_if_present, replace_file};
+pub use location::Location;
+pub use rules::IGNORE_KEY;
 
 use self::folder::Folder;
 use self::s3::Bucket;
 
 /// How many times a change is tried while other writers get in first.
 const MOST_TRIES: u32 = 20;
-
-/// `DIR` or `s3://BUCKET/PREFIX`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Location {
-    Folder(PathBuf),
-    S3 { bucket: String, prefix: String },
-}
-
-impl FromStr for Location {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let invalid = || format!("`{text}` is not a store; give a folder or s3://BUCKET/PREFIX");
-        match text.split_once("://") {
-            None if text.is_empty() || text.to_lowercase().starts_with("s3:") => Err(invalid()),
-            None => Ok(Self::Folder(text.into())),
-            Some(("s3", rest)) => match rest.split_once('/').unwrap_or((rest, "")) {
-                ("", _) => Err(invalid()),
-                (bucket, prefix) => {
-                    Ok(Self::S3 { bucket: bucket.to_owned(), prefix: prefix.trim_matches('/').to_owned() })
-                }
-            },
-            Some(_) => Err(invalid()),
-        }
-    }
-}
+/// Links can make a folder that holds itself.
+const MAX_FOLDER_DEPTH: usize = 16;
 
 /// Names one state of an object, for a write that must find it unchanged.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +50,13 @@ pub struct Object {
 pub struct Listed {
     pub key: String,
     pub written_at: DateTime<Utc>,
+}
+
+/// What is directly in a folder, by key. Hidden names are among them.
+#[derive(Default)]
+struct Entries {
+    files: Vec<Listed>,
+    folders: Vec<String>,
 }
 
 pub struct Store(Backend);
@@ -97,6 +84,14 @@ impl Store {
         match &self.0 {
             Backend::Folder(folder) => folder.locate(key),
             Backend::S3(bucket) => bucket.locate(key),
+        }
+    }
+
+    /// An empty folder or bucket exists. A prefix does only once there is something under it.
+    pub async fn exists(&self) -> Result<bool, StoreError> {
+        match &self.0 {
+            Backend::Folder(folder) => folder.exists(),
+            Backend::S3(bucket) => bucket.exists().await,
         }
     }
 
@@ -130,12 +125,36 @@ impl Store {
 
     /// The objects directly in a folder whose names have this start, in order.
     pub async fn list_starting(&self, folder: &str, start: &str) -> Result<Vec<Listed>, StoreError> {
-        let mut objects = match &self.0 {
-            Backend::Folder(root) => root.list(folder, start)?,
-            Backend::S3(bucket) => bucket.list(folder, start).await?,
+        let mut files = self.entries(folder, start).await?.files;
+        files.retain(|file| !rules::file_name(&file.key).starts_with('.'));
+        Ok(files)
+    }
+
+    /// The keys at any depth, in order. Hidden files are among them, and what hidden folders hold is not.
+    async fn list_all_under(&self, folder: &str) -> Result<Vec<String>, StoreError> {
+        let (mut keys, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+        while let Some(folder) = folders.pop() {
+            if folder.split('/').count() > MAX_FOLDER_DEPTH {
+                return Err(self.corrupt(&folder, format!("it is over {MAX_FOLDER_DEPTH} folders deep")));
+            }
+            let entries = self.entries(&folder, "").await?;
+            keys.extend(entries.files.into_iter().map(|file| file.key));
+            folders.extend(entries.folders.into_iter().filter(|key| !rules::file_name(key).starts_with('.')));
+        }
+        keys.sort();
+        Ok(keys)
+    }
+
+    /// In order. The top of the store is the folder `""`.
+    async fn entries(&self, folder: &str, start: &str) -> Result<Entries, StoreError> {
+        let parent = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let mut entries = match &self.0 {
+            Backend::Folder(root) => root.entries(&parent, start)?,
+            Backend::S3(bucket) => bucket.entries(&parent, start).await?,
         };
-        objects.sort();
-        Ok(objects)
+        entries.files.sort();
+        entries.folders.sort();
+        Ok(entries)
     }
 
     /// Reads, changes and writes, and starts again if someone else wrote in between.

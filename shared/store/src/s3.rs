@@ -10,7 +10,7 @@ use aws_sdk_s3::operation::list_objects_v2::ListObjectsV2Output;
 use aws_sdk_s3::{Client, types};
 use chrono::DateTime;
 
-use crate::{Listed, Object, Revision, StoreError};
+use crate::{Entries, Listed, Object, Revision, StoreError};
 
 pub(crate) struct Bucket {
     client: RwLock<Client>,
@@ -130,36 +130,51 @@ impl Bucket {
         }
     }
 
-    /// With a delimiter, only those directly under the start of a key.
-    pub async fn objects(&self, start: &str, delimiter: Option<&str>) -> Result<Vec<types::Object>, StoreError> {
+    pub async fn exists(&self) -> Result<bool, StoreError> {
+        let pages = self.pages("", Some("/")).await?;
+        let has_keys = |page: &ListObjectsV2Output| !(page.contents().is_empty() && page.common_prefixes().is_empty());
+        Ok(self.prefix.is_empty() || pages.iter().any(has_keys))
+    }
+
+    /// At any depth.
+    pub async fn objects(&self) -> Result<Vec<types::Object>, StoreError> {
+        Ok(self.pages("", None).await?.into_iter().flat_map(|page| page.contents.unwrap_or_default()).collect())
+    }
+
+    /// With a delimiter, only what is directly under the start of a key.
+    async fn pages(&self, start: &str, delimiter: Option<&str>) -> Result<Vec<ListObjectsV2Output>, StoreError> {
         let folder = start.split('/').next().unwrap_or(start);
-        let (mut objects, mut seen, mut token) = (Vec::new(), HashSet::new(), None::<String>);
+        let (mut pages, mut seen, mut token) = (Vec::new(), HashSet::new(), None::<String>);
         loop {
             let list = |client: Client| {
                 let request = client.list_objects_v2().bucket(&self.name).prefix(format!("{}{start}", self.prefix));
                 request.set_delimiter(delimiter.map(str::to_owned)).set_continuation_token(token.clone()).send()
             };
             let page = self.send(list).await.map_err(|error| self.refused("read", folder, &error))?;
-            let is_whole = is_whole(&page);
-            objects.extend(page.contents.unwrap_or_default());
+            let (is_whole, is_last) = (is_whole(&page), page.is_truncated == Some(false));
+            let next = page.next_continuation_token.clone().filter(|token| !token.is_empty());
+            pages.push(page);
             // The SDK's own paging ends quietly at a token that repeats, which would hide the rest.
-            token = match page.next_continuation_token.filter(|token| !token.is_empty()) {
-                None if is_whole && page.is_truncated == Some(false) => return Ok(objects),
+            token = match next {
+                None if is_whole && is_last => return Ok(pages),
                 Some(next) if is_whole && seen.insert(next.clone()) => Some(next),
                 _ => return Err(self.failed("read", folder, &std::io::Error::other("the listing is not whole"))),
             };
         }
     }
 
-    pub async fn list(&self, folder: &str, start: &str) -> Result<Vec<Listed>, StoreError> {
-        let objects = self.objects(&format!("{folder}/{start}"), Some("/")).await?;
-        let listed = objects.iter().filter_map(|object| {
+    /// `parent` is empty, or ends in a slash.
+    pub async fn entries(&self, parent: &str, start: &str) -> Result<Entries, StoreError> {
+        let pages = self.pages(&format!("{parent}{start}"), Some("/")).await?;
+        let prefixes = pages.iter().flat_map(ListObjectsV2Output::common_prefixes);
+        let folders = prefixes.filter_map(|folder| folder.prefix()?.strip_prefix(&self.prefix)?.strip_suffix('/'));
+        let files = pages.iter().flat_map(ListObjectsV2Output::contents).filter_map(|object| {
             // The console makes a folder as an empty object with the folder's name.
-            let key = object.key()?.strip_prefix(&self.prefix).filter(|key| !key.ends_with('/'))?;
+            let key = object.key()?.strip_prefix(&self.prefix).filter(|key| *key != parent)?;
             let written_at = object.last_modified().and_then(|time| DateTime::from_timestamp(time.secs(), 0));
             Some(Listed { key: key.to_owned(), written_at: written_at.unwrap_or_default() })
         });
-        Ok(listed.collect())
+        Ok(Entries { files: files.collect(), folders: folders.map(str::to_owned).collect() })
     }
 }
 

@@ -32,7 +32,7 @@ impl Store {
     /// The projection comes first, so that the list never names one that is not there. Returns those that were pruned.
     pub async fn add_upload(&self, upload: &Upload, projection: &Projection) -> Result<Vec<Upload>, StoreError> {
         let key = key(upload);
-        self.put(&key, self.encode(&key, PROJECTION_VERSION, projection)?, None).await?;
+        self.put(&key, self.encode::<Projection>(&key, PROJECTION_VERSION, projection)?, None).await?;
         self.change_uploads(|uploads| uploads.add(upload.clone())).await
     }
 

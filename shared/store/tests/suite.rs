@@ -159,7 +159,11 @@ fn a_location_is_a_folder_or_a_bucket() {
     assert_eq!("s3://b".parse(), s3("b", ""));
     assert_eq!("s3://b/p/q/".parse(), s3("b", "p/q"));
     assert_eq!("a/b".parse(), Ok(Location::Folder("a/b".into())));
-    ["", "s3://", "gs://b"].iter().for_each(|text| assert!(text.parse::<Location>().is_err(), "{text}"));
+    assert_eq!("~/a".parse(), Ok(Location::Folder(std::env::home_dir().unwrap().join("a"))));
+    assert_eq!("./~a".parse(), Ok(Location::Folder("./~a".into())));
+    ["", "s3://", "gs://b", "~dana/a", "$HOME/a", "a ", "\"a\"", "arn:aws:s3:::b"]
+        .iter()
+        .for_each(|text| assert!(text.parse::<Location>().is_err(), "{text}"));
 }
 
 #[tokio::test]
@@ -185,6 +189,120 @@ async fn history_comes_newest_first_and_an_entry_is_there_once() {
         }
         let entries: Vec<Entry> = store.history("shop", |_| true).await.unwrap().try_collect().await.unwrap();
         assert_eq!(entries.iter().map(|entry| entry.signature.at.timestamp()).collect::<Vec<_>>(), [3, 2, 1]);
+    })
+    .await;
+}
+
+async fn put_all(store: &Store, keys: &[&str], content: &str) {
+    for key in keys {
+        store.put(key, content.into(), None).await.unwrap();
+    }
+}
+
+const A_RULE: &str = "[\"AWS::SQS::Queue\".properties]\nDelaySeconds = { default = 5 }\n";
+
+#[tokio::test]
+async fn a_store_exists_once_it_holds_something() {
+    on_each_backend(async |store| {
+        assert!(!store.exists().await.unwrap());
+        save(store, "shop").await.unwrap();
+        assert!(store.exists().await.unwrap());
+    })
+    .await;
+    assert!(Store::folder(tempfile::tempdir().unwrap().path().into()).exists().await.unwrap());
+}
+
+#[tokio::test]
+async fn a_rule_file_is_used_and_copied_in_any_letter_case_and_subfolder() {
+    on_each_backend(async |store| {
+        let keys = ["rules/A.TOML", "rules/b.toml.txt", "rules/team/a/c.toml"];
+        put_all(store, &keys, A_RULE).await;
+        assert_eq!((store.rule_files().await.unwrap().len(), store.strays().await.unwrap()), (3, vec![]));
+        let target = tempfile::tempdir().unwrap();
+        assert_eq!(store.copy_to(&Store::folder(target.path().into()), false).await.unwrap().written, keys);
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_file_under_a_near_name_is_named_and_an_unrelated_one_is_not() {
+    let strays = [
+        "ignore.yml",
+        "Ignore.YAML",
+        "ignore.yaml.txt",
+        "ingore.yaml",
+        ".ignore.yaml",
+        "ignore",
+        "masks.toml",
+        "shop.111122223333.eu-west-1.json",
+        "rule/",
+        "Baselines/",
+        "rules/masks.tml",
+        "rules/.masks.toml",
+        "rules/ignore.yaml",
+        "rules/gone.toml.bak",
+        "baselines/shop.json",
+        "baselines/shop.111122223333.eu-west-1.JSON",
+        "baselines/shop.111122223333.eu-west-1 (1).json",
+        "baselines/shop.eu-west-1.111122223333.json",
+        "baselines/prod/shop.111122223333.eu-west-1.json",
+    ];
+    for stray in strays {
+        on_each_backend(async |store| {
+            let others = ["Cargo.toml", ".gitignore", "roles/a", "rules/README.md", "rules/a.toml", "rules/a.toml~"];
+            put_all(store, &others, "").await;
+            save(store, "billing").await.unwrap();
+            put_all(store, &[&if stray.ends_with('/') { format!("{stray}a") } else { stray.to_owned() }], A_RULE).await;
+            let named = store.strays().await.unwrap();
+            assert!(matches!(&named[..], [only] if only.starts_with(&store.locate(stray))), "{stray}: {named:?}");
+        })
+        .await;
+    }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_dangling_link_is_an_error_and_is_left_alone() {
+    let baseline_key = Baseline::key(&stack("shop"));
+    for link in ["", "baselines", &baseline_key, "ignore.yaml", "rules", "rules/a.toml"] {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().join("store");
+        let path = if link.is_empty() { root.clone() } else { root.join(link) };
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink("not-mounted", &path).unwrap();
+        let store = Store::folder(root);
+        let read_all = async {
+            store.rule_files().await?;
+            store.ignore_rules().await?;
+            save(&store, "shop").await
+        };
+        let error = read_all.await.unwrap_err().to_string();
+        assert!(error.contains("is a link to not-mounted") && path.is_symlink(), "{link}: {error}");
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+struct Note {
+    value: serde_json::Value,
+    share: f64,
+}
+
+impl driftfold_store::State for Note {
+    const FOLDER: &str = "notes";
+    const FORMAT_VERSION: u64 = 1;
+}
+
+#[tokio::test]
+async fn a_document_is_written_only_if_it_can_be_read_again() {
+    let nested =
+        |levels| Note { value: (0..levels).fold(serde_json::Value::Null, |inner, _| vec![inner].into()), share: 0.5 };
+    on_each_backend(async |store| {
+        let write = async |note: Note| store.update_state("note", |stored: &mut Note| *stored = note.clone()).await;
+        write(nested(300)).await.unwrap();
+        for unreadable in [nested(330), Note { share: f64::NAN, ..Note::default() }] {
+            assert!(matches!(write(unreadable).await, Err(StoreError::Unstorable { .. })));
+        }
+        assert_eq!(store.state::<Note>("note").await.unwrap(), nested(300));
     })
     .await;
 }

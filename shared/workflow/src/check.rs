@@ -4,6 +4,7 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, Stint, gather};
+use driftfold_drift::catalog::RuleFile;
 use driftfold_drift::cdkrd::CdkrdBaseline;
 use driftfold_drift::result::Trigger;
 use driftfold_drift::status::StatusGroup;
@@ -26,12 +27,27 @@ pub struct Checker<'s> {
 impl<'s> Checker<'s> {
     pub async fn load(store: &'s Store, cdkrd: Option<CdkrdFolder>) -> Result<Self, Error> {
         let (rule_files, ignore) = tokio::try_join!(store.rule_files(), store.ignore_rules())?;
-        let checker = Self { store, catalog: Catalog::with_user_rules(rule_files), cdkrd, ignore: RwLock::default() };
-        checker.also_ignore(ignore);
+        let checker = Self { cdkrd, ..Self::new(store, rule_files, ignore) };
         if let Some(cdkrd) = &checker.cdkrd {
             checker.also_ignore(cdkrd.ignore_rules().await?);
         }
         Ok(checker)
+    }
+
+    pub(crate) fn new(store: &'s Store, rule_files: Vec<RuleFile>, ignore: IgnoreRules) -> Self {
+        let checker =
+            Self { store, catalog: Catalog::with_user_rules(rule_files), cdkrd: None, ignore: RwLock::default() };
+        checker.also_ignore(ignore);
+        checker
+    }
+
+    /// The stacks that have a baseline, in any account and region.
+    pub async fn recorded_stacks(&self) -> Result<Vec<StackId>, Error> {
+        let mut stacks = self.store.stacks_with::<Baseline>().await?;
+        if let Some(cdkrd) = &self.cdkrd {
+            stacks.extend(cdkrd.stacks().await?);
+        }
+        Ok(stacks)
     }
 
     pub fn ignore_rules(&self) -> RwLockReadGuard<'_, IgnoreRules> {

@@ -44,6 +44,10 @@ pub enum Error {
     Malformed(#[from] Malformed),
     #[error("the setting {name} is wrong: {problem}; correct that parameter and deploy again")]
     Setting { name: &'static str, problem: String },
+    #[error("a rule file that may mask a secret has a mistake, and no earlier version is kept; see `driftfold doctor`")]
+    NoGoodRules,
+    #[error("a topic did not answer in {0} seconds; try again")]
+    PublishTimeout(u64),
     #[error("the sync has not ended in {0} invocations; see the log for throttling or for a very large type")]
     SyncTooLong(u32),
     #[error("{0}")]
@@ -62,8 +66,9 @@ impl Error {
         }
     }
 
+    /// By AWS, or by the store. No retry mends it.
     pub(crate) fn is_refusal(&self) -> bool {
-        self.call().is_some_and(CallError::is_refusal)
+        self.call().is_some_and(CallError::is_refusal) || matches!(self, Self::Store(StoreError::Unstorable { .. }))
     }
 
     pub(crate) fn is_passing(&self) -> bool {

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use driftfold_aws::{DescribedStack, Region, Session};
+use driftfold_drift::StackId;
 use driftfold_drift::status::StatusGroup;
-use driftfold_drift::{Baseline, StackId};
-use driftfold_store::{CdkrdFolder, Store};
 use wildmatch::WildMatch;
 
 use crate::{Checker, Error};
@@ -27,16 +26,8 @@ pub fn matches(pattern: &str, name: &str) -> bool {
 }
 
 /// The stacks of this account and region that have a baseline.
-async fn recorded_stacks(
-    session: &Session,
-    region: &Region,
-    store: &Store,
-    cdkrd: Option<&CdkrdFolder>,
-) -> Result<Vec<StackId>, Error> {
-    let mut stacks = store.stacks_with::<Baseline>().await?;
-    if let Some(cdkrd) = cdkrd {
-        stacks.extend(cdkrd.stacks().await?);
-    }
+async fn recorded_stacks(session: &Session, region: &Region, checker: &Checker<'_>) -> Result<Vec<StackId>, Error> {
+    let mut stacks = checker.recorded_stacks().await?;
     stacks.retain(|stack| stack.region == region.name);
     if !stacks.is_empty() {
         let account = &session.identity(&region.name).await?.account;
@@ -60,7 +51,7 @@ pub async fn select(session: &Session, checker: &Checker<'_>, patterns: &[String
             false => region.stack(pattern).await?.into_iter().filter(|stack| !stack.is_deleted()).collect(),
         };
         if recorded.is_none() && (found.is_empty() || is_glob(pattern)) {
-            recorded = Some(recorded_stacks(session, &region, checker.store, checker.cdkrd.as_ref()).await?);
+            recorded = Some(recorded_stacks(session, &region, checker).await?);
         }
         let is_gone = |id: &&StackId| matches(pattern, &id.name) && !found.iter().any(|it| it.info.id.name == id.name);
         let mut gone: Vec<StackId> = recorded.iter().flatten().filter(is_gone).cloned().collect();

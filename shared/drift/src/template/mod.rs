@@ -5,6 +5,7 @@ mod functions;
 mod local;
 mod order;
 mod resolve;
+mod skipped;
 mod yaml;
 
 use serde_json::{Map, Value};
@@ -12,6 +13,7 @@ use serde_json::{Map, Value};
 pub use local::NewDefault;
 pub(crate) use resolve::resolve_as_deployed;
 pub use resolve::{Declaration, resolve, secret_outputs};
+pub use skipped::Skipped;
 
 use crate::value::{any_leaf, scalar_text};
 
@@ -22,6 +24,8 @@ pub const MAX_BYTES: usize = 10 * 1024 * 1024;
 pub const MAX_DEPTH: usize = 128;
 /// What aliases, loops and nested `Fn::Sub` may add to a template, in bytes.
 const MAX_EXPANSION: usize = 4 * MAX_BYTES;
+/// How many are named.
+const MAX_REPEATED_KEYS: usize = 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TemplateError {
@@ -48,15 +52,16 @@ pub struct Template {
     pub(crate) is_verbatim: bool,
     /// The stack's path in its CDK app, where the app says.
     pub stack_path: Option<String>,
+    pub skipped: Vec<Skipped>,
 }
 
 impl Template {
     /// Takes the template as an object, or its body as JSON or YAML text.
     pub fn parse(source: Value) -> Result<Self, TemplateError> {
-        let document = match source {
+        let (document, skipped) = match source {
             Value::String(body) => parse_text(&body)?,
             document if weight(&document) > MAX_BYTES => return Err(TemplateError::TooLarge),
-            document => document,
+            document => (document, Vec::new()),
         };
         if is_deeper_than(&document, MAX_DEPTH) {
             return Err(TemplateError::TooDeep);
@@ -64,7 +69,7 @@ impl Template {
         if !document.get("Resources").is_some_and(Value::is_object) {
             return Err(TemplateError::Shape("it has no `Resources` mapping".to_owned()));
         }
-        Ok(Self { document, is_verbatim: false, stack_path: None })
+        Ok(Self { document, is_verbatim: false, stack_path: None, skipped })
     }
 
     pub fn imports_values(&self) -> bool {
@@ -87,7 +92,7 @@ impl Template {
     }
 }
 
-fn parse_text(body: &str) -> Result<Value, TemplateError> {
+fn parse_text(body: &str) -> Result<(Value, Vec<Skipped>), TemplateError> {
     if body.len() > MAX_BYTES {
         return Err(TemplateError::TooLarge);
     }
@@ -96,10 +101,9 @@ fn parse_text(body: &str) -> Result<Value, TemplateError> {
         return yaml::parse(body);
     }
     // YAML in flow style starts with a brace too, and YAML reads the JSON that is too deep for serde_json.
-    serde_json::from_str(body).or_else(|json| match yaml::parse(body) {
-        Err(TemplateError::Syntax { .. }) if json.to_string().starts_with("recursion limit") => {
-            Err(TemplateError::TooDeep)
-        }
+    let parsed = serde_json::from_str(body).map(|document| (document, skipped::repeated_json_keys(body)));
+    parsed.or_else(|json| match yaml::parse(body) {
+        Err(TemplateError::Syntax { .. }) if crate::json::is_recursion_limit(&json) => Err(TemplateError::TooDeep),
         Err(TemplateError::Syntax { .. }) => Err(TemplateError::Syntax { language: "JSON", message: json.to_string() }),
         other => other,
     })

@@ -60,6 +60,7 @@ fn declarations(
     let resolver = Resolver::new(template, snapshot, catalog);
     let expanded = match for_each::has_loops(&template.document) {
         true => Cow::Owned(Template {
+            skipped: Vec::new(),
             document: for_each::expand(&template.document, &resolver)?,
             is_verbatim: false,
             stack_path: None,

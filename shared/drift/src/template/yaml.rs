@@ -1,11 +1,11 @@
 //! CloudFormation's YAML: version 1.1 scalars without dates or other bases, and short tags for functions.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
+use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span, Tag};
 use serde_json::{Map, Value, json};
 
-use super::{Expansion, MAX_DEPTH, TemplateError, is_deeper_than};
+use super::{Expansion, MAX_DEPTH, MAX_REPEATED_KEYS, Skipped, TemplateError, is_deeper_than};
 use crate::value::{items, scalar_text};
 
 /// A list or mapping that is still being read.
@@ -14,13 +14,27 @@ struct Open {
     anchor: usize,
     tag: Option<Tag>,
     key: Option<String>,
+    /// Those that only a merge key has set, which may be set again.
+    merged_keys: HashSet<String>,
 }
 
-pub fn parse(body: &str) -> Result<Value, TemplateError> {
+impl Open {
+    /// The key or index of the value that is being read.
+    fn step(&self) -> String {
+        self.key.clone().unwrap_or_else(|| items(&self.value).len().to_string())
+    }
+
+    fn has_own(&self, key: &str) -> bool {
+        self.value.get(key).is_some() && !self.merged_keys.contains(key)
+    }
+}
+
+pub fn parse(body: &str) -> Result<(Value, Vec<Skipped>), TemplateError> {
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: HashMap<usize, Value> = HashMap::new();
     let expansion = Expansion::default();
-    for step in Parser::new_from_str(body) {
+    let (mut parser, mut skipped) = (Parser::new_from_str(body), Vec::new());
+    while let Some(step) = parser.next() {
         let (event, span) = step.map_err(|error| match error.info() {
             "recursion limit exceeded" => TemplateError::TooDeep,
             problem => syntax(problem, error.marker().line()),
@@ -33,7 +47,7 @@ pub fn parse(body: &str) -> Result<Value, TemplateError> {
             }
             Event::SequenceStart(anchor, ref tag) | Event::MappingStart(anchor, ref tag) => {
                 let value = if matches!(event, Event::SequenceStart(..)) { json!([]) } else { json!({}) };
-                open.push(Open { value, anchor, tag: tag.as_deref().cloned(), key: None });
+                open.push(Open { value, anchor, tag: tag.as_deref().cloned(), key: None, merged_keys: HashSet::new() });
                 continue;
             }
             Event::SequenceEnd | Event::MappingEnd => {
@@ -57,14 +71,36 @@ pub fn parse(body: &str) -> Result<Value, TemplateError> {
         if anchor != 0 {
             anchors.insert(anchor, expansion.copy(&value)?);
         }
-        let Some(parent) = open.last_mut() else { return Ok(value) };
+        let Some(parent) = open.last_mut() else {
+            skipped.extend(second_document(parser));
+            return Ok((value, skipped));
+        };
         match (&mut parent.value, parent.key.take()) {
             (Value::Array(list), _) => list.push(value),
-            (Value::Object(fields), Some(key)) => insert(fields, key, value),
-            _ => parent.key = Some(scalar_text(&value).ok_or_else(|| syntax("a key must be text", line))?.into_owned()),
+            (Value::Object(fields), Some(key)) => insert(fields, &mut parent.merged_keys, key, value),
+            _ => {
+                let key = scalar_text(&value).ok_or_else(|| syntax("a key must be text", line))?.into_owned();
+                let is_repeated = parent.has_own(&key);
+                parent.key = Some(key);
+                if is_repeated && skipped.len() < MAX_REPEATED_KEYS {
+                    let path = open.iter().map(Open::step).collect::<Vec<_>>().join(".");
+                    skipped.push(Skipped::RepeatedKey { path, line: Some(line) });
+                }
+            }
         }
     }
-    Ok(Value::Null)
+    Ok((Value::Null, skipped))
+}
+
+/// An empty one, as after a last `---`, loses nothing.
+fn second_document<'a>(mut rest: impl Iterator<Item = Result<(Event<'a>, Span), ScanError>>) -> Option<Skipped> {
+    let line = rest.find_map(|step| match step {
+        Ok((Event::Scalar(text, ScalarStyle::Plain, ..), _)) if typed(&text).is_null() => None,
+        Ok((Event::Scalar(..) | Event::SequenceStart(..) | Event::MappingStart(..), span)) => Some(span.start.line()),
+        Ok(_) => None,
+        Err(error) => Some(error.marker().line()),
+    });
+    line.map(|line| Skipped::SecondDocument { line })
 }
 
 fn syntax(problem: &str, line: usize) -> TemplateError {
@@ -72,13 +108,17 @@ fn syntax(problem: &str, line: usize) -> TemplateError {
 }
 
 /// The last of two equal keys wins, but a merge key never overrides.
-fn insert(fields: &mut Map<String, Value>, key: String, value: Value) {
+fn insert(fields: &mut Map<String, Value>, merged_keys: &mut HashSet<String>, key: String, value: Value) {
     if key != "<<" {
+        merged_keys.remove(&key);
         fields.insert(key, value);
         return;
     }
     for (key, merged) in items(&value).iter().filter_map(Value::as_object).flatten() {
-        fields.entry(key).or_insert_with(|| merged.clone());
+        if !fields.contains_key(key) {
+            fields.insert(key.clone(), merged.clone());
+            merged_keys.insert(key.clone());
+        }
     }
 }
 

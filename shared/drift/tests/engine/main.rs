@@ -19,6 +19,7 @@ mod revert_law;
 mod reverting;
 mod secrets;
 mod since_deploy;
+mod skipped_text;
 mod support;
 mod trail;
 mod unknown_values;

@@ -48,6 +48,7 @@ pub enum News {
     },
     Coverage(Coverage),
     Ownership(OwnershipNews),
+    Configuration(ConfigurationNews),
     Test {
         by: String,
     },
@@ -64,6 +65,17 @@ pub enum Coverage {
     Restored {
         since: DateTime<Utc>,
     },
+}
+
+/// Of driftfold's own rules, stored files and settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", tag = "state")]
+pub enum ConfigurationNews {
+    /// Those that are new. Each names a file and its line, or a setting.
+    Broken {
+        problems: Vec<String>,
+    },
+    Mended,
 }
 
 impl Alert {
@@ -87,6 +99,10 @@ impl Alert {
         matches!(self.news, News::Test { .. })
     }
 
+    pub fn is_about_configuration(&self) -> bool {
+        matches!(self.news, News::Configuration(_))
+    }
+
     /// Without the account.
     pub fn title(&self) -> String {
         match &self.news {
@@ -97,6 +113,8 @@ impl Alert {
             News::Coverage(Coverage::Lost { .. }) => "coverage lost".to_owned(),
             News::Coverage(Coverage::Restored { .. }) => "coverage restored".to_owned(),
             News::Ownership(news) => news.title(),
+            News::Configuration(ConfigurationNews::Broken { .. }) => "mistake in the configuration".to_owned(),
+            News::Configuration(ConfigurationNews::Mended) => "configuration mended".to_owned(),
             News::Test { .. } => "test alert".to_owned(),
         }
     }
@@ -128,7 +146,7 @@ impl Alert {
         match &self.news {
             News::Drift(news) | News::Resolved(news) => news.tally(),
             News::Digest { summary, .. } => summary.clone(),
-            News::Coverage(_) | News::Ownership(_) | News::Test { .. } => Tally::default(),
+            News::Coverage(_) | News::Ownership(_) | News::Configuration(_) | News::Test { .. } => Tally::default(),
         }
     }
 }
@@ -141,6 +159,7 @@ impl News {
             Self::Digest { .. } => "digest",
             Self::Coverage(_) => "coverage",
             Self::Ownership(_) => "ownership",
+            Self::Configuration(_) => "configuration",
             Self::Test { .. } => "test",
         }
     }
@@ -164,7 +183,7 @@ impl News {
         match self {
             Self::Drift(news) | Self::Resolved(news) => news.severity(),
             Self::Digest { summary, .. } => summary.severity(),
-            Self::Coverage(_) => Severity::High,
+            Self::Coverage(_) | Self::Configuration(_) => Severity::High,
             Self::Ownership(news) => news.severity(),
             Self::Test { .. } => Severity::Info,
         }

@@ -16,7 +16,7 @@ use driftfold_drift::trail::ChangedBy;
 use driftfold_drift::{Finding, StackId, Tier};
 
 pub use self::storm::Storm;
-use crate::alert::{Alert, Cause, Coverage, Headline, News, StackNews, Tally};
+use crate::alert::{Alert, Cause, ConfigurationNews, Coverage, Headline, News, StackNews, Tally};
 
 /// Findings past these are only summarised.
 const MOST_IN_DETAIL: usize = 8;
@@ -108,6 +108,16 @@ impl Notice {
                 notice.say(Line::of(format!("The account is watched again, after a gap since {}.", time(*since))));
             }
             News::Ownership(news) => return notice.about_services(news),
+            News::Configuration(ConfigurationNews::Broken { problems }) => {
+                problems.iter().take(MOST_IN_DETAIL).for_each(|problem| notice.say(Line::of(problem)));
+                if let left @ 1.. = problems.len().saturating_sub(MOST_IN_DETAIL) {
+                    notice.say(Line::of(format!("{left} more.")));
+                }
+                notice.commands.push(("check the correction", "driftfold doctor".to_owned()));
+            }
+            News::Configuration(ConfigurationNews::Mended) => {
+                notice.say(Line::of("No mistake is left. The rules in the store apply."));
+            }
             News::Test { by } => notice.say(Line::of("Alerts reach you. This one was sent by ").code(by)),
         }
         notice

@@ -16,6 +16,7 @@ use driftfold_terraform::{GLOBAL, Inventory};
 pub use self::stacks::has_results;
 use crate::Error;
 use crate::service::StoredSurvey;
+use crate::service::configuration::{CONFIGURATION, Configuration, ignore_rules_or_last_good};
 use crate::terraform::Account;
 
 /// Where the service keeps the page.
@@ -43,7 +44,18 @@ impl Estate {
         estate.add_history(store, scope, true).await;
         estate.add_stored_terraform(store, scope).await;
         estate.add_stored_surveys(store, scope).await;
+        let configuration = store.state::<Configuration>(CONFIGURATION).await;
+        let configuration = estate.tolerate("Mistakes in the configuration are not shown", configuration);
+        estate.add_problems(configuration.iter().flat_map(Configuration::problems));
         Ok(estate)
+    }
+
+    fn add_problems(&mut self, problems: impl IntoIterator<Item = String>) {
+        for problem in problems {
+            if !self.problems.contains(&problem) {
+                self.problems.push(problem);
+            }
+        }
     }
 
     /// What comes of an attempt, or else a line among the problems.
@@ -60,7 +72,11 @@ impl Estate {
             for (account, region) in places {
                 inventories.extend(self.tolerate(WHAT, store.inventory(account, region).await));
             }
-            let account = self.tolerate(WHAT, Account::load(store, &places[0].0).await);
+            let Some((rules, problem)) = self.tolerate(WHAT, ignore_rules_or_last_good(store).await) else { continue };
+            self.add_problems(problem);
+            let account = self.tolerate(WHAT, Account::load_with(store, &places[0].0, rules).await);
+            // An inventory outlives the last state, beside which all of it would seem unmanaged.
+            let account = account.filter(|account| !account.workspaces.is_empty());
             self.terraform.extend(account.map(|account| (account, inventories)));
         }
     }

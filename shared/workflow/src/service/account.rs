@@ -149,6 +149,17 @@ impl Account {
 impl Hub {
     /// Changes what is known of an account, and publishes what that gives rise to.
     pub async fn note<T>(&self, id: &str, holder: &str, change: impl Fn(&mut Account) -> T) -> Result<T, Error> {
+        let (outcome, delivery) = self.note_apart(id, holder, change).await?;
+        delivery.map(|()| outcome)
+    }
+
+    /// As [`Hub::note`], for work that must go on while a topic fails. What came of publishing is returned apart.
+    pub async fn note_apart<T>(
+        &self,
+        id: &str,
+        holder: &str,
+        change: impl Fn(&mut Account) -> T,
+    ) -> Result<(T, Result<(), Error>), Error> {
         let update = self.store.update_state(id, |account: &mut Account| {
             let outcome = change(account);
             for news in account.take_news(&self.settings.store_url) {
@@ -157,12 +168,7 @@ impl Hub {
             (outcome, account.outbox.due(holder))
         });
         let (outcome, due) = update.await?;
-        for alert in due {
-            self.publisher.publish(&alert).await?;
-            let sent = [alert];
-            self.store.update_state(id, |account: &mut Account| account.outbox.remove(&sent)).await?;
-        }
-        Ok(outcome)
+        Ok((outcome, self.publisher.deliver_from(&self.store, id, due, |it: &mut Account| &mut it.outbox).await))
     }
 }
 

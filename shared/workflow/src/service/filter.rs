@@ -4,6 +4,7 @@ use driftfold_aws::DescribedStack;
 use driftfold_drift::snapshot::StackInfo;
 
 use super::settings::Source;
+use crate::Error;
 use crate::select::matches;
 
 /// A stack must pass both include lists, where they are given. An exclusion always wins.
@@ -17,13 +18,16 @@ pub(super) struct StackFilter {
 }
 
 impl StackFilter {
-    pub fn read(source: &Source) -> Self {
-        Self {
-            include_names: source.list("IncludeStacks"),
-            exclude_names: source.list("ExcludeStacks"),
-            include_tags: source.list("IncludeTags"),
-            exclude_tags: source.list("ExcludeTags"),
-        }
+    /// An item that can match nothing would leave stacks unwatched in silence.
+    pub fn read(source: &Source) -> Result<Self, Error> {
+        let names = |name| source.set(name, "a stack's name or a glob with * and ?", is_name_glob).map(Vec::from_iter);
+        let tags = |name| source.set(name, "KEY or KEY=GLOB", is_tag_filter).map(Vec::from_iter);
+        Ok(Self {
+            include_names: names("IncludeStacks")?,
+            exclude_names: names("ExcludeStacks")?,
+            include_tags: tags("IncludeTags")?,
+            exclude_tags: tags("ExcludeTags")?,
+        })
     }
 
     /// For a stack known by its name alone. That of a nested stack starts with its root's, so it may yet be admitted.
@@ -47,6 +51,17 @@ impl StackFilter {
         passes(&self.include_names, &self.exclude_names, has_name)
             && passes(&self.include_tags, &self.exclude_tags, has_tag)
     }
+}
+
+fn is_name_glob(glob: &str) -> bool {
+    glob.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '*' | '?'))
+}
+
+/// A key is matched as it is written, so a wildcard there is a mistake. So is `;` between two filters.
+fn is_tag_filter(filter: &str) -> bool {
+    let (key, glob) = filter.split_once('=').unwrap_or((filter, ""));
+    let has_second = glob.split_once(';').is_some_and(|(_, rest)| rest.contains('='));
+    !(key.trim().is_empty() || key.contains(['*', '?', '"']) || has_second)
 }
 
 fn passes(include: &[String], exclude: &[String], fits: impl Fn(&String) -> bool) -> bool {

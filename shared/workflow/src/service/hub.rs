@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use chrono::{DateTime, Utc};
-use driftfold_aws::{Budget, Pace, Queue, Session};
+use driftfold_aws::{Budget, Pace, Queue, Session, TIMEOUT_VARIABLE, attempt_timeout};
 use driftfold_drift::StackId;
 use driftfold_store::{State, Store};
 use serde::{Deserialize, Serialize};
@@ -47,6 +47,7 @@ impl State for Organization {
 
 impl Hub {
     pub async fn from_env() -> Result<Self, Error> {
+        attempt_timeout().map_err(|problem| Error::Setting { name: TIMEOUT_VARIABLE, problem })?;
         let (settings, session) = (Settings::read(&ENVIRONMENT)?, Session::load(None, None).await);
         let store = Arc::new(Store::open(settings.store.clone(), async || session.config()).await);
         let budget = Budget {

@@ -2,6 +2,7 @@
 
 pub(crate) mod account;
 mod changes;
+pub(crate) mod configuration;
 mod deploys;
 pub mod doctor;
 mod filter;
@@ -23,6 +24,7 @@ mod slack;
 mod sweep;
 
 pub use changes::ChangeWatcher;
+pub use configuration::announce_failed_start;
 pub use deploys::DeployWatcher;
 pub(crate) use recon::StoredSurvey;
 pub use recon::Surveyor;

@@ -1,7 +1,11 @@
 //! What is still to be sent. It is stored in the same write as its cause, so a failure may repeat it, and cannot lose it.
 
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
+
+use super::publish::Sink;
 
 /// Sending follows the write at once, and takes far less.
 const HELD_FOR: TimeDelta = TimeDelta::minutes(5);
@@ -15,6 +19,15 @@ struct Held<T> {
     holder: String,
     since: DateTime<Utc>,
     item: T,
+    /// The topics that have taken it, which a retry passes over.
+    #[serde(default, rename = "sentTo", skip_serializing_if = "BTreeSet::is_empty")]
+    sent_to: BTreeSet<Sink>,
+}
+
+/// An item on its way out.
+pub(super) struct Due<T> {
+    pub item: T,
+    pub sent_to: BTreeSet<Sink>,
 }
 
 impl<T> Default for Outbox<T> {
@@ -29,17 +42,25 @@ impl<T: Clone + PartialEq> Outbox<T> {
     }
 
     pub fn hold(&mut self, item: T, holder: &str) {
-        self.0.push(Held { holder: holder.to_owned(), since: Utc::now(), item });
+        self.0.push(Held { holder: holder.to_owned(), since: Utc::now(), item, sent_to: BTreeSet::new() });
     }
 
     /// The holder's own, and what another has abandoned, oldest first.
-    pub fn due(&self, holder: &str) -> Vec<T> {
+    pub fn due(&self, holder: &str) -> Vec<Due<T>> {
         let is_due = |held: &&Held<T>| held.holder == holder || Utc::now() - held.since > HELD_FOR;
-        self.0.iter().filter(is_due).map(|held| held.item.clone()).collect()
+        self.0
+            .iter()
+            .filter(is_due)
+            .map(|held| Due { item: held.item.clone(), sent_to: held.sent_to.clone() })
+            .collect()
     }
 
-    pub fn remove(&mut self, sent: &[T]) {
-        self.0.retain(|held| !sent.contains(&held.item));
+    /// Notes where each item has got to, and lets go of those that every topic has.
+    pub fn settle(&mut self, due: &[Due<T>]) {
+        for held in &mut self.0 {
+            held.sent_to.extend(due.iter().filter(|due| due.item == held.item).flat_map(|due| &due.sent_to));
+        }
+        self.0.retain(|held| held.sent_to.len() < Sink::ALL.len());
     }
 }
 
@@ -51,8 +72,18 @@ mod tests {
     fn another_holders_item_is_due_only_once_it_is_abandoned() {
         let mut outbox = Outbox::default();
         outbox.hold(1, "first");
-        assert_eq!((outbox.due("first"), outbox.due("second")), (vec![1], vec![]));
+        assert_eq!((outbox.due("first").len(), outbox.due("second").len()), (1, 0));
         outbox.0[0].since -= TimeDelta::minutes(6);
-        assert_eq!(outbox.due("second"), [1]);
+        assert_eq!(outbox.due("second")[0].item, 1);
+    }
+
+    #[test]
+    fn an_item_stays_until_every_topic_has_it() {
+        let mut outbox = Outbox::default();
+        outbox.hold(1, "first");
+        outbox.settle(&[Due { item: 1, sent_to: [Sink::Json, Sink::Chat].into() }]);
+        assert_eq!(outbox.due("first")[0].sent_to, [Sink::Json, Sink::Chat].into());
+        outbox.settle(&[Due { item: 1, sent_to: [Sink::Email].into() }]);
+        assert!(outbox.is_empty());
     }
 }

@@ -56,7 +56,7 @@ impl Surveyor {
     }
 
     /// The schedule, or an empty event, queues every account and region. Any other event asks about one cluster.
-    pub async fn on_event(&self, event: &Value) -> Result<Value, Error> {
+    pub async fn on_event(&self, event: &Value, holder: &str) -> Result<Value, Error> {
         if event.get("source").is_none() && !driftfold_drift::value::is_empty(event) {
             return self.answer(Question::deserialize(event).map_err(Malformed::from)?).await;
         }
@@ -64,6 +64,7 @@ impl Surveyor {
         let places = accounts.iter().flat_map(|it| regions.iter().map(|region| SurveyRequest::new(it, region, 0)));
         let bodies: Vec<String> = places.map(|request| request.body()).collect();
         self.queue.send(&bodies).await?;
+        self.hub.review_settings(holder).await?;
         Ok(json!({ "queued": bodies.len() }))
     }
 
@@ -93,11 +94,9 @@ impl Surveyor {
         let name = &format!("{account}-{region}");
         let outcome = self.follow(request, name, holder).await;
         // An earlier try may have left an alert behind, so this is done whatever came of the survey.
-        for alert in self.hub.store.state::<StoredSurvey>(name).await?.outbox.due(holder) {
-            self.hub.publisher.publish(&alert).await?;
-            let sent = [alert];
-            self.hub.store.update_state(name, |stored: &mut StoredSurvey| stored.outbox.remove(&sent)).await?;
-        }
+        let (store, publisher) = (&self.hub.store, &self.hub.publisher);
+        let due = store.state::<StoredSurvey>(name).await?.outbox.due(holder);
+        publisher.deliver_from(store, name, due, |stored: &mut StoredSurvey| &mut stored.outbox).await?;
         outcome
     }
 

@@ -61,7 +61,7 @@ impl Source<'_> {
         text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
     }
 
-    fn parsed<T>(&self, name: &'static str, what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, Error> {
+    pub fn parsed<T>(&self, name: &'static str, what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, Error> {
         let text = self.required(name)?;
         parse(&text).ok_or_else(|| Error::Setting { name, problem: format!("{text:?} is not {what}") })
     }
@@ -76,13 +76,22 @@ impl Source<'_> {
         self.parsed(name, "true or false", |text| text.parse().ok())
     }
 
-    fn set(&self, name: &'static str, what: &str, is_valid: fn(&str) -> bool) -> Result<BTreeSet<String>, Error> {
+    /// Off when not set.
+    pub fn optional_switch(&self, name: &'static str) -> Result<bool, Error> {
+        self.optional(name).map_or(Ok(false), |_| self.switch(name))
+    }
+
+    pub fn set(&self, name: &'static str, what: &str, is_valid: fn(&str) -> bool) -> Result<BTreeSet<String>, Error> {
         let items = self.list(name);
         match items.iter().find(|item| !is_valid(item)) {
             Some(item) => Err(Error::Setting { name, problem: format!("{item:?} is not {what}") }),
             None => Ok(items.into_iter().collect()),
         }
     }
+}
+
+pub(super) fn topics(source: &Source) -> Result<[String; 3], Error> {
+    Ok([source.required("TopicArn")?, source.required("EmailTopicArn")?, source.required("ChatTopicArn")?])
 }
 
 impl Settings {
@@ -103,14 +112,14 @@ impl Settings {
         Ok(Self {
             store: source.parsed("Store", "a store", |text| text.parse().ok())?,
             store_url: source.required("Store")?,
-            topics: [source.required("TopicArn")?, source.required("EmailTopicArn")?, source.required("ChatTopicArn")?],
+            topics: topics(source)?,
             regions,
             accounts,
             excluded_accounts: accounts_in("ExcludeAccounts")?,
             has_organization,
             management_account,
             role_name: source.required("RoleName")?,
-            filter: StackFilter::read(source),
+            filter: StackFilter::read(source)?,
             birth_window: source.switch("BirthBaselines")?.then(|| TimeDelta::minutes(minutes.into())),
             trail_lag: source.delay("TrailLagSeconds")?,
             debounce: source.delay("DebounceSeconds")?,
@@ -154,6 +163,10 @@ mod tests {
             ("CallsPerSecond", "0"),
             ("BirthBaselines", "yes"),
             ("SlackRoutes", "ops"),
+            ("IncludeStacks", "shop-* billing"),
+            ("ExcludeStacks", "dev-[0-9]"),
+            ("IncludeTags", "=prod"),
+            ("ExcludeTags", "team=a;team=b"),
             ("Store", "https://bucket"),
             ("TopicArn", " "),
         ] {

@@ -43,6 +43,7 @@ impl Sweeper {
         }
         self.regions.send(&bodies).await?;
         metrics::emit(&[(Metric::SweepsStarted, 1)], json!({ "accounts": accounts.len() }));
+        self.hub.review_baselines(holder).await?;
         enrolment.map(|()| bodies.len())
     }
 
@@ -92,13 +93,13 @@ impl Sweeper {
         let gone = gone.filter_map(|name| StackId::named(name, account, region));
 
         let watched = || stacks.iter().filter(|stack| settings.filter.admits(stack)).map(|stack| &stack.info.id);
-        let noted = self.hub.note(account, holder, |it| {
+        let noted = self.hub.note_apart(account, holder, |it| {
             it.reached(region, &watched().map(scope_of).collect(), settings);
             it.listed(region, &settings.regions, Some(&due.iter().map(scope_of).collect()))
         });
         let noted = noted.await;
         // The checks go ahead even if that failed, though without a digest.
-        let digest = *noted.as_ref().unwrap_or(&false);
+        let digest = noted.as_ref().is_ok_and(|(is_first, _)| *is_first);
         let check = |stack| CheckRequest { digest, ..CheckRequest::new(stack, Trigger::Sweep) }.body();
         let bodies: Vec<String> = due.into_iter().chain(gone).map(check).collect();
         self.checks.send(&bodies).await?;
@@ -106,7 +107,7 @@ impl Sweeper {
         if let Some(oldest) = watched().filter_map(|stack| *known.get(&stack.name)?).min() {
             emit_age(request, oldest);
         }
-        noted.map(|_| bodies.len())
+        noted?.1.map(|()| bodies.len())
     }
 
     /// Each sweep assumes the role anew, so that cached credentials cannot hide its loss.

@@ -33,7 +33,11 @@ pub(crate) async fn projection(store: &Store, upload: &Upload) -> Result<Project
 impl Account {
     /// A state that cannot be read is no error. It makes what it might hold undetermined.
     pub async fn load(store: &Store, id: &str) -> Result<Self, Error> {
-        let (uploads, owners, rules) = tokio::try_join!(store.uploads(), store.owners(id), store.ignore_rules())?;
+        Self::load_with(store, id, store.ignore_rules().await?).await
+    }
+
+    pub(crate) async fn load_with(store: &Store, id: &str, rules: IgnoreRules) -> Result<Self, Error> {
+        let (uploads, owners) = tokio::try_join!(store.uploads(), store.owners(id))?;
         let load = async |upload: Upload| {
             let projection = projection(store, &upload).await;
             Workspace::new(upload, projection)

@@ -55,6 +55,8 @@ pub struct Doctor<'a> {
     pub deployment: &'a str,
     /// Examined if there is no deployment.
     pub own_store: &'a Store,
+    /// The default store need not exist yet.
+    pub is_own_store_named: bool,
     /// Only this account.
     pub account: Option<&'a str>,
     pub sends_test_alert: bool,
@@ -76,7 +78,7 @@ impl Doctor<'_> {
                 detail,
                 "run `make deploy`, or pass --deployment and --region",
             ));
-            (self.tell)(examine_store(self.own_store).await);
+            self.examine_own_store().await;
             accounts::examine_region(&region, "this account").await.into_iter().for_each(self.tell);
             return Ok(());
         };
@@ -85,7 +87,7 @@ impl Doctor<'_> {
         (self.tell)(Diagnosis::of("deployment", detail, "until then its functions refuse to start"));
         let Ok(settings) = settings else { return Ok(()) };
         let hub = &Hub::new(settings, Arc::clone(&self.session)).await;
-        (self.tell)(examine_store(&hub.store).await);
+        self.examine_files(&hub.store).await;
         (self.tell)(examine_topics(hub).await);
         if hub.settings.slack_secret.is_some() {
             (self.tell)(examine_slack(hub).await);
@@ -96,10 +98,30 @@ impl Doctor<'_> {
         accounts::examine_all(hub, self.account, self.tell).await;
         if self.sends_test_alert {
             let alert = Alert::new(&hub.settings.home.account, Utc::now(), News::Test { by: caller.clone() });
-            let sent = hub.publisher.publish(&alert).await.map(|()| format!("sent {}; see that it arrives", alert.id));
+            let detail = format!("sent {}; see that it arrives", alert.id);
+            let sent = hub.publisher.publish(alert).await.map(|()| detail);
             (self.tell)(Diagnosis::of("test alert", sent, "allow yourself sns:Publish on the three topics"));
         }
         Ok(())
+    }
+
+    /// The probe would make a store that is mistyped.
+    async fn examine_own_store(&self) {
+        let store = self.own_store;
+        if self.is_own_store_named && matches!(store.exists().await, Ok(false)) {
+            let fix = "check --store and $DRIFTFOLD_STORE, or start it with `driftfold record`";
+            let detail = format!("{} does not exist", store.locate(""));
+            return (self.tell)(Diagnosis::new("store", Health::Failed, detail, fix));
+        }
+        self.examine_files(store).await;
+    }
+
+    /// A store that cannot be listed has failed its own check.
+    async fn examine_files(&self, store: &Store) {
+        (self.tell)(examine_store(store).await);
+        for stray in store.strays().await.unwrap_or_default() {
+            (self.tell)(Diagnosis::new("store", Health::Warning, stray, "until then it has no effect"));
+        }
     }
 }
 

@@ -49,7 +49,7 @@ impl Backends {
     }
 
     /// Returns the uploads that were added, replaced or removed. A passing fault is an error, so that it is tried again.
-    pub async fn refresh(&self, hub: &Hub, holder: &str) -> Result<Vec<Upload>, Error> {
+    pub async fn refresh(&self, hub: &Hub) -> Result<Vec<Upload>, Error> {
         let (store, started) = (&hub.store, Utc::now());
         let before = store.uploads().await?;
         let mut known: HashMap<(&str, &str), &Upload> =
@@ -83,14 +83,19 @@ impl Backends {
             store.remove_uploads(is_gone).await?;
         }
         let after = store.uploads().await?;
-        let problem = after.current().find_map(|it| Some(format!("{}: {}", it.label, it.problem.as_ref()?)));
-        let note = hub.note(&hub.settings.home.account, holder, |account| match &problem {
-            Some(cause) => account.lose(TERRAFORM, cause),
-            None => account.regain(TERRAFORM),
-        });
-        note.await?;
         Ok(only_in(&before, &after).chain(only_in(&after, &before)).cloned().collect())
     }
+}
+
+/// A state that cannot be read is lost coverage. This comes after the work, which a failing topic must not hold up.
+pub(super) async fn announce_unreadable(hub: &Hub, holder: &str) -> Result<(), Error> {
+    let uploads = hub.store.uploads().await?;
+    let problem = uploads.current().find_map(|it| Some(format!("{}: {}", it.label, it.problem.as_ref()?)));
+    let note = hub.note(&hub.settings.home.account, holder, |account| match &problem {
+        Some(cause) => account.lose(TERRAFORM, cause),
+        None => account.regain(TERRAFORM),
+    });
+    note.await
 }
 
 fn only_in<'u>(here: &'u Uploads, there: &'u Uploads) -> impl Iterator<Item = &'u Upload> {

@@ -12,7 +12,7 @@ use driftfold_aws::Queue;
 use driftfold_terraform::GLOBAL;
 use serde_json::Value;
 
-use self::backends::Backends;
+use self::backends::{Backends, announce_unreadable};
 pub use self::place::Reconciled;
 use self::tracked::StoredReconciliation;
 use super::ReconcileRequest;
@@ -41,10 +41,18 @@ impl Reconciler {
 
     /// A state was written, or else it is time to sync. Returns how many pairs of an account and a region were queued.
     pub async fn on_event(&self, event: &Value, holder: &str) -> Result<usize, Error> {
-        if event["source"] == "aws.s3" {
-            return if self.backends.is_about_a_state(event) { self.follow_backends(holder).await } else { Ok(0) };
-        }
-        self.backends.refresh(&self.hub, holder).await?;
+        let queued = match event["source"] == "aws.s3" {
+            true if !self.backends.is_about_a_state(event) => return Ok(0),
+            true => self.follow_backends().await?,
+            false => self.queue_all().await?,
+        };
+        announce_unreadable(&self.hub, holder).await?;
+        self.hub.review_settings(holder).await?;
+        Ok(queued)
+    }
+
+    async fn queue_all(&self) -> Result<usize, Error> {
+        self.backends.refresh(&self.hub).await?;
         let store = &self.hub.store;
         let (uploads, tracked) = tokio::try_join!(store.uploads(), store.stacks_with::<StoredReconciliation>())?;
         let tracked: BTreeSet<String> = tracked.into_iter().map(|place| place.account).collect();
@@ -55,8 +63,8 @@ impl Reconciler {
     }
 
     /// An event is only a hint, so every state that has changed is read. Only what those bear on is then read live.
-    async fn follow_backends(&self, holder: &str) -> Result<usize, Error> {
-        let changed = self.backends.refresh(&self.hub, holder).await?;
+    async fn follow_backends(&self) -> Result<usize, Error> {
+        let changed = self.backends.refresh(&self.hub).await?;
         let places = self.places(|account| changed.iter().any(|upload| upload.applies_to(account))).await?;
         let uploads = self.hub.store.uploads().await?;
         for place in &places {
@@ -89,7 +97,13 @@ impl Reconciler {
         }
         let outcome = self.reconcile(request, holder, deadline).await;
         // An earlier try may have left an alert behind, so this is done whatever came of the sync.
-        let delivery = self.deliver(&request.as_stack(), holder).await;
+        let mut delivery = self.deliver(&request.as_stack(), holder).await;
+        if request.is_second_look() {
+            delivery = delivery.and(announce_unreadable(&self.hub, holder).await);
+        }
+        if matches!(outcome, Ok(Reconciled::NoState)) {
+            self.forget(&request.as_stack()).await?;
+        }
         match outcome {
             // The sweep announces that as lost coverage.
             Err(error @ Error::Role { .. }) if error.is_refusal() => {

@@ -23,6 +23,8 @@ pub enum Reconciled {
     },
     /// It ran out of time, saved what it had read, and queued the rest.
     Continued,
+    /// None is in scope for its account, so what was open there is resolved.
+    NoState,
     PassedOver(&'static str),
     Refused(String),
 }
@@ -38,16 +40,16 @@ impl Reconciler {
         let stop_at = stop_reading_at(deadline, TIME_TO_FINISH);
         if request.is_second_look() {
             // An alert may follow, and the event of a newer state may have been lost.
-            self.follow_backends(holder).await?;
+            self.follow_backends().await?;
         }
-        let account = Account::load(store, &request.account).await?;
+        let account = Account::load_with(store, &request.account, self.hub.ignore_rules(holder).await?).await?;
         let newest = account.workspaces.iter().map(|workspace| &workspace.upload).find(|it| it.source.is_some());
         if request.after_upload.as_ref().zip(newest).is_some_and(|(meant, newest)| *meant != newest.id) {
             return Ok(Reconciled::PassedOver("a later state has a message of its own"));
         }
         if account.workspaces.is_empty() {
-            self.forget(&request.as_stack()).await?;
-            return Ok(Reconciled::PassedOver("no state is in scope for its account"));
+            self.resolve_all(&request.as_stack(), started, holder).await?;
+            return Ok(Reconciled::NoState);
         }
         let session = &*self.hub.session_in(&request.account, started).await?;
         let mut inventory = store.inventory(&request.account, &request.region).await?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use chrono::{DateTime, Utc};
 use driftfold_drift::baseline::Signature;
 use driftfold_drift::history::{Entry, Event};
-use driftfold_drift::life::Tracked;
+use driftfold_drift::life::{Resolution, Tracked, Transition};
 use driftfold_drift::result::Trigger;
 use driftfold_drift::{Finding, StackId, StackResult, Tier};
 use driftfold_report::alert::{Alert, Commands, StackNews};
@@ -51,8 +51,39 @@ impl Reconciler {
         Ok(stored.iter().flat_map(|it| it.tracked.result.open()).map(|finding| finding.id.clone()).collect())
     }
 
+    /// For a place that no state is in scope for any more.
+    pub(super) async fn resolve_all(&self, place: &StackId, started: DateTime<Utc>, holder: &str) -> Result<(), Error> {
+        let resolved = |mut stored: StoredReconciliation| {
+            let result = &mut stored.tracked.result;
+            let transitions = result.open().map(|it| Transition::resolved(it, Resolution::StateDeleted)).collect();
+            (result.checked_at, result.resources, result.findings) = (started, 0, Vec::new());
+            stored.unsettled.clear();
+            self.hold(&mut stored.outbox, result, transitions, holder);
+            stored
+        };
+        // A sync that began later has seen a new state.
+        let is_older = |stored: &StoredReconciliation| stored.tracked.result.checked_at <= started;
+        Ok(self.hub.store.update(place, |stored| (stored.filter(is_older).map(resolved), ())).await?)
+    }
+
+    /// Only once nothing is open, and nothing is left to send.
     pub(super) async fn forget(&self, place: &StackId) -> Result<(), Error> {
-        Ok(self.hub.store.remove(place, |stored: &StoredReconciliation| stored.outbox.is_empty()).await?)
+        let is_done = |it: &StoredReconciliation| it.outbox.is_empty() && it.tracked.result.findings.is_empty();
+        Ok(self.hub.store.remove(place, is_done).await?)
+    }
+
+    fn hold(&self, outbox: &mut Outbox<Untold>, result: &StackResult, findings: Vec<Transition>, holder: &str) {
+        if findings.is_empty() {
+            return;
+        }
+        let StackResult { stack, checked_at, .. } = result;
+        let commands = Commands::for_terraform(stack, &self.hub.settings.store_url);
+        let stored_at = self.hub.store.locate(&StoredReconciliation::key(stack));
+        let alert =
+            Alert::new(&stack.account, *checked_at, StackNews::new(result, &findings, stored_at, commands).into());
+        let signature = Signature { by: SIGNER.to_owned(), at: *checked_at, reason: None };
+        let event = Event::Check { trigger: Trigger::Reconcile, alert_id: alert.id.clone(), findings };
+        outbox.hold(Untold { entry: Entry { stack: stack.clone(), signature, event }, alert }, holder);
     }
 
     /// Returns the number of transitions, and the findings that are too new to be announced.
@@ -104,19 +135,7 @@ impl Reconciler {
             let mut tracked = Tracked::new(result, []);
             let findings = tracked.follow(previous.as_ref(), None, account.ignore_rules());
             let transitions = findings.len();
-            if transitions > 0 {
-                let commands = Commands::for_terraform(stack, &self.hub.settings.store_url);
-                let news = StackNews::new(
-                    &tracked.result,
-                    &findings,
-                    store.locate(&StoredReconciliation::key(stack)),
-                    commands,
-                );
-                let alert = Alert::new(&stack.account, freshness.since, news.into());
-                let signature = Signature { by: SIGNER.to_owned(), at: freshness.since, reason: None };
-                let event = Event::Check { trigger: Trigger::Reconcile, alert_id: alert.id.clone(), findings };
-                outbox.hold(Untold { entry: Entry { stack: stack.clone(), signature, event }, alert }, holder);
-            }
+            self.hold(&mut outbox, &tracked.result, findings, holder);
             (Some(StoredReconciliation { tracked, unsettled, outbox }), (transitions, held))
         });
         Ok(update.await?)
@@ -124,19 +143,21 @@ impl Reconciler {
 
     pub(super) async fn deliver(&self, place: &StackId, holder: &str) -> Result<(), Error> {
         let store = &self.hub.store;
-        let due = store.load::<StoredReconciliation>(place).await?.map(|it| it.outbox.due(holder)).unwrap_or_default();
-        for Untold { entry, alert } in &due {
-            store.add_history(entry).await?;
-            self.hub.publisher.publish(alert).await?;
+        let mut due =
+            store.load::<StoredReconciliation>(place).await?.map(|it| it.outbox.due(holder)).unwrap_or_default();
+        if due.is_empty() {
+            return Ok(());
         }
-        let without_due = |mut stored: StoredReconciliation| {
-            stored.outbox.remove(&due);
+        for due in &due {
+            store.add_history(&due.item.entry).await?;
+        }
+        let delivery = self.hub.publisher.deliver(&mut due, |untold| &untold.alert).await;
+        let settled = |mut stored: StoredReconciliation| {
+            stored.outbox.settle(&due);
             stored
         };
-        if !due.is_empty() {
-            store.update(place, |stored| (stored.map(without_due), ())).await?;
-        }
-        Ok(())
+        store.update(place, |stored| (stored.map(settled), ())).await?;
+        delivery
     }
 }
 

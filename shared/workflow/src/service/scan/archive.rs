@@ -7,7 +7,7 @@ use driftfold_drift::status::DELETED;
 use driftfold_drift::{Baseline, StackId, StackResult};
 
 use super::{Scan, Scanned, StoredResult};
-use crate::{Checker, Error};
+use crate::Error;
 
 /// What the store has under a stack's name.
 type Stored = (Option<Baseline>, Option<Tracked>);
@@ -43,7 +43,7 @@ impl Scan<'_> {
             Some(found) if !found.is_deleted() => return Ok(Scanned::Postponed),
             Some(_) => {}
             None => {
-                let checker = Checker::load(&self.hub.store, None).await?;
+                let checker = self.hub.checker(self.holder).await?;
                 if let Some(result) = checker.check_deleted(stack, self.request.trigger).await? {
                     let result = StackResult { checked_at: self.started, ..result };
                     return self.commit(&Tracked::new(result, []), None, None).await;

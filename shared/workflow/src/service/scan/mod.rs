@@ -77,7 +77,7 @@ struct Scan<'a> {
 impl Scanner {
     pub async fn from_env() -> Result<Self, Error> {
         let hub = Hub::from_env().await?;
-        let read_objects = ENVIRONMENT.optional("ReadObjects").as_deref() == Some("true");
+        let read_objects = ENVIRONMENT.optional_switch("ReadObjects")?;
         let options = ReadOptions { read_objects, ..ReadOptions::default() };
         Ok(Self {
             queue: hub.queue("QueueUrl")?,
@@ -160,7 +160,7 @@ impl Scan<'_> {
 
     async fn compare(self, session: &Session, described: &DescribedStack) -> Result<Scanned, Error> {
         let (id, store) = (&described.info.id, &self.hub.store);
-        let (region, checker) = (session.region(&id.region), Checker::load(store, None).await?);
+        let (region, checker) = (session.region(&id.region), self.hub.checker(self.holder).await?);
         let options = (self.scanner.options, self.stint(described).await?);
         let stack = checker.read_live(session, described, options, None, &()).await?;
         if self.should_carry_on() {

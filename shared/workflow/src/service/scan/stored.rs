@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Scan, Scanned};
 use crate::service::SIGNER;
 use crate::service::outbox::Outbox;
+use crate::service::publish::Sink;
 use crate::{Checker, Error};
 
 #[derive(Serialize, Deserialize)]
@@ -88,36 +89,45 @@ impl Scan<'_> {
     pub(super) async fn deliver(self, scanned: Option<&Scanned>) -> Result<(), Error> {
         let (store, stack) = (&self.hub.store, &self.request.stack);
         let stored = store.load::<StoredResult>(stack).await;
-        let due = stored.iter().flatten().flat_map(|stored| stored.outbox.due(self.holder)).collect::<Vec<_>>();
-        for untold in &due {
-            store.add_history(&untold.entry).await?;
+        let mut due = stored.iter().flatten().flat_map(|stored| stored.outbox.due(self.holder)).collect::<Vec<_>>();
+        for due in &due {
+            store.add_history(&due.item.entry).await?;
         }
-        let first = due.iter().find(|untold| untold.is_first);
-        let is_digested = self.request.digest && self.digest(scanned, first.map(|it| it.alert.tally())).await?;
-        for untold in due.iter().filter(|untold| !(is_digested && untold.is_first)) {
-            self.hub.publisher.publish(&untold.alert).await?;
+        let first = due.iter_mut().find(|due| due.item.is_first);
+        let (is_digested, digest_delivery) =
+            self.digest(scanned, first.as_ref().map(|it| it.item.alert.tally())).await?;
+        if let Some(first) = first.filter(|_| is_digested) {
+            first.sent_to.extend(Sink::ALL);
         }
+        let delivery = self.hub.publisher.deliver(&mut due, |untold| &untold.alert).await;
         if !due.is_empty() {
-            let without_due = |mut stored: StoredResult| {
-                stored.outbox.remove(&due);
+            let settled = |mut stored: StoredResult| {
+                stored.outbox.settle(&due);
                 stored
             };
-            store.update(stack, |stored| (stored.map(without_due), ())).await?;
+            store.update(stack, |stored| (stored.map(settled), ())).await?;
         }
         let is_of_deleted = |stored: &StoredResult| stored.tracked.result.status.as_deref() == Some(DELETED);
         if stored?.as_ref().is_some_and(is_of_deleted) {
             store.remove(stack, |stored| is_of_deleted(stored) && stored.outbox.is_empty()).await?;
         }
-        Ok(())
+        delivery.and(digest_delivery)
     }
 
-    async fn digest(self, scanned: Option<&Scanned>, findings: Option<Tally>) -> Result<bool, Error> {
+    /// Returns whether the digest takes the findings, and what came of publishing it.
+    async fn digest(
+        self,
+        scanned: Option<&Scanned>,
+        findings: Option<Tally>,
+    ) -> Result<(bool, Result<(), Error>), Error> {
+        if !self.request.digest || scanned == Some(&Scanned::Continued) {
+            return Ok((false, Ok(())));
+        }
         let gaps = match scanned {
             Some(Scanned::Checked { gaps, .. }) => Some(*gaps),
-            Some(Scanned::Continued) => return Ok(false),
             _ => None,
         };
         let (stack, findings) = (&self.request.stack, findings.unwrap_or_default());
-        self.hub.note(&stack.account, self.holder, |account| account.digest(stack, gaps, &findings)).await
+        self.hub.note_apart(&stack.account, self.holder, |account| account.digest(stack, gaps, &findings)).await
     }
 }

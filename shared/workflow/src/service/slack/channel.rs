@@ -55,7 +55,7 @@ impl Channel {
             return seen.due;
         }
         let is_calm = self.seen.iter().take_while(|seen| now - seen.at < STORM_WINDOW).count() < MOST_IN_CALM;
-        let due = is_calm || alert.is_test();
+        let due = is_calm || alert.is_test() || alert.is_about_configuration();
         if is_calm {
             self.summaries = 0;
         } else if !due {

@@ -6,6 +6,7 @@ mod webhooks;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_aws::{ErrorKind, Posted, Queue};
+use driftfold_drift::json::{self, MAX_DOCUMENT_DEPTH};
 use driftfold_report::alert::Alert;
 use driftfold_report::notice::{Notice, slack};
 use futures::future::join_all;
@@ -34,7 +35,7 @@ impl Messenger {
 
     /// The message is an alert, a CloudWatch alarm, or our own reminder to post a summary.
     pub async fn deliver(&self, body: &str, deadline: DateTime<Utc>) -> Result<(), Error> {
-        let message: Value = serde_json::from_str(body).map_err(Malformed::from)?;
+        let message: Value = json::parse(body, MAX_DOCUMENT_DEPTH).map_err(Malformed::from)?;
         if let Some(channel) = message["summarise"].as_str() {
             return self.summarise(channel, deadline).await;
         }

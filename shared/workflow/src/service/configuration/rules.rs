@@ -1,0 +1,145 @@
+//! The rules that the functions go by: those in the store, or while these have a mistake, the last good ones.
+
+use std::collections::BTreeMap;
+
+use driftfold_drift::catalog::RuleFile;
+use driftfold_drift::{IgnoreRules, text};
+use driftfold_store::{IGNORE_KEY, Store, StoreError};
+
+use super::{CONFIGURATION, Configuration};
+use crate::service::hub::Hub;
+use crate::{Checker, Error};
+
+/// A file with no mistake, and its text.
+struct Good<T> {
+    parsed: T,
+    text: String,
+}
+
+struct Broken {
+    problem: String,
+    may_mask: bool,
+}
+
+/// `None` if there is no such file. Only a passing fault is an error.
+async fn read<T>(
+    store: &Store,
+    key: &str,
+    parse: impl Fn(&[u8]) -> Result<T, StoreError>,
+) -> Result<Option<Result<Good<T>, Broken>>, StoreError> {
+    let bytes = match store.get(key).await {
+        Ok(Some(object)) => object.bytes,
+        Ok(None) => return Ok(None),
+        Err(error) if error.lasting_cause().is_some() => {
+            // S3's message has an id of the request or the session, which would make each look seem a new problem.
+            let code = error.lasting_cause().and_then(|cause| cause.split(':').next()).unwrap_or_default();
+            let problem = format!("cannot read {}: {code}; let the functions read it", store.locate(key));
+            return Ok(Some(Err(Broken { problem, may_mask: true })));
+        }
+        Err(error) => return Err(error),
+    };
+    let text = text::decode(&bytes).ok();
+    Ok(Some(match parse(&bytes) {
+        Ok(parsed) => Ok(Good { parsed, text: text.unwrap_or_default().into_owned() }),
+        Err(error) => Err(Broken { problem: error.to_string(), may_mask: text.as_deref().is_none_or(may_mask) }),
+    }))
+}
+
+/// Whether a rule file may have a `secret` rule, even a mistyped one.
+fn may_mask(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    lower.split(|c: char| !c.is_alphabetic()).any(|word| strsim::damerau_levenshtein(word, "secret") <= 2)
+}
+
+impl Configuration {
+    async fn ignore_rules(&mut self, store: &Store) -> Result<IgnoreRules, StoreError> {
+        let (rules, problem) = match read(store, IGNORE_KEY, |bytes| store.parse_ignore_rules(bytes)).await? {
+            None => {
+                self.last_good_ignore.clear();
+                (IgnoreRules::default(), None)
+            }
+            Some(Ok(Good { parsed, text })) => {
+                self.last_good_ignore = text;
+                (parsed, None)
+            }
+            Some(Err(Broken { problem, .. })) => {
+                (store.parse_ignore_rules(self.last_good_ignore.as_bytes()).unwrap_or_default(), Some(problem))
+            }
+        };
+        let effect = "Checks go on with the last good ignore rules";
+        self.set_problems(IGNORE_KEY, problem.map(|problem| format!("{effect}: {problem}")));
+        Ok(rules)
+    }
+
+    /// `None` when going on could store and publish a secret that a rule used to mask.
+    async fn rule_files(&mut self, store: &Store, has_strays: bool) -> Result<Option<Vec<RuleFile>>, StoreError> {
+        let (mut files, mut texts, mut broken) = (Vec::new(), BTreeMap::new(), Vec::new());
+        for key in store.rule_file_keys().await? {
+            match read(store, &key, |bytes| store.parse_rule_file(&key, bytes)).await? {
+                Some(Ok(Good { parsed, text })) => {
+                    files.push(parsed);
+                    texts.insert(key, text);
+                }
+                Some(Err(file)) => broken.push(file),
+                None => {}
+            }
+        }
+        if broken.is_empty() {
+            // A file that has gone may be among the strays, under a mistyped name.
+            for (key, text) in self.last_good_rules.iter().flatten() {
+                if has_strays && !texts.contains_key(key) && may_mask(text) {
+                    files.extend(store.parse_rule_file(key, text.as_bytes()));
+                    texts.insert(key.clone(), text.clone());
+                }
+            }
+            self.last_good_rules = Some(texts);
+            self.set_problems("rules", []);
+            return Ok(Some(files));
+        }
+        let last_good = self.last_good_rules_besides(&texts, store);
+        let can_go_on = last_good.is_some() || !broken.iter().any(|file| file.may_mask);
+        let effect = match can_go_on {
+            true => "Checks go on with the last good rules",
+            false => "No stack is checked, as this file may mask a secret and no earlier version is kept",
+        };
+        self.set_problems("rules", broken.iter().map(|file| format!("{effect}: {}", file.problem)));
+        files.extend(last_good.into_iter().flatten());
+        Ok(can_go_on.then_some(files))
+    }
+
+    /// All of them, and not only those of the broken files, since the edit may have moved a rule between files.
+    fn last_good_rules_besides(&self, current: &BTreeMap<String, String>, store: &Store) -> Option<Vec<RuleFile>> {
+        let others = self.last_good_rules.as_ref()?.iter().filter(|(key, text)| current.get(*key) != Some(text));
+        others.map(|(key, text)| store.parse_rule_file(key, text.as_bytes()).ok()).collect()
+    }
+}
+
+impl Hub {
+    /// `holder` is the id of the message or invocation.
+    pub async fn checker(&self, holder: &str) -> Result<Checker<'_>, Error> {
+        let store = &*self.store;
+        let look = async |configuration: &mut Configuration| {
+            let strays = store.stray_rules().await?;
+            let rule_files = configuration.rule_files(store, !strays.is_empty()).await?;
+            configuration.set_problems("strays", strays);
+            Ok((rule_files, configuration.ignore_rules(store).await?))
+        };
+        let (rule_files, ignore) = self.review(holder, look).await?;
+        Ok(Checker::new(store, rule_files.ok_or(Error::NoGoodRules)?, ignore))
+    }
+
+    pub async fn ignore_rules(&self, holder: &str) -> Result<IgnoreRules, Error> {
+        self.review(holder, async |configuration| Ok(configuration.ignore_rules(&self.store).await?)).await
+    }
+}
+
+/// For the page, which writes and announces nothing.
+pub(crate) async fn ignore_rules_or_last_good(store: &Store) -> Result<(IgnoreRules, Option<String>), Error> {
+    let error = match store.ignore_rules().await {
+        Ok(rules) => return Ok((rules, None)),
+        Err(error) => error,
+    };
+    let mut configuration: Configuration = store.state(CONFIGURATION).await.map_err(|_| error)?;
+    let rules = configuration.ignore_rules(store).await?;
+    Ok((rules, configuration.problems.remove(IGNORE_KEY).into_iter().flatten().next()))
+}
