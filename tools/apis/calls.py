@@ -9,7 +9,7 @@ Json = dict[str, Any]
 
 
 def calls_in(rules: Path, *, only_of_checks: bool = False) -> Iterator[Json]:
-    left_out = {"properties", "writers", "deleter"} if only_of_checks else {"properties"}
+    left_out = {"properties", "writers", "deleter", "backup"} if only_of_checks else {"properties"}
     for path in sorted(rules.glob("*.toml")):
         yield from _calls(tomllib.loads(path.read_text(encoding="utf-8")), left_out)
 

@@ -46,7 +46,8 @@ pub(super) async fn offer(run: &Run<'_>, read: &Read, options: &Check) -> Outcom
             return Ok(Ending::Left { is_drifted: false });
         }
         let proposals = run.checker.proposals(&read.stack).await?;
-        let plan = run.checker.plan(&read.stack, before.open().filter(|_| read.described.is_some()), true).await?;
+        let revertable: Vec<Finding> = before.open().filter(|_| read.described.is_some()).cloned().collect();
+        let plan = run.checker.draft_plan(&read.stack, &revertable).await?;
         let menu =
             Menu { run, read, before, reverting: Reverting { run, read, before, options: &options }, proposals, plan };
         if let Some(ending) = menu.act().await? {
@@ -61,6 +62,7 @@ struct Menu<'a> {
     reverting: Reverting<'a>,
     before: &'a StackResult,
     proposals: Vec<Proposal>,
+    /// A draft, which decides only what is offered.
     plan: Plan,
 }
 
@@ -83,9 +85,13 @@ impl Menu<'_> {
                 }
             }
             Choice::Revert => {
-                self.reverting.show(&self.plan).await?;
+                let plan = self.reverting.plan(self.before.open(), true).await?;
+                self.reverting.show(&plan).await?;
+                if plan.changes.is_empty() {
+                    return Ok(None);
+                }
                 self.reverting.ensure_writable().await?;
-                if let Some(chosen) = revert::pick(read, &self.plan)? {
+                if let Some(chosen) = revert::pick(read, &plan)? {
                     return self.revert(&chosen).await;
                 }
             }
@@ -161,7 +167,7 @@ impl Menu<'_> {
         if to_revert.is_empty() {
             return Ok(None);
         }
-        let plan = self.run.checker.plan(&self.read.stack, to_revert.iter(), true).await?;
+        let plan = self.reverting.plan(to_revert.iter(), true).await?;
         self.reverting.show(&plan).await?;
         self.revert(&plan.ops().cloned().collect::<Vec<_>>()).await
     }

@@ -2,12 +2,12 @@ use std::cell::RefCell;
 
 use driftfold_aws::{DescribedStack, Progress};
 use driftfold_drift::result::Trigger;
-use driftfold_drift::revert::{Action, Op, Plan};
+use driftfold_drift::revert::{Action, Irreversible, Op, Plan};
 use driftfold_drift::{Finding, StackResult};
 use driftfold_report::json::Reverted;
 use driftfold_report::revert::{ChangeSet, Planned, outcome};
 use driftfold_report::text::Inert;
-use driftfold_workflow::revert::{Reverter, Witness};
+use driftfold_workflow::revert::{Reach, Reverter, Witness};
 
 use super::{Failures, Outcome, Run};
 use crate::args::Revert;
@@ -26,20 +26,24 @@ pub(super) async fn run(run: &Run<'_>, options: &Revert) -> Outcome<Exit> {
         let before = &run.checker.check(&read.stack, Trigger::Manual, read.at).await?;
         let reverting = Reverting { run, read, before, options };
         let named = before.open().filter(|finding| options.decision.findings.admits(finding));
-        let plan = run.checker.plan(&read.stack, named, options.remove_unrecorded || will_ask).await?;
+        let plan = reverting.plan(named, will_ask).await?;
         let mut element =
             Reverted { unchecked: before.unchecked(), ..Reverted::new(read.stack.info.id.label(), &plan) };
         reverting.show(&plan).await?;
         run.warn_of_gaps(before);
         let exit = if plan.changes.is_empty() {
-            run.say(read, "nothing to revert");
+            run.say(
+                read,
+                &format!("nothing to revert{}", if element.unchecked > 0 { " in what could be read" } else { "" }),
+            );
             let drift_remains = before.open().any(|finding| reverting.is_unwanted(finding));
             if drift_remains && !options.dry_run { Exit::Findings } else { Exit::Success }
         } else if options.dry_run {
             run.say(read, &format!("(--dry-run) {} op(s) planned, and nothing was written", element.plan.len()));
             Exit::Success
         } else if options.decision.yes {
-            reverting.apply(&element.plan.clone(), &mut element).await?
+            let ops = element.plan.clone();
+            reverting.apply(&ops, &ops, &mut element).await?
         } else if will_ask {
             reverting.ensure_writable().await?;
             let chosen = pick(read, &plan)?.unwrap_or_default();
@@ -48,6 +52,8 @@ pub(super) async fn run(run: &Run<'_>, options: &Revert) -> Outcome<Exit> {
             element.refused = true;
             run.refuse(read, "revert", plan.ops().map(|op| &op.finding))
         };
+        // What was not read may have drifted.
+        let exit = if element.unchecked > 0 { exit.max(Exit::Findings) } else { exit };
         Ok((Reverted { exit: exit as u8, ..element }, exit))
     })
     .await
@@ -61,6 +67,7 @@ pub(super) fn pick(read: &Read, plan: &Plan) -> Outcome<Option<Vec<Op>>> {
         plan.ops().cloned().collect(),
         |op| {
             let warning = match op.action {
+                _ if op.irreversible == Some(Irreversible::Secret) => "(SECRET) ",
                 Action::Set(_) => "",
                 Action::Reset(_) | Action::Remove => "(REMOVE) ",
                 Action::Delete => "(DELETE) ",
@@ -81,6 +88,15 @@ pub(super) struct Reverting<'a> {
 impl Reverting<'_> {
     fn described(&self) -> Outcome<&DescribedStack> {
         Ok(self.read.described.as_ref().ok_or("a snapshot cannot be reverted")?)
+    }
+
+    /// What needs a flag is in the plan without it when the person is going to be asked.
+    pub async fn plan<'f>(&self, findings: impl Iterator<Item = &'f Finding>, will_ask: bool) -> Outcome<Plan> {
+        let reach = Reach {
+            unrecorded: will_ask || self.options.remove_unrecorded,
+            irreversible: will_ask || self.options.allow_irreversible,
+        };
+        Ok(self.reverter(&self.narrator()).await?.plan(&self.read.stack, findings, reach).await?)
     }
 
     pub async fn show(&self, plan: &Plan) -> Outcome<()> {
@@ -108,12 +124,26 @@ impl Reverting<'_> {
             element.aborted = true;
             return Ok(Exit::Success);
         }
-        self.apply(chosen, element).await
+        let (irreversible, others): (Vec<Op>, Vec<Op>) =
+            chosen.iter().cloned().partition(|op| op.irreversible.is_some());
+        if irreversible.is_empty() || self.options.allow_irreversible || self.confirm_irreversible(&irreversible)? {
+            return self.apply(chosen, chosen, element).await;
+        }
+        self.run.say(self.read, &format!("{} op(s) that cannot be undone are left out", irreversible.len()));
+        self.apply(chosen, &others, element).await
     }
 
-    async fn apply(&self, chosen: &[Op], element: &mut Reverted) -> Outcome<Exit> {
+    fn confirm_irreversible(&self, ops: &[Op]) -> Outcome<bool> {
+        for (op, kind) in ops.iter().filter_map(|op| Some((op, op.irreversible?))) {
+            self.run.console.say(Inert(&format!("  {}: {kind}", op.finding.label(&self.read.stack.info.id.name))));
+        }
+        Ok(prompt::confirm(&format!("These {} op(s) CANNOT BE UNDONE. Apply them too?", ops.len()))?)
+    }
+
+    /// Writes the `allowed` ops. The revert is whole only if all the `chosen` ones are settled.
+    async fn apply(&self, chosen: &[Op], allowed: &[Op], element: &mut Reverted) -> Outcome<Exit> {
         let (narrator, signature) = (self.narrator(), self.run.signature(self.read, &self.options.decision).await?);
-        let done = self.reverter(&narrator).await?.apply(chosen, signature).await?;
+        let done = self.reverter(&narrator).await?.apply(allowed, signature).await?;
         self.run.console.end_progress();
         (element.reverted, element.failed) = (done.reverted, done.failed);
         let mut errors = narrator.errors.take();
@@ -151,13 +181,19 @@ impl Reverting<'_> {
         };
         let remaining: Vec<String> = left.map(described).collect();
         if remaining.is_empty() {
-            let unchecked = Some(result.unchecked()).filter(|count| *count > 0);
-            let caveat =
-                unchecked.map(|count| format!(" {count} resource(s) could not be checked.")).unwrap_or_default();
-            let is_whole = self.options.decision.findings.ids.is_empty();
-            let verdict = if is_whole { "CLEAN after revert" } else { "what was named is settled" };
-            self.run.console.say(Inert(&format!("{name}: {verdict}.{caveat}")));
-            return Exit::Success;
+            let unchecked = result.unchecked();
+            let verdict = match () {
+                () if unchecked > 0 => {
+                    format!("what was read is settled, but {unchecked} resource(s) could not be checked")
+                }
+                () if !self.options.decision.findings.ids.is_empty() => "what was named is settled".to_owned(),
+                () if result.findings.iter().any(Finding::is_coverage_gap) => {
+                    "what could be compared is settled; `check` names the gaps".to_owned()
+                }
+                () => "CLEAN after revert".to_owned(),
+            };
+            self.run.console.say(Inert(&format!("{name}: {verdict}.")));
+            return if unchecked > 0 { Exit::Findings } else { Exit::Success };
         }
         self.run.console.say(Inert(&format!("{name}: {} drift(s) remain after revert.", remaining.len())));
         remaining.iter().for_each(|line| self.run.console.say(Inert(&format!("  {line}"))));

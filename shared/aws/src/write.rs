@@ -93,13 +93,39 @@ impl From<CallError> for WriteError {
     }
 }
 
+/// The pauses between the tries of a write to a busy resource.
+pub struct Patience {
+    started: Instant,
+    limit: Duration,
+    pause: Duration,
+}
+
+impl Patience {
+    pub fn new(limit: Duration) -> Self {
+        Self { started: Instant::now(), limit, pause: FIRST_PAUSE }
+    }
+
+    /// Pauses if the error is worth another try and time is left, and returns whether it did.
+    pub async fn wait_after(&mut self, error: &WriteError) -> bool {
+        let left = self.limit.saturating_sub(self.started.elapsed());
+        if error.outcome != WriteOutcome::Busy || left.is_zero() {
+            return false;
+        }
+        sleep(self.pause.min(left)).await;
+        self.pause = (self.pause * 2).min(LONGEST_BUSY_PAUSE);
+        true
+    }
+}
+
 /// Writes to one stack's resources.
+///
+/// A write that is refused before it has changed anything is not tried again here, as it must be planned anew.
 pub struct Writing<'a, Again> {
     pub session: &'a Session,
     pub region: &'a str,
-    /// How long a busy resource is waited for.
+    /// How long a writer that is half done waits for a busy resource.
     pub wait: Duration,
-    /// Is told why, before a refused write is tried again. Its error stops that.
+    /// Is told why, before such a writer goes on. Its error stops that.
     pub before_retry: Again,
 }
 
@@ -110,39 +136,31 @@ impl<Again: AsyncFn(&WriteError) -> Result<(), String>> Writing<'_, Again> {
         // The lane sends the same token again, so AWS acts once. A try after a refusal is a new request.
         match write {
             Write::Patch { identifier, patch } => {
-                self.patiently(async || {
-                    let request = client.update_resource().type_name(type_name).identifier(identifier);
-                    let request = request.patch_document(patch.to_string()).client_token(new_token());
-                    let answer = lane.sdk("cloudformation:UpdateResource", || request.clone().send()).await?;
-                    self.follow(answer.progress_event, false).await
-                })
-                .await
+                let request = client.update_resource().type_name(type_name).identifier(identifier);
+                let request = request.patch_document(patch.to_string()).client_token(new_token());
+                let answer = lane.sdk("cloudformation:UpdateResource", || request.clone().send()).await?;
+                self.follow(answer.progress_event, false).await
             }
             Write::Delete { identifier } => {
-                self.patiently(async || {
-                    let request = client.delete_resource().type_name(type_name).identifier(identifier);
-                    let request = request.client_token(new_token());
-                    match lane.sdk("cloudformation:DeleteResource", || request.clone().send()).await {
-                        Err(error) if error.code == "ResourceNotFoundException" => Ok(()),
-                        answer => self.follow(answer?.progress_event, true).await,
-                    }
-                })
-                .await
+                let request = client.delete_resource().type_name(type_name).identifier(identifier);
+                let request = request.client_token(new_token());
+                match lane.sdk("cloudformation:DeleteResource", || request.clone().send()).await {
+                    Err(error) if error.code == "ResourceNotFoundException" => Ok(()),
+                    answer => self.follow(answer?.progress_event, true).await,
+                }
             }
             Write::Calls { calls, scope } => self.make(calls, scope.clone()).await,
         }
     }
 
-    async fn patiently<T>(&self, attempt: impl AsyncFn() -> Result<T, WriteError>) -> Result<T, WriteError> {
-        let (started, mut pause) = (Instant::now(), FIRST_PAUSE);
+    async fn send_patiently(&self, call: &Call, request: &Request) -> Result<Value, WriteError> {
+        let mut patience = Patience::new(self.wait);
         loop {
-            match (attempt().await, self.wait.saturating_sub(started.elapsed())) {
-                (Err(why), left) if why.outcome == WriteOutcome::Busy && !left.is_zero() => {
-                    sleep(pause.min(left)).await;
-                    pause = (pause * 2).min(LONGEST_BUSY_PAUSE);
+            match self.send(call, request).await {
+                Err(why) if patience.wait_after(&why).await => {
                     (self.before_retry)(&why).await.map_err(WriteError::failed)?;
                 }
-                (outcome, _) => return outcome,
+                outcome => return outcome,
             }
         }
     }
@@ -189,6 +207,7 @@ impl<Again: AsyncFn(&WriteError) -> Result<(), String>> Writing<'_, Again> {
     /// One call at a time, each seeing the answers before it.
     async fn make(&self, calls: &[Call], mut scope: Scope) -> Result<(), WriteError> {
         let unmade = |gap: driftfold_drift::snapshot::Gap| WriteError::failed(gap.detail);
+        let mut has_written = false;
         for call in calls {
             if !scope.holds(call.when.as_deref()).map_err(unmade)? {
                 continue;
@@ -199,7 +218,11 @@ impl<Again: AsyncFn(&WriteError) -> Result<(), String>> Writing<'_, Again> {
             }
             let mut answers = Vec::new();
             for request in requests {
-                let answer = self.patiently(async || self.send(call, &request).await).await?;
+                let answer = match has_written {
+                    true => self.send_patiently(call, &request).await?,
+                    false => self.send(call, &request).await?,
+                };
+                has_written |= !call.is_read();
                 answers.push(if call.each.is_some() { with_its_item(&answer, request) } else { answer });
             }
             let value = if call.each.is_some() { answers.into() } else { answers.pop().unwrap_or_default() };

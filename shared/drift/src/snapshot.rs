@@ -128,9 +128,12 @@ pub struct Child {
     /// `live` is only what the listing said.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub model_read_failed: bool,
-    /// A stack that could not be read may declare it. Only a revert needs to know.
+    /// Who may own it, although no stack is known to declare it. Only a revert needs to know.
     #[serde(skip)]
-    pub may_have_owner: bool,
+    pub possible_owner: Option<String>,
+    /// What a claim must equal, where that is not its id. Only a revert needs to know.
+    #[serde(skip)]
+    pub key: Option<String>,
 }
 
 /// What other stacks declare. With a gap, some of them could not be read.

@@ -45,6 +45,20 @@ pub struct Resource {
     pub read: ResourceRead,
 }
 
+impl Resource {
+    pub(crate) fn of_neighbour(mut other: Neighbour, catalog: &Catalog) -> Self {
+        mark_unknowns(&mut other.properties);
+        Self {
+            logical_id: format!("{}/{}", other.stack, other.logical_id),
+            construct_path: None,
+            knowledge: catalog.get(&other.resource_type),
+            declared: other.properties,
+            conditionals: Vec::new(),
+            read: ResourceRead { physical_id: other.physical_id, ..ResourceRead::default() },
+        }
+    }
+}
+
 /// The resources of other stacks that affect ours. Each one's logical id is `STACK/ID`.
 #[derive(Debug, Default)]
 pub(crate) struct OtherStacks {
@@ -134,17 +148,7 @@ impl Stack {
         if others.is_empty() {
             return;
         }
-        let resources = others.resources.into_iter().map(|mut other| {
-            mark_unknowns(&mut other.properties);
-            Resource {
-                logical_id: format!("{}/{}", other.stack, other.logical_id),
-                construct_path: None,
-                knowledge: catalog.get(&other.resource_type),
-                declared: other.properties,
-                conditionals: Vec::new(),
-                read: ResourceRead { physical_id: other.physical_id, ..ResourceRead::default() },
-            }
-        });
+        let resources = others.resources.into_iter().map(|other| Resource::of_neighbour(other, catalog));
         self.neighbours =
             OtherStacks { resources: resources.collect(), gap: others.gap, is_partial: others.is_partial };
         let causes: Vec<String> = effects(self).into_iter().flatten().map(|effect| effect.by).collect();

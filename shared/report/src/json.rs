@@ -1,6 +1,6 @@
 //! The elements of `--json` output, one for each stack. Fields may be added, never removed.
 
-use driftfold_drift::revert::{Op, Plan};
+use driftfold_drift::revert::{Irreversible, Op, Plan};
 use driftfold_drift::{Finding, StackResult, Tool};
 use serde::Serialize;
 
@@ -123,15 +123,19 @@ pub struct Reverted {
 pub struct NotRevertable {
     pub finding: Finding,
     pub reason: String,
+    /// Set when `--allow-irreversible` would put it in the plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub irreversible: Option<Irreversible>,
 }
 
 impl Reverted {
     /// With nothing done yet.
     pub fn new(stack: String, plan: &Plan) -> Self {
-        let refused = plan
-            .refused
-            .iter()
-            .map(|(finding, why)| NotRevertable { finding: finding.clone(), reason: why.to_string() });
+        let refused = plan.refused.iter().map(|(finding, why)| NotRevertable {
+            finding: finding.clone(),
+            reason: why.to_string(),
+            irreversible: why.irreversible(),
+        });
         Self { stack, plan: plan.ops().cloned().collect(), not_revertable: refused.collect(), ..Self::default() }
     }
 }

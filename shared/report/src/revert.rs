@@ -52,7 +52,9 @@ impl Display for Planned<'_> {
                 Inert(&resource.resource_type)
             )?;
             for op in &change.ops {
-                let line = format!("{} {}", op.finding.full_path(), outcome(op, self.verbose));
+                let warning = op.irreversible.map(|kind| format!("; this {kind}, and cannot be undone"));
+                let line =
+                    format!("{} {}{}", op.finding.full_path(), outcome(op, self.verbose), warning.unwrap_or_default());
                 writeln!(out, "    - {}", Inert(line.trim_start_matches(" -> ")))?;
             }
         }
@@ -70,7 +72,11 @@ impl Planned<'_> {
         let firsts = refused.iter().enumerate().filter(|(at, (_, why))| !refused[..*at].iter().any(|it| it.1 == *why));
         for (_, (_, reason)) in firsts {
             let findings: Vec<_> = refused.iter().filter(|(_, why)| why == reason).map(|(it, _)| it).collect();
-            let named = if self.verbose { findings.len() } else { findings.len().min(MOST_NAMED) };
+            let named = if self.verbose || reason.irreversible().is_some() {
+                findings.len()
+            } else {
+                findings.len().min(MOST_NAMED)
+            };
             writeln!(out, "  {}:", Inert(&reason.to_string()))?;
             for finding in &findings[..named] {
                 writeln!(out, "    - {} ({})", Inert(&finding.label(&self.stack.name)), Inert(&finding.resource_type))?;

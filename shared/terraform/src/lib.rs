@@ -4,6 +4,7 @@
 //! each resource of either, and [`import_blocks`] writes the unmanaged ones as HCL.
 
 mod hcl;
+mod holdings;
 mod inventory;
 mod mapping;
 mod owners;
@@ -16,6 +17,7 @@ mod uploads;
 mod workspace;
 
 pub use hcl::{ImportBlocks, Piece, Remark, heading, import_blocks, pieces};
+pub use holdings::Holdings;
 pub use inventory::{Declared, Freshness, GLOBAL, Inventory, Item, Listed, Stamp, Wanted};
 pub use mapping::{Mapping, MappingExplanation, View};
 pub use owners::{Owner, OwnerSource, Owners};

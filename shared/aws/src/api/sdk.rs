@@ -23,6 +23,7 @@ pub(super) const OPERATIONS: &[(&str, &[&str])] = &[
     ("s3:GetObject", &["Bucket", "Key", "VersionId"]),
     ("s3:ListBuckets", &["BucketRegion"]),
     ("s3:PutBucketPolicy", &["Bucket", "Policy"]),
+    ("sns:GetSubscriptionAttributes", &["SubscriptionArn"]),
     ("sns:GetTopicAttributes", &["TopicArn"]),
     ("sns:ListSubscriptions", &[]),
     ("sns:ListSubscriptionsByTopic", &["TopicArn"]),
@@ -64,6 +65,10 @@ impl SdkClients {
                     hasher.add(&chunk);
                 }
                 json!({ "Sha256": hasher.hex() })
+            }
+            "sns:GetSubscriptionAttributes" => {
+                let send = || sns().get_subscription_attributes().set_subscription_arn(text("SubscriptionArn")).send();
+                json!({ "Attributes": lane.sdk(action, send).await?.attributes })
             }
             "sns:GetTopicAttributes" => {
                 let send = || sns().get_topic_attributes().set_topic_arn(text("TopicArn")).send();

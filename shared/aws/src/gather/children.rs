@@ -4,11 +4,12 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use driftfold_drift::Snapshot;
 use driftfold_drift::catalog::{Children, Knowledge, is_custom_resource};
 use driftfold_drift::reading::{Claims, Found, Identifier, Scope, conform};
+use driftfold_drift::revert::UNREAD_STACKS;
 use driftfold_drift::snapshot::{Child, Gap, GapReason, Listing};
 use driftfold_drift::template::Declaration;
+use driftfold_drift::{Snapshot, is_region};
 use futures::future::join_all;
 use futures::{StreamExt, stream};
 use serde_json::Value;
@@ -16,12 +17,18 @@ use serde_json::Value;
 use super::resource::Target;
 use super::rounds::physical_id;
 use super::{Gatherer, RESOURCES_AT_ONCE};
+use crate::session::Region;
 
 /// For more children than this, reading the other stacks' templates takes fewer calls than asking about each.
 const MOST_ASKED_ABOUT: usize = 20;
 
-/// A listed child, and who declares it.
-type Claimed = (Option<String>, Found);
+/// A listed child, and what is known of its owner.
+struct Claimed {
+    found: Found,
+    /// The resource that declares it.
+    owner: Option<String>,
+    possible_owner: Option<String>,
+}
 
 impl Gatherer<'_> {
     pub(super) async fn list_children(&self, declarations: &[Declaration], snapshot: &mut Snapshot) {
@@ -80,45 +87,73 @@ impl Gatherer<'_> {
             return Ok(Vec::new());
         }
         let ours = ours().as_ref().map_err(Gap::clone)?;
-        let mut children: Vec<Claimed> = found.into_iter().map(|child| (ours.owner(&child).cloned(), child)).collect();
-        let may_have_owner = self.find_other_owners(rule, &mut children).await?;
-        let children = join_all(children.into_iter().map(|child| self.read_child(rule, child))).await;
-        Ok(children.into_iter().map(|child| Child { may_have_owner, ..child }).collect())
+        self.identify(rule, found, ours).await
     }
 
-    /// Returns whether a stack that we may not read could own one.
-    async fn find_other_owners(&self, rule: &Children, children: &mut [Claimed]) -> Result<bool, Gap> {
-        let mut unclaimed: Vec<&mut Claimed> = children.iter_mut().filter(|(owner, _)| owner.is_none()).collect();
-        let is_few = rule.is_claimed_by_physical_id() && unclaimed.len() <= MOST_ASKED_ABOUT;
-        let asked = unclaimed.iter().map(|(_, child)| async move {
-            // Only this region's templates are read, so CloudFormation is the one source for any other.
-            let is_elsewhere = child.region.as_ref().is_some_and(|region| *region != self.region.name);
-            if is_few || is_elsewhere { self.ask_for_owner(rule, child).await } else { Ok(Owner::Unsure) }
-        });
-        let mut owners = join_all(asked).await.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter();
-        unclaimed.retain_mut(|(owner, _)| match owners.next() {
-            Some(Owner::Known(known)) => {
-                *owner = known;
-                false
-            }
-            _ => true,
-        });
-        if unclaimed.is_empty() {
-            return Ok(false);
+    /// Finds the owner of each child, and reads those that have none.
+    pub(super) async fn identify(&self, rule: &Children, found: Vec<Found>, ours: &Claims) -> Result<Vec<Child>, Gap> {
+        let claimed = |found: Found| Claimed {
+            owner: ours.possible_owner(found.key()).cloned(),
+            possible_owner: found.account_other_than(&self.stack.info.id.account).map(|id| format!("account {id}")),
+            found,
+        };
+        let mut children: Vec<Claimed> = found.into_iter().map(claimed).collect();
+        let unclaimed = children.iter_mut().filter(|child| child.owner.is_none()).collect();
+        let unsettled = self.ask_for_owners(rule, unclaimed).await?;
+        if !unsettled.is_empty() {
+            self.search_other_templates(rule, unsettled).await?;
         }
+        Ok(join_all(children.into_iter().map(|child| self.read_child(rule, child))).await)
+    }
+
+    /// Asks CloudFormation, and returns the children that a stack of this region may still declare.
+    async fn ask_for_owners<'c>(
+        &self,
+        rule: &Children,
+        unclaimed: Vec<&'c mut Claimed>,
+    ) -> Result<Vec<&'c mut Claimed>, Gap> {
+        let is_few = rule.is_claimed_by_physical_id() && unclaimed.len() <= MOST_ASKED_ABOUT;
+        let ask = |child: &'c mut Claimed| async move {
+            // Only this region's templates are read, so CloudFormation is the one source for any other.
+            if let Some(region) = child.found.region.clone().filter(|it| is_region(it) && *it != self.region.name) {
+                match self.ask_for_owner(&self.session.region(&region), rule, &child.found).await? {
+                    Owner::Known(owner) => child.owner = owner,
+                    Owner::Unsure => {
+                        child.possible_owner.get_or_insert(format!("a stack in {region}, which could not be asked"));
+                    }
+                }
+            }
+            if child.owner.is_none() && is_few {
+                let Owner::Known(owner) = self.ask_for_owner(&self.region, rule, &child.found).await? else {
+                    return Ok(Some(child));
+                };
+                child.owner = owner;
+                return Ok(None);
+            }
+            Ok(child.owner.is_none().then_some(child))
+        };
+        join_all(unclaimed.into_iter().map(ask)).await.into_iter().filter_map(Result::transpose).collect()
+    }
+
+    async fn search_other_templates(&self, rule: &Children, mut children: Vec<&mut Claimed>) -> Result<(), Gap> {
         let (neighbours, mut theirs) = (self.neighbours().await, Claims::default());
+        let mut unread = neighbours.is_partial.then(|| UNREAD_STACKS.to_owned());
         for other in &neighbours.resources {
             let (owner, id) = (format!("{}/{}", other.stack, other.logical_id), other.physical_id.as_deref());
             // A fault in another team's template is no reason to stop looking.
-            let _ = theirs.add(rule, &other.resource_type, &owner, id, &other.properties, &self.scope);
+            if theirs.add(rule, &other.resource_type, &owner, id, &other.properties, &self.scope).is_err() {
+                unread = Some(owner);
+            }
         }
-        unclaimed.iter_mut().for_each(|(owner, child)| *owner = theirs.certain_owner(child).cloned());
-        let is_open = unclaimed.iter().any(|(owner, _)| owner.is_none());
-        neighbours.gap.clone().filter(|_| is_open).map_or(Ok(neighbours.is_partial), Err)
+        for Claimed { found, owner, possible_owner } in children.iter_mut().map(|child| &mut **child) {
+            *owner = theirs.certain_owner(found.key()).cloned();
+            *possible_owner = possible_owner.take().or(theirs.possible_owner(found.key()).or(unread.as_ref()).cloned());
+        }
+        let is_open = children.iter().any(|child| child.owner.is_none());
+        neighbours.gap.clone().filter(|_| is_open).map_or(Ok(()), Err)
     }
 
-    async fn ask_for_owner(&self, rule: &Children, child: &Found) -> Result<Owner, Gap> {
-        let region = child.region.as_ref().map_or_else(|| self.region.clone(), |name| self.session.region(name));
+    async fn ask_for_owner(&self, region: &Region, rule: &Children, child: &Found) -> Result<Owner, Gap> {
         match region.resources_with_id(child.key()).await {
             Ok(None) => Ok(Owner::Known(None)),
             Ok(Some(resources)) => {
@@ -137,7 +172,7 @@ impl Gatherer<'_> {
         }
     }
 
-    async fn read_child(&self, rule: &Children, (owner, found): Claimed) -> Child {
+    async fn read_child(&self, rule: &Children, Claimed { found, owner, possible_owner }: Claimed) -> Child {
         if owner.is_some() {
             return Child { id: found.id, owner, ..Child::default() };
         }
@@ -164,7 +199,8 @@ impl Gatherer<'_> {
             label: found.label,
             live: read.unwrap_or(listed),
             model_read_failed,
-            may_have_owner: false,
+            possible_owner,
+            key: found.key,
         }
     }
 }

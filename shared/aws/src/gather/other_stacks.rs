@@ -1,18 +1,27 @@
-//! What the other stacks of the account and region declare that could reach into this one.
+//! What the other stacks of the account declare that could reach into this one.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use driftfold_drift::snapshot::{Neighbour, Neighbours};
+use driftfold_drift::Catalog;
+use driftfold_drift::snapshot::{Neighbour, Neighbours, Partition};
 use driftfold_drift::status::StatusGroup;
 use driftfold_drift::template::resolve;
 use futures::future::join_all;
 use tokio::sync::OnceCell;
 
 use super::rounds::physical_id;
-use super::{GatherError, Gatherer};
-use crate::error::CallError;
+use super::{GatherError, Gatherer, ReadOptions};
+use crate::session::Session;
 use crate::stacks::DescribedStack;
+
+/// The regions that an account cannot switch off, for when its own cannot be listed.
+#[rustfmt::skip]
+const DEFAULT_REGIONS: [&str; 21] = [
+    "ap-northeast-1", "ap-northeast-2", "ap-northeast-3", "ap-south-1", "ap-southeast-1", "ap-southeast-2",
+    "ca-central-1", "cn-north-1", "cn-northwest-1", "eu-central-1", "eu-north-1", "eu-west-1", "eu-west-2", "eu-west-3",
+    "sa-east-1", "us-east-1", "us-east-2", "us-gov-east-1", "us-gov-west-1", "us-west-1", "us-west-2",
+];
 
 type Entry = (DescribedStack, Arc<OnceCell<Arc<[Neighbour]>>>);
 
@@ -36,31 +45,62 @@ impl StackIndex {
     }
 }
 
+/// What the other stacks of this stack's region declare.
+pub async fn stacks_in_same_region(session: &Session, stack: &DescribedStack, catalog: &Catalog) -> Neighbours {
+    stacks_in(session, &stack.info.id.region, stack, catalog).await
+}
+
+/// What the account's stacks in every other region declare. Each of them can reach a global resource.
+pub async fn stacks_in_other_regions(session: &Session, stack: &DescribedStack, catalog: &Catalog) -> Neighbours {
+    let home = &stack.info.id.region;
+    let mut all = Neighbours::default();
+    let regions = session.region(home).enabled_regions().await.unwrap_or_else(|error| {
+        tracing::warn!(%error, "cannot list the regions");
+        all.is_partial = error.is_passing();
+        let in_partition = |name: &&str| Partition::of(name).name == Partition::of(home).name;
+        DEFAULT_REGIONS.into_iter().filter(in_partition).map(str::to_owned).collect()
+    });
+    let others = regions.iter().filter(|region| *region != home);
+    for found in join_all(others.map(|region| stacks_in(session, region, stack, catalog))).await {
+        all.is_partial |= found.is_partial;
+        all.resources.extend(found.resources);
+    }
+    all
+}
+
+/// A passing fault is a gap. A lasting one is not, or it would hide every such finding for good.
+async fn stacks_in(session: &Session, region: &str, ours: &DescribedStack, catalog: &Catalog) -> Neighbours {
+    let mut neighbours = Neighbours::default();
+    let mut note = |error: GatherError| {
+        tracing::warn!(%error, "cannot read another stack");
+        neighbours.is_partial = true;
+        if let GatherError::Call(error) = error {
+            neighbours.gap = neighbours.gap.take().or(error.is_passing().then(|| error.gap_of_action()));
+        }
+    };
+    let mut stacks = match session.region(region).stacks().await {
+        // Nobody can deploy to a region that the organization has closed.
+        Err(error) if region != ours.info.id.region && error.message.contains("service control policy") => Vec::new(),
+        listed => listed.map_err(|error| note(error.into())).unwrap_or_default(),
+    };
+    stacks.retain(|it| {
+        let id = &it.info.id;
+        id.region == region && id.id != ours.info.id.id && it.status_group() != StatusGroup::NothingDeployed
+    });
+    let mut resources = Vec::new();
+    // One gatherer serves the whole region, so that its exports are listed once.
+    if let Some(first) = stacks.first() {
+        let gatherer = Gatherer::new(session, first, catalog, ReadOptions::default());
+        for declared in join_all(stacks.iter().map(|stack| gatherer.declared_by(stack))).await {
+            resources.extend(declared.map_err(&mut note).iter().flat_map(|declared| declared.iter().cloned()));
+        }
+    }
+    Neighbours { resources, ..neighbours }
+}
+
 impl Gatherer<'_> {
-    /// A passing fault is a gap. A lasting one is not, or it would hide every such finding for good.
     pub(super) async fn neighbours(&self) -> &Neighbours {
-        let read = || async {
-            let mut neighbours = Neighbours::default();
-            let mut note = |error: CallError| {
-                tracing::warn!(%error, "cannot read another stack");
-                neighbours.is_partial = true;
-                neighbours.gap = neighbours.gap.take().or(error.is_passing().then(|| error.gap_of_action()));
-            };
-            let mut stacks = self.region.stacks().await.map_err(&mut note).unwrap_or_default();
-            stacks.retain(|it| {
-                it.info.id.id != self.stack.info.id.id && it.status_group() != StatusGroup::NothingDeployed
-            });
-            let mut resources = Vec::new();
-            for declared in join_all(stacks.iter().map(|stack| self.declared_by(stack))).await {
-                match declared {
-                    Ok(declared) => resources.extend(declared.iter().cloned()),
-                    Err(GatherError::Call(error)) => note(error),
-                    Err(GatherError::Template(error)) => tracing::warn!(%error, "cannot read another stack"),
-                }
-            }
-            Neighbours { resources, ..neighbours }
-        };
-        self.neighbours.get_or_init(read).await
+        self.neighbours.get_or_init(|| stacks_in_same_region(self.session, self.stack, self.catalog)).await
     }
 
     /// Those of a stack's resources that can have a part in another stack.

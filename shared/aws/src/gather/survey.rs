@@ -128,7 +128,7 @@ impl Gatherer<'_> {
 }
 
 impl Region {
-    async fn enabled_regions(&self) -> Result<Vec<String>, CallError> {
+    pub(super) async fn enabled_regions(&self) -> Result<Vec<String>, CallError> {
         let answer = self.apis.call("ec2:DescribeRegions", &json!({}), Mode::Read { is_paged: false }).await?;
         Ok(items(&answer["Regions"]).iter().filter_map(|it| Some(it["RegionName"].as_str()?.to_owned())).collect())
     }

@@ -36,6 +36,7 @@ pub struct Call {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Reader {
+    #[serde(default)]
     pub calls: Vec<Call>,
     pub model: String,
     #[serde(default)]
@@ -53,6 +54,8 @@ pub struct Children {
     claims: Option<BTreeMap<String, String>>,
     #[serde(default)]
     pub complete: bool,
+    /// What else to save before the child `$child` is deleted.
+    pub backup: Option<Reader>,
     pub severity: Option<Severity>,
     /// Gives the identifiers that cdk-real-drift's files have for the child `$id`, where they are not ours.
     pub cdkrd_ids: Option<String>,

@@ -151,7 +151,8 @@ impl<'a> Subject<'a> {
 
     /// The calls themselves are checked where the API models are.
     fn reading(&self, rules: &TypeRules, is_users: bool) -> Verdict {
-        let readers = || rules.reader.iter().chain(&rules.supplement);
+        let backups = || rules.children.iter().flat_map(|rule| &rule.backup);
+        let readers = || rules.reader.iter().chain(&rules.supplement).chain(backups());
         if is_users && (readers().next().is_some() || !rules.children.is_empty() || rules.stack) {
             return Err("reader, supplement, children and stack can only be built in".to_owned());
         }

@@ -39,6 +39,11 @@ pub(crate) enum EffectKind {
 
 /// The effects on each resource, in the stack's order.
 pub(crate) fn effects(stack: &Stack) -> Vec<Vec<Effect>> {
+    effects_with(stack, &stack.neighbours.resources)
+}
+
+/// With these as the resources of other stacks.
+pub(crate) fn effects_with(stack: &Stack, others: &[Resource]) -> Vec<Vec<Effect>> {
     let mut by_type: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, resource) in stack.resources.iter().enumerate() {
         by_type.entry(&resource.knowledge.type_name).or_default().push(index);
@@ -47,7 +52,7 @@ pub(crate) fn effects(stack: &Stack) -> Vec<Vec<Effect>> {
     let mut effects = vec![Vec::new(); stack.resources.len()];
     let wanted = RefCell::default();
     let added = stack.added_children();
-    let causes = stack.resources.iter().chain(&stack.neighbours.resources).chain(&added).enumerate();
+    let causes = stack.resources.iter().chain(others).chain(&added).enumerate();
     for (index, resource) in causes.filter(|(_, resource)| !resource.read.deleted) {
         let is_ours = index < stack.resources.len();
         // What a resource does to others is what the template asks of it, not what it has drifted to.
@@ -69,8 +74,7 @@ pub(crate) fn effects(stack: &Stack) -> Vec<Vec<Effect>> {
                 let is_guess =
                     Unknown::in_text(&name).is_some() && (rule.element.is_some() || is_ours && rule.value.is_some());
                 // What nobody declared may explain its own element, and take over nothing else.
-                let may_contribute =
-                    index < stack.resources.len() + stack.neighbours.resources.len() || rule.element.is_some();
+                let may_contribute = index < stack.resources.len() + others.len() || rule.element.is_some();
                 for target in of_type(&rule.to).filter(|target| may_contribute && (is_guess || is_target(target))) {
                     let (by, rule_name) = (resource.logical_id.clone(), Arc::clone(&rule.origin.name));
                     let effect = |kind| Effect {

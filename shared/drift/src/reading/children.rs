@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::Scope;
 use crate::catalog::{Children, is_custom_resource};
+use crate::is_account;
 use crate::snapshot::{Gap, GapReason};
 use crate::unknown::{Unknown, spans};
 use crate::value::{items, scalar_text};
@@ -19,8 +20,11 @@ pub struct Found {
     pub label: Option<String>,
     #[serde(default)]
     pub model: Value,
-    key: Option<String>,
+    pub key: Option<String>,
     pub region: Option<String>,
+    /// The accounts that it may belong to.
+    #[serde(default)]
+    accounts: Value,
 }
 
 impl Found {
@@ -36,6 +40,10 @@ impl Found {
 
     pub fn key(&self) -> &str {
         self.key.as_deref().unwrap_or(&self.id)
+    }
+
+    pub fn account_other_than(&self, ours: &str) -> Option<&str> {
+        items(&self.accounts).iter().filter_map(Value::as_str).find(|account| is_account(account) && *account != ours)
     }
 }
 
@@ -72,13 +80,13 @@ impl Claims {
         Ok(())
     }
 
-    pub fn certain_owner(&self, child: &Found) -> Option<&String> {
-        self.exact.get(child.key())
+    pub fn certain_owner(&self, key: &str) -> Option<&String> {
+        self.exact.get(key)
     }
 
     /// A key that is partly unknown gets the benefit of the doubt.
-    pub fn owner(&self, child: &Found) -> Option<&String> {
-        let could_be = || self.partly_known.iter().find(|(key, _)| spans(key, child.key()).is_some());
-        self.certain_owner(child).or_else(|| could_be().map(|(_, owner)| owner))
+    pub fn possible_owner(&self, key: &str) -> Option<&String> {
+        let could_be = || self.partly_known.iter().find(|(pattern, _)| spans(pattern, key).is_some());
+        self.certain_owner(key).or_else(|| could_be().map(|(_, owner)| owner))
     }
 }

@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use super::Refusal;
 use super::resource::Reverter;
-use crate::catalog::Catalog;
 use crate::diff::layout::Layout;
 use crate::diff::ownership;
 use crate::diff::place::{Basis, Place, Via};
@@ -44,14 +43,7 @@ impl Reverter<'_> {
             }
             _ => false,
         };
-        if let Some(effect) = self.effects_on(list).find(could_be_theirs) {
-            return Err(Refusal::Shared(effect.by.clone()));
-        }
-        let (stack, type_name) = (self.subject.stack, &self.subject.resource.knowledge.type_name);
-        match stack.neighbours.is_partial && Catalog::is_contributed_to(type_name, list.path().property()) {
-            true => Err(Refusal::of_unread_stacks()),
-            false => Ok(()),
-        }
+        self.effects_on(list).find(could_be_theirs).map_or(Ok(()), |effect| Err(Refusal::Shared(effect.by.clone())))
     }
 
     /// To write or drop an element under the name of a sibling's would be to write or drop that one.

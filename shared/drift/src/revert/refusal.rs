@@ -1,6 +1,10 @@
 //! Why a finding is not reverted.
 
+use super::Irreversible;
 use crate::finding::{Finding, Tier};
+
+/// Whom something may belong to, when the search for its owner was not complete.
+pub const UNREAD_STACKS: &str = "another stack, and not all of them could be read";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -39,6 +43,12 @@ pub enum Refusal {
     HoldsIgnored,
     #[error("what it would touch may belong to {0}")]
     Shared(String),
+    #[error("the write {0}, and cannot be undone; pass --allow-irreversible")]
+    Irreversible(Irreversible),
+    #[error("Terraform manages or uses it, as {address} in the state \"{label}\"; change it there")]
+    Terraform { address: String, label: String },
+    #[error("Terraform may manage it, and {0}; upload or delete that state, and run revert again")]
+    UnreadState(String),
     #[error("its Cloud Control identifier is not known")]
     Unidentified,
     #[error("no write is known that would undo this and nothing else; set it by hand")]
@@ -50,12 +60,22 @@ pub enum Refusal {
 
 impl Refusal {
     pub(super) fn of_unread_stacks() -> Self {
-        Self::Shared("another stack, and not all of them could be read".to_owned())
+        Self::Shared(UNREAD_STACKS.to_owned())
+    }
+
+    pub(super) fn of_unread_regions() -> Self {
+        Self::Shared("a stack in another region, and not all of them could be read".to_owned())
+    }
+
+    /// Why it was held back, if consent is all that it lacks.
+    pub fn irreversible(&self) -> Option<Irreversible> {
+        if let Self::Irreversible(kind) = self { Some(*kind) } else { None }
     }
 
     /// Whether a `REVERT_DRIFT` change set could undo the finding instead. It knows only what the template declares.
     pub fn suits_a_change_set(&self, finding: &Finding) -> bool {
         matches!(finding.tier, Tier::Declared | Tier::Deleted)
-            && !matches!(self, Self::Governed | Self::HoldsIgnored | Self::Shared(_))
+            && !matches!(self, Self::Governed | Self::HoldsIgnored | Self::Irreversible(_))
+            && !matches!(self, Self::Shared(_) | Self::Terraform { .. } | Self::UnreadState(_))
     }
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::guards::name_of;
 use super::wanted::rivals;
-use super::{Action, Change, Op, Plan, Refusal, Write};
+use super::{Action, Change, Irreversible, Op, Plan, Planner, Refusal, Write};
 use crate::baseline::ResourceBaseline;
 use crate::diff::ownership;
 use crate::diff::place::{Basis, Place, Subject};
@@ -14,6 +14,7 @@ use crate::path::select;
 use crate::reading::Scope;
 
 pub(super) struct Reverter<'a> {
+    pub planner: &'a Planner<'a>,
     pub subject: &'a Subject<'a>,
     /// The read before it was normalised.
     pub raw: &'a Value,
@@ -44,7 +45,8 @@ impl Reverter<'_> {
         }
         // Cloud Control goes first, since its patch is tested against the read as it is now.
         steps.sort_by_key(|step| step.writer);
-        let (mut change, mut live) = (Change { ops: Vec::new(), writes: Vec::new() }, self.raw.clone());
+        let mut change = Change { ops: Vec::new(), writes: Vec::new(), first_step: (0, 0) };
+        let mut live = self.raw.clone();
         for steps in steps.chunk_by(|a, b| a.writer == b.writer) {
             let write = |steps: &[&Step]| {
                 let wanted = edited(&live, steps.iter().flat_map(|step| &step.edits));
@@ -60,6 +62,9 @@ impl Reverter<'_> {
             });
             match outcome {
                 Ok((write, wanted)) => {
+                    if change.writes.is_empty() {
+                        change.first_step = (steps.len(), 1);
+                    }
                     change.writes.push(write);
                     change.ops.extend(steps.iter().map(|step| step.op.clone()));
                     live = wanted;
@@ -102,10 +107,13 @@ impl Reverter<'_> {
         }
         let removal = |name: String| Some(Site::of(&place.up?.key(&name), self.raw)?.edit(None));
         let edits: Vec<Edit> = rivals(place).into_iter().filter_map(removal).chain([site.edit(value)]).collect();
-        if writer.is_none() && self.changes_create_only(&edits) {
+        let wanted = edited(self.raw, &edits);
+        if writer.is_none() && self.changes_create_only(&wanted) {
             return Err(Refusal::CreateOnly);
         }
-        Ok(Step { op: Op { finding: finding.clone(), action }, edits, writer })
+        self.ensure_loses_only_ours(finding, &wanted)?;
+        let op = self.planner.op(finding, action, Irreversible::of_update(self.raw, &wanted))?;
+        Ok(Step { op, edits, writer })
     }
 
     fn writer_of(&self, place: &Place) -> Result<Option<usize>, Refusal> {
@@ -120,10 +128,9 @@ impl Reverter<'_> {
         }
     }
 
-    fn changes_create_only(&self, edits: &[Edit]) -> bool {
-        let wanted = edited(self.raw, edits);
+    fn changes_create_only(&self, wanted: &Value) -> bool {
         let schema = &self.subject.resource.knowledge.schema;
-        schema.create_only.iter().any(|path| select(self.raw, path) != select(&wanted, path))
+        schema.create_only.iter().any(|path| select(self.raw, path) != select(wanted, path))
     }
 
     fn write(&self, writer: Option<usize>, live: &Value, wanted: &Value) -> Result<Write, Refusal> {

@@ -15,6 +15,8 @@ fn calls() -> Vec<Call> {
         calls.extend(knowledge.deleter.iter().flat_map(|deleter| deleter.calls.clone()));
         calls.extend(knowledge.inventory.iter().flat_map(|inventory| inventory.all_calls().cloned()));
         calls.extend(knowledge.children.iter().flat_map(|children| children.calls.clone()));
+        let backups = knowledge.children.iter().flat_map(|children| &children.backup);
+        calls.extend(backups.flat_map(|backup| backup.calls.clone()));
     }
     calls
 }

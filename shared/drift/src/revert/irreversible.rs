@@ -1,0 +1,47 @@
+//! The writes that the history cannot undo.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Refusal, placeholder_in};
+use crate::value::any_leaf;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Irreversible {
+    Deletion,
+    /// A secret is overwritten or removed.
+    Secret,
+}
+
+impl Irreversible {
+    /// Of changing a masked model from `before` to `after`.
+    pub(super) fn of_update(before: &Value, after: &Value) -> Option<Self> {
+        let (before, after) = (count_masks(before), count_masks(after));
+        let is_lost = |(mask, count): (&&Value, &usize)| after.get(mask).is_none_or(|left| left < count);
+        before.iter().any(is_lost).then_some(Self::Secret)
+    }
+}
+
+impl fmt::Display for Irreversible {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Deletion => "deletes a resource",
+            Self::Secret => "destroys a secret of which the history keeps only a mask",
+        })
+    }
+}
+
+fn count_masks(model: &Value) -> HashMap<&Value, usize> {
+    let mut counts = HashMap::new();
+    any_leaf(model, &mut |leaf| {
+        if placeholder_in(leaf) == Some(Refusal::Masked) {
+            *counts.entry(leaf).or_default() += 1;
+        }
+        false
+    });
+    counts
+}

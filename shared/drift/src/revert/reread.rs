@@ -1,0 +1,162 @@
+//! Reading one resource again just before its write, and telling whether it has moved.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Op, revealed};
+use crate::catalog::Knowledge;
+use crate::finding::Finding;
+use crate::masking::{mask_echoes, mask_id, mask_ruled};
+use crate::reading::{Identifier, Scope};
+use crate::snapshot::{Child, ResourceRead};
+use crate::stack::{Resource, Stack};
+use crate::value::{embedded_json, scalar_text};
+
+/// What it takes to read a finding's resource. It holds secrets in the clear.
+pub struct Reread {
+    /// This and the next four are of the template's resource: for an added one, its parent.
+    pub knowledge: Arc<Knowledge>,
+    pub physical_id: String,
+    pub declared: Value,
+    pub identifier: Option<Identifier>,
+    pub scope: Scope,
+    /// The type and the id of an added resource.
+    pub child: Option<(String, String)>,
+}
+
+/// A new read, not yet masked.
+pub enum Fresh {
+    Resource(ResourceRead),
+    /// `None` when it is gone. The value is what its rule's `backup` gave.
+    Child(Option<(Child, Option<Value>)>),
+}
+
+impl Reread {
+    pub fn of(stack: &Stack, finding: &Finding) -> Option<Self> {
+        let resource = stack.resources.iter().find(|resource| resource.logical_id == finding.owner())?;
+        let (of_stack, declared) = (Scope::of_stack(&stack.info.id), stack.vault.reveal(&resource.declared));
+        let physical_id = revealed(stack, resource.read.physical_id.as_deref()?);
+        let scope = of_stack.of_resource(Some(&physical_id), &declared).with("peers", Value::from([&*physical_id]));
+        let child_id = finding.physical_id.as_ref().filter(|_| finding.parent_logical_id.is_some());
+        Some(Self {
+            knowledge: Arc::clone(&resource.knowledge),
+            identifier: Identifier::derive(&resource.knowledge, &of_stack, &physical_id, &declared),
+            scope: match child_id {
+                Some(_) => scope.with("live", stack.vault.reveal(resource.read.live.as_ref()?)),
+                None => scope,
+            },
+            child: child_id.map(|id| (finding.resource_type.clone(), revealed(stack, id))),
+            physical_id,
+            declared,
+        })
+    }
+}
+
+/// All that is known of a resource before it is deleted, with its secrets masked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Backup {
+    /// As it was read, before anything was folded away.
+    pub model: Value,
+    /// What the service's own API says of it, where the model leaves something out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
+}
+
+impl Stack {
+    /// Masks a new read of the finding's resource, and puts it in place of the old one. An added one gives its backup.
+    pub fn take_fresh(&mut self, finding: &Finding, fresh: Fresh) -> Option<Backup> {
+        let index = self.resources.iter().position(|resource| resource.logical_id == finding.owner())?;
+        match fresh {
+            Fresh::Resource(read) => {
+                self.take_read(index, read);
+                None
+            }
+            Fresh::Child(found) => {
+                let masked = found.map(|(child, details)| self.masked_child(index, finding, child, details));
+                let listing = self.resources[index].read.children.get_mut(&finding.resource_type)?;
+                listing.found.retain(|child| Some(&child.id) != finding.physical_id.as_ref());
+                let (child, backup) = masked?;
+                listing.found.push(child);
+                Some(backup)
+            }
+        }
+    }
+
+    fn take_read(&mut self, index: usize, read: ResourceRead) {
+        let plain = read.live.clone();
+        let Resource { read: old, knowledge, .. } = &mut self.resources[index];
+        let mut secret_id = old.physical_id.as_deref().filter(|_| knowledge.secret_id).map(Value::from);
+        secret_id = secret_id.map(|id| self.vault.reveal(&id));
+        *old =
+            ResourceRead { physical_id: old.physical_id.take(), children: std::mem::take(&mut old.children), ..read };
+        if let Some(Value::String(id)) = &mut secret_id {
+            mask_id(id, old.live.as_mut(), None);
+        }
+        mask_echoes(self);
+        let Resource { read, knowledge, .. } = &mut self.resources[index];
+        mask_ruled(knowledge, &mut Value::Null, read.live.as_mut());
+        plain.iter().zip(&read.live).for_each(|(plain, masked)| self.vault.learn(plain, masked));
+    }
+
+    fn masked_child(
+        &mut self,
+        parent: usize,
+        finding: &Finding,
+        mut child: Child,
+        mut details: Option<Value>,
+    ) -> (Child, Backup) {
+        let (knowledge, plain) = (self.child_knowledge(&finding.resource_type), child.live.clone());
+        if knowledge.secret_id {
+            mask_id(&mut child.id, Some(&mut child.live), child.label.as_mut());
+        }
+        mask_ruled(&knowledge, &mut Value::Null, Some(&mut child.live));
+        self.vault.learn(&plain, &child.live);
+        if let Some(details) = &mut details {
+            // They may repeat the parent's configuration, as a function's version does.
+            for knowledge in [&knowledge, &self.resources[parent].knowledge] {
+                mask_ruled(knowledge, &mut Value::Null, Some(details));
+            }
+        }
+        let backup = Backup { model: child.live.clone(), details };
+        (child, backup)
+    }
+}
+
+/// Whether the finding's live value holds nothing but what the ops were to overwrite or to write.
+///
+/// That is how a resource looks when a part of the same revert has reached it already.
+pub fn holds_nothing_new<'o>(finding: &Finding, known: impl IntoIterator<Item = &'o Op>) -> bool {
+    let (mut old, mut new) = (HashSet::new(), HashSet::new());
+    for op in known {
+        let values = [op.finding.actual.as_ref(), op.finding.desired.as_ref(), op.action.value()];
+        values.into_iter().flatten().for_each(|value| add_leaves("", value, &mut old));
+    }
+    finding.actual.iter().for_each(|value| add_leaves("", value, &mut new));
+    new.is_subset(&old)
+}
+
+/// Each scalar, with the keys that lead to it.
+fn add_leaves(trail: &str, value: &Value, leaves: &mut HashSet<(String, String)>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| add_leaves(trail, item, leaves)),
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, field)| add_leaves(&format!("{trail}/{name}"), field, leaves));
+        }
+        scalar => match scalar.as_str().and_then(embedded_json) {
+            Some(inner) => add_leaves(trail, &inner, leaves),
+            None => leaves.extend(scalar_text(scalar).map(|text| (trail.to_owned(), text.into_owned()))),
+        },
+    }
+}
+
+/// Whether a write to the first finding's resource can show in a read of the second's.
+pub fn shows_in(stack: &Stack, written: &Finding, read: &Finding) -> bool {
+    let resource = stack.resources.iter().find(|resource| resource.logical_id == written.logical_id);
+    let knowledge =
+        resource.map_or_else(|| stack.child_knowledge(&written.resource_type), |it| Arc::clone(&it.knowledge));
+    let is_kin = written.parent_logical_id.is_some() && written.parent_logical_id == read.parent_logical_id;
+    is_kin || knowledge.contributions.iter().any(|rule| rule.to == read.resource_type)
+}
