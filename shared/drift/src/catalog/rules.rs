@@ -128,6 +128,7 @@ pub(crate) enum Comparator {
     Case,
     VersionPrefix,
     MinorUpgrade,
+    PlatformUpdate,
     Grows,
     AnyRevision,
     TrailingDot,

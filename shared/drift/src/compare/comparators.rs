@@ -40,6 +40,7 @@ pub(super) fn accepts(comparator: Comparator, declared: &str, live: &str) -> boo
             extends(live, declared.trim_end_matches(".x")) || extends(declared, live)
         }
         Comparator::MinorUpgrade => is_minor_upgrade(declared, live),
+        Comparator::PlatformUpdate => is_platform_update(declared, live),
         Comparator::Grows => declared.parse::<f64>().is_ok_and(|floor| live.parse().is_ok_and(|now: f64| now >= floor)),
         Comparator::AnyRevision => family(declared) == family(live),
         _ => false,
@@ -54,6 +55,17 @@ fn is_minor_upgrade(declared: &str, live: &str) -> bool {
     let (before, after) = (numbers(declared), numbers(live));
     let major = if after.len() > 2 { 2 } else { 1 };
     before.get(..major).is_some_and(|release| after.starts_with(release)) && after > before
+}
+
+/// Two names of a platform that differ only in its three-part version, which has risen within one major release.
+fn is_platform_update(declared: &str, live: &str) -> bool {
+    let version = |word: &str| -> Option<[u64; 3]> {
+        let numbers: Result<Vec<u64>, _> = word.trim_start_matches('v').split('.').map(str::parse).collect();
+        numbers.ok()?.try_into().ok()
+    };
+    let has_risen = |before, after| version(before).zip(version(after)).is_some_and(|(a, b)| a[0] == b[0] && a < b);
+    let [before, after] = [declared, live].map(|name| name.split([' ', '/']).collect::<Vec<_>>());
+    before.len() == after.len() && before.into_iter().zip(after).all(|(a, b)| a == b || has_risen(a, b))
 }
 
 /// `arn:…:task-definition/web:23` and `web:2` are both of the family `web`.

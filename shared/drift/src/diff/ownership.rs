@@ -7,7 +7,7 @@ use super::place::{Place, Prefer};
 use super::siblings::EffectKind;
 use crate::compare::names_same_thing;
 use crate::unknown::Unknown;
-use crate::value::{any_leaf, as_number, is_empty, items};
+use crate::value::{any_leaf, as_number, is_empty, items, same_scalar};
 
 pub(crate) enum Ownership {
     Within(Fold),
@@ -64,7 +64,7 @@ fn is_among(place: &Place, name: &str, live: &Value, choices: &Value) -> bool {
         scalar => choices.get(name).is_none_or(|allowed| {
             items(allowed).iter().flat_map(items).any(|choice| match (choice.as_str(), scalar.as_str()) {
                 (Some(choice), Some(live)) if names_same_thing(choice, live, &place.subject.stack.info.id) => true,
-                _ => Unknown::within(choice).is_some() || choice == scalar,
+                _ => Unknown::within(choice).is_some() || same_scalar(choice, scalar),
             })
         }),
     }

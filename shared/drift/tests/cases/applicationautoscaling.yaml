@@ -216,3 +216,17 @@
       declared: {DesiredCount: 2}
       live: {DesiredCount: 1}
   expect: [declared Web.DesiredCount medium]
+
+- name: a scheduled action moves the limits past a baseline, both ways
+  resources:
+    Night:
+      type: AWS::ApplicationAutoScaling::ScalableTarget
+      declared: {MinCapacity: "2", MaxCapacity: "8", ScheduledActions: &night [{ScheduledActionName: night, ScalableTargetAction: {MinCapacity: "1", MaxCapacity: "3"}}]}
+      recorded: {MinCapacity: 2, MaxCapacity: 8, ScheduledActions: *night}
+      live: {MinCapacity: 1, MaxCapacity: 3, ScheduledActions: *night}
+    Day:
+      type: AWS::ApplicationAutoScaling::ScalableTarget
+      declared: {MinCapacity: "2", MaxCapacity: "8", ScheduledActions: *night}
+      recorded: {MinCapacity: 1, MaxCapacity: 3, ScheduledActions: *night}
+      live: {MinCapacity: 2, MaxCapacity: 8, ScheduledActions: *night}
+  expect: []

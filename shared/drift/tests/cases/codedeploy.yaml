@@ -50,3 +50,11 @@
       declared: {DeploymentController: {Type: CODE_DEPLOY}, LoadBalancers: [{ContainerName: web, ContainerPort: 80, TargetGroupArn: 'arn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/east/0a1b2c3d4e5f6071'}]}
       live: {DeploymentController: {Type: CODE_DEPLOY}, LoadBalancers: [{ContainerName: web, ContainerPort: 80, TargetGroupArn: 'arn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/west/8192a3b4c5d6e7f8'}]}
   expect: []
+
+- name: a group added beside a blue/green copy is drift
+  resources:
+    Group:
+      type: AWS::CodeDeploy::DeploymentGroup
+      declared: {AutoScalingGroups: [web], BlueGreenDeploymentConfiguration: &copy {GreenFleetProvisioningOption: {Action: COPY_AUTO_SCALING_GROUP}}}
+      live: {AutoScalingGroups: [CodeDeploy_web_d-1, other], BlueGreenDeploymentConfiguration: *copy}
+  expect: [declared Group.AutoScalingGroups medium]

@@ -97,3 +97,12 @@
       declared: {UseDefaults: false}
       live: {UseDefaults: false, PrincipalTags: {client: aud, username: sub}}
   expect: [potential Custom.PrincipalTags.client high, potential Custom.PrincipalTags.username high]
+
+- name: Cognito renews a provider's encryption certificate
+  resources:
+    Provider:
+      type: AWS::Cognito::UserPoolIdentityProvider
+      declared: {ProviderDetails: {MetadataURL: "https://idp.example/metadata"}}
+      recorded: {ProviderDetails: {MetadataURL: "https://idp.example/metadata", ActiveEncryptionCertificate: MIICold}}
+      live: {ProviderDetails: {MetadataURL: "https://idp.example/metadata", ActiveEncryptionCertificate: MIICnew}}
+  expect: []

@@ -118,3 +118,9 @@
   resources:
     Queue: {type: AWS::SQS::Queue, id: orders, declared: {Tags: [{Key: team, Value: shop}]}, live: {}}
   expect: [declared Queue.Tags low]
+
+- name: a service's role or key is AWS's own only in this account
+  resources:
+    Own: {type: AWS::Made::Up, live: {Role: "arn:aws:iam::111122223333:role/aws-service-role/a/b", Key: "arn:aws:kms:eu-west-1:111122223333:alias/aws/s3"}}
+    Foreign: {type: AWS::Made::Up, live: {Role: "arn:aws:iam::999999999999:role/aws-service-role/a/b", Key: "arn:aws:kms:eu-west-1:999999999999:alias/aws/s3"}}
+  expect: [potential Foreign.Role medium, potential Foreign.Key medium]

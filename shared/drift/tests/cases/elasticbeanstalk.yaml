@@ -56,3 +56,39 @@
       declared: {ApplicationName: shop, TemplateName: template}
       live: {ApplicationName: shop, OptionSettings: [{ResourceName: AWSEBAutoScalingGroup, Namespace: 'aws:autoscaling:asg', OptionName: MinSize, Value: '2'}, {ResourceName: AWSEBAutoScalingGroup, Namespace: 'aws:autoscaling:asg', OptionName: MaxSize, Value: '9'}]}
   expect: ['potential Web.OptionSettings[aws:autoscaling:asg|MaxSize] medium']
+
+- name: a managed update moves the version and its image past a baseline, and never the branch
+  resources:
+    Updated:
+      type: AWS::ElasticBeanstalk::Environment
+      declared: &managed
+        SolutionStackName: 64bit Amazon Linux 2023 v4.1.0 running Python 3.11
+        OptionSettings: [&updates {Namespace: 'aws:elasticbeanstalk:managedactions', OptionName: ManagedActionsEnabled, Value: 'true'}]
+      recorded:
+        SolutionStackName: 64bit Amazon Linux 2023 v4.1.2 running Python 3.11
+        PlatformArn: arn:aws:elasticbeanstalk:eu-west-1::platform/Python 3.11 running on 64bit Amazon Linux 2023/4.1.2
+        OptionSettings: [*updates, {Namespace: 'aws:autoscaling:launchconfiguration', OptionName: ImageId, Value: ami-0a}]
+      live:
+        SolutionStackName: 64bit Amazon Linux 2023 v4.10.0 running Python 3.11
+        PlatformArn: arn:aws:elasticbeanstalk:eu-west-1::platform/Python 3.11 running on 64bit Amazon Linux 2023/4.10.0
+        OptionSettings: [*updates, {Namespace: 'aws:autoscaling:launchconfiguration', OptionName: ImageId, Value: ami-0b}]
+    Switched:
+      type: AWS::ElasticBeanstalk::Environment
+      declared: *managed
+      live: {SolutionStackName: 64bit Amazon Linux 2023 v4.2.0 running Python 3.12, OptionSettings: [*updates]}
+    RolledBack:
+      type: AWS::ElasticBeanstalk::Environment
+      declared: *managed
+      live: {SolutionStackName: 64bit Amazon Linux 2023 v4.0.9 running Python 3.11, OptionSettings: [*updates]}
+  expect: [declared Switched.SolutionStackName medium, declared RolledBack.SolutionStackName medium]
+
+- name: a template explains nothing in an environment that was not made from it
+  resources:
+    Template:
+      type: AWS::ElasticBeanstalk::ConfigurationTemplate
+      declared: {ApplicationName: shop, OptionSettings: [&size {Namespace: 'aws:autoscaling:asg', OptionName: MinSize, Value: '2'}]}
+    Web:
+      type: AWS::ElasticBeanstalk::Environment
+      declared: {ApplicationName: shop}
+      live: {ApplicationName: shop, OptionSettings: [*size]}
+  expect: ['potential Web.OptionSettings[aws:autoscaling:asg|MinSize] medium']

@@ -178,3 +178,9 @@
       declared: {LoginProfile: {PasswordResetRequired: true}}
       live: {}
   expect: [declared User.LoginProfile high]
+
+- name: IAM fetches one thumbprint, so a second is someone's
+  resources:
+    Fetched: {type: AWS::IAM::OIDCProvider, live: {ThumbprintList: [9e99a48a9960b14926bb7f3b02e22da2b0ab7280]}}
+    Extended: {type: AWS::IAM::OIDCProvider, live: {ThumbprintList: [9e99a48a9960b14926bb7f3b02e22da2b0ab7280, ffffffffffffffffffffffffffffffffffffffff]}}
+  expect: [potential Extended.ThumbprintList high]

@@ -22,3 +22,11 @@
       recorded: {RotationRules: {ScheduleExpression: "cron(0 4 1 * ? *)", AutomaticallyAfterDays: 31}}
       live: {RotationRules: {ScheduleExpression: "cron(0 4 1 * ? *)", AutomaticallyAfterDays: 28}}
   expect: []
+
+- name: a hosted rotation function is in this account
+  resources:
+    Foreign:
+      type: AWS::SecretsManager::RotationSchedule
+      declared: {HostedRotationLambda: {RotationType: MySQLSingleUser}}
+      live: {RotationLambdaARN: "arn:aws:lambda:eu-west-1:999999999999:function:rotate"}
+  expect: [potential Foreign.RotationLambdaARN high]

@@ -93,3 +93,16 @@ fn every_case_reports_what_it_expects_and_no_more() {
     assert!(count > 100, "only {count} cases were found");
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
+
+/// A guess hides a change wherever it is wrong, and a revert would write it.
+#[test]
+fn no_built_in_rule_rests_on_a_guess() {
+    let mut sources = Vec::new();
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("rules").read_dir().unwrap() {
+        let text = std::fs::read_to_string(entry.unwrap().path()).unwrap().to_lowercase();
+        sources.extend(text.split(" source = \"").skip(1).filter_map(|rest| Some(rest.split_once('"')?.0.to_owned())));
+    }
+    assert!(sources.len() > 500, "only {} sources were found", sources.len());
+    sources.retain(|source| ["assumed", "unconfirmed", "guess"].iter().any(|word| source.contains(word)));
+    assert_eq!(sources, [""; 0]);
+}
