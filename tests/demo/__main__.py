@@ -76,7 +76,7 @@ def demonstrate(sandbox: Sandbox, slack: Slack, page: Path) -> None:
     step("5. Ask the CLI the same question")
     show_command(cli, "check", stack.name)
 
-    step("6. Revert. Only CloudFormation can make the deleted alarm again, so it remains")
+    step("6. Revert. Two findings remain: the deleted alarm needs a deploy, and the subscription is another account's")
     show_command(cli, "revert", stack.name, "--yes", exit_code=1)
 
     step("7. The next sweep resolves the rest, and the history has it all")

@@ -115,6 +115,22 @@ def record(cli, stack, *arguments):
     assert result.returncode == 0, result.stderr
 
 
+def revert(cli, stack, *flags):
+    """The one element of the JSON, whose `exit` must be the run's."""
+    result = cli.run("revert", stack.name, "--json", *flags)
+    (element,) = json.loads(result.stdout)
+    assert element["exit"] == result.returncode, result.stderr
+    return element
+
+
+def counts(element):
+    return element["reverted"], element["failed"], element["exit"]
+
+
+def stored_history(cli):
+    return [json.loads(content) for name, content in stored_files(cli).items() if "history/" in name]
+
+
 def only_error(result):
     """The message of a run that failed with one line."""
     assert result.returncode == 2, result.stderr

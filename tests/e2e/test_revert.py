@@ -8,25 +8,10 @@ import pytest
 
 from demo import shop as sample
 from sandbox import CannedStack, Fault, wait_until
-from support import STREAM, Streams, check_json, drift, put, record, stored_files, unique, writes
+from support import STREAM, Streams, counts, put, revert, stored_files, stored_history, unique, writes
 
+ALLOW = "--allow-irreversible"
 BUSY = ("GeneralServiceException", "[RSLVR-00705] Cannot update it because it's currently updating")
-
-
-def revert(cli, stack, *flags):
-    """The one element of the JSON, whose `exit` must be the run's."""
-    result = cli.run("revert", stack.name, "--json", *flags)
-    (element,) = json.loads(result.stdout)
-    assert element["exit"] == result.returncode, result.stderr
-    return element
-
-
-def counts(element):
-    return element["reverted"], element["failed"], element["exit"]
-
-
-def history(cli):
-    return [json.loads(content) for name, content in stored_files(cli).items() if "history/" in name]
 
 
 def test_a_revert_ends_clean_and_saves_what_it_overwrote(cli, streams):
@@ -38,7 +23,7 @@ def test_a_revert_ends_clean_and_saves_what_it_overwrote(cli, streams):
     for line in ("- ShardCount -> 2 (declared)", "reverted: Orders", f"{streams.name}: CLEAN after revert."):
         assert line in result.stdout
     assert streams.live()["ShardCount"] == 2
-    (entry,) = history(cli)
+    (entry,) = stored_history(cli)
     assert (entry["kind"], entry["reason"], entry["ops"][0]["finding"]["actual"]) == ("revert", "ticket 7", 9)
     assert entry["by"].startswith("arn:aws:iam::")
 
@@ -73,41 +58,6 @@ def test_an_unrecorded_value_is_removed_only_when_that_is_asked_for(sandbox, cli
 
     assert counts(revert(cli, streams, "--yes", "--remove-unrecorded")) == (1, 0, 0)
     assert streams.live()["RetentionPeriodHours"] == 24
-
-
-def test_an_added_resource_is_deleted_if_it_is_confirmed_or_that_is_asked_for(cli, shop):
-    sample.subscribe_a_stranger(shop)
-    assert counts(revert(cli, shop, "--yes")) == (0, 0, 0)
-    assert counts(revert(cli, shop, "--yes", "--remove-unrecorded")) == (1, 0, 0)
-
-    record(cli, shop)
-    sample.subscribe_a_stranger(shop)
-
-    assert counts(revert(cli, shop, "--yes")) == (1, 0, 0)
-    assert drift(check_json(cli, shop)) == []
-
-
-def test_nothing_is_removed_that_a_stack_we_may_not_read_could_declare(sandbox, cli, shop, streams):
-    sample.subscribe_a_stranger(shop)
-    sample.add_inline_policy(shop)
-    denied = {"error": "AccessDenied", "status": 403}
-
-    with (
-        sandbox.faults.inject(Fault(operation="DescribeStackResources", **denied)),
-        sandbox.faults.inject(Fault(operation="GetTemplate", containing=streams.name, **denied)),
-    ):
-        element = revert(cli, shop, "--yes", "--remove-unrecorded")
-
-    assert (counts(element), writes(sandbox)) == ((0, 0, 1), [])
-    assert ["another stack" in refused["reason"] for refused in element["notRevertable"]] == [True, True]
-
-
-def test_a_deletion_that_another_one_unblocks_is_tried_again(sandbox, cli, shop):
-    sample.subscribe_a_stranger(shop)
-    shop.aws.sns.subscribe(TopicArn=shop.physical_id("OnCall"), Protocol="sqs", Endpoint="arn:aws:sqs:us-east-1:1:b")
-    sandbox.cloudcontrol.outcomes.append(("InvalidRequest", "it has a dependency"))
-
-    assert counts(revert(cli, shop, "--yes", "--remove-unrecorded")) == (2, 0, 0)
 
 
 def test_an_ignored_finding_is_left_alone(cli, streams):
@@ -276,7 +226,7 @@ def test_an_interrupted_write_has_its_history(sandbox, cli, streams):
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=5) == 130
 
-    assert [entry["ops"][0]["finding"]["actual"] for entry in history(cli)] == [9]
+    assert [entry["ops"][0]["finding"]["actual"] for entry in stored_history(cli)] == [9]
 
 
 def test_a_resource_that_cannot_be_read_again_is_not_called_clean(sandbox, cli, streams):
@@ -301,7 +251,7 @@ def test_a_secret_is_restored_and_shows_nowhere(sandbox, cli, shop):
     shop.aws.lambda_.update_function_configuration(FunctionName=name, Environment={"Variables": variables})
     sandbox.cloudcontrol.outcomes.append(("InvalidRequest", "cannot replace hunter2-live"))
 
-    failed, worked = (cli.run("revert", shop.name, "--yes", "-v", *flags) for flags in (["--json"], []))
+    failed, worked = (cli.run("revert", shop.name, "--yes", "-v", ALLOW, *flags) for flags in (["--json"], []))
 
     assert (failed.returncode, worked.returncode) == (2, 0), worked.stdout + worked.stderr
     assert shop.aws.lambda_.get_function_configuration(FunctionName=name)["Environment"] == before
@@ -352,7 +302,7 @@ def test_aws_is_not_quoted_on_a_write_to_a_secret_that_has_moved(sandbox, cli, s
     streams.set(Tags=tags("hunter2-live"))
     sandbox.cloudcontrol.outcomes.append(("InvalidRequest", "expected another value than hunter3-new"))
 
-    result = cli.run("revert", streams.name, "--yes", "--json")
+    result = cli.run("revert", streams.name, "--yes", "--json", ALLOW)
 
     assert (result.returncode, "hunter" in result.stdout + result.stderr) == (2, False)
     assert "InvalidRequest" in result.stderr

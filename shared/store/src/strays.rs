@@ -63,7 +63,7 @@ impl Store {
 /// cdk-real-drift adds `_` to a name that Windows reserves.
 fn stack_named_by(key: &str) -> Option<StackId> {
     let stack = Baseline::stack_of(&key.replacen("_.", ".", 1))?;
-    (is_account(&stack.account) && is_region(&stack.region)).then_some(stack)
+    (is_account(&stack.account) && is_region(&stack.region) && key.matches('/').count() == 1).then_some(stack)
 }
 
 /// Notes for people, the files of other programs, and a backup of a file that is there. `keys` are in order.

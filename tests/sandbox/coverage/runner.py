@@ -74,7 +74,8 @@ class Run:
 
     def _revert(self) -> None:
         """It has to write something, and only a check can say that it was the right thing."""
-        report, *_ = json.loads(self._driftfold("revert", "--yes", "--remove-unrecorded", "--json"))
+        flags = ("--yes", "--remove-unrecorded", "--allow-irreversible", "--json")
+        report, *_ = json.loads(self._driftfold("revert", *flags))
         calls = self._sandbox.calls.find()
         self._made += calls
         self._written += [call for call in calls if not call.operation.startswith(READING)]

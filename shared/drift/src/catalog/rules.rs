@@ -104,6 +104,11 @@ pub(crate) struct Origin {
 }
 
 impl Clause {
+    /// No document or recording stands behind it.
+    pub fn is_assumed(&self) -> bool {
+        self.source.as_deref().is_some_and(|source| source.starts_with("Assumed"))
+    }
+
     /// Whether the clause says what an undeclared value should be.
     pub fn expects(&self) -> bool {
         self.default.is_some()

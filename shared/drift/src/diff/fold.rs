@@ -104,7 +104,7 @@ fn equals(place: &Place, expected: &Value) -> bool {
 pub(crate) fn default_of(place: &Place) -> Option<Value> {
     let applies = |clause: &&Clause| clause.expects() && place.satisfies(clause.when.as_ref());
     if let Some(clause) = place.rules.own_clauses().filter(|clause| !clause.origin.is_users).find(applies) {
-        return defaults(place, clause).next().map(Cow::into_owned);
+        return defaults(place, clause).next().filter(|_| !clause.is_assumed()).map(Cow::into_owned);
     }
     // A default that was found in prose may be a stray word.
     let documented = place.rules.shape().and_then(|shape| match shape.documented.as_slice() {
@@ -162,7 +162,8 @@ fn by_clause(place: &Place, live: &Value, clause: &Clause) -> Folding {
         Sameness::Unverifiable(unknown) => return Folding::Unverifiable(unknown),
         Sameness::Different => return Folding::Loud,
     };
-    Folding::Folded(Fold::new(tier, Arc::clone(&clause.origin.name)))
+    let fold = Fold::new(tier, Arc::clone(&clause.origin.name));
+    Folding::Folded(Fold { is_default: fold.is_default && !clause.is_assumed(), ..fold })
 }
 
 /// The default is whatever the account has, such as its default security groups.

@@ -45,11 +45,11 @@
   resources:
     It:
       type: AWS::Cases::CaseRule
-      declared: {Rule: {Required: {Conditions: [{EqualTo: {Result: true}}, {NotEqualTo: {Result: true}}]}}}
-      live: {Rule: {Required: {Conditions: [{NotEqualTo: {Result: true}}, {EqualTo: {Result: true}}]}}}
+      declared: {Rule: {Required: {Conditions: [{EqualTo: {Result: true}}, {EqualTo: {Result: false}}]}}}
+      live: {Rule: {Required: {Conditions: [{EqualTo: {Result: false}}, {EqualTo: {Result: true}}]}}}
   expect:
-    - declared It.Rule.Required.Conditions.0.EqualTo medium
-    - declared It.Rule.Required.Conditions.1.EqualTo medium
+    - declared It.Rule.Required.Conditions.0.EqualTo.Result medium
+    - declared It.Rule.Required.Conditions.1.EqualTo.Result medium
 
 - name: the order of Fields counts in Cases::Layout
   resources:

@@ -236,3 +236,8 @@
       declared: {SourceArn: "arn:aws:rds:eu-west-1:111122223333:cluster:orders"}
       live: {SourceArn: "arn:aws:rds:eu-west-1:111122223333:cluster:orders", DataFilter: "include: shop.*"}
   expect: [potential Some.DataFilter medium]
+
+- name: an assumed default that appears after the record is drift
+  resources:
+    It: {type: AWS::RDS::Integration, recorded: {}, live: {DataFilter: 'include: *.*'}}
+  expect: [undeclared It.DataFilter medium]

@@ -34,9 +34,9 @@ fn drift_is_listed_in_full_and_the_rest_is_counted() {
       Queue.SqsManagedSseEnabled (AWS::SQS::Queue) high
           actual =false
 
-    ─────────────────────────────────────────────────────────────
-    result: 2 findings — 1 drift (declared=1) + 1 potential drift
-    ─────────────────────────────────────────────────────────────
+    ─────────────────────────────────────────────────────────────────────────────────────────
+    result: 2 findings — 1 drift (declared=1) + 1 potential drift — 3 of 3 resources compared
+    ─────────────────────────────────────────────────────────────────────────────────────────
     info:
       - atDefault=1 (undeclared, at the AWS default)
       run with --verbose for the list
@@ -44,10 +44,10 @@ fn drift_is_listed_in_full_and_the_rest_is_counted() {
 }
 
 #[test]
-fn a_clean_verdict_says_what_was_not_checked() {
+fn only_a_check_with_no_gap_is_clean() {
     let denied = Finding { gap: Some(GapReason::Denied), ..finding(Tier::Skipped, "", Value::Null) };
-    assert!(text(&result(vec![denied])).contains("result: CLEAN — 1 of 3 resources not checked\n"));
-    assert!(text(&result(Vec::new())).ends_with("result: CLEAN\n"));
+    assert!(text(&result(vec![denied])).contains("result: INCOMPLETE — 2 of 3 resources compared, 1 not checked\n"));
+    assert!(text(&result(Vec::new())).ends_with("result: CLEAN — 3 of 3 resources compared\n"));
 }
 
 #[test]

@@ -144,6 +144,9 @@ impl Knowledge {
                 };
                 node.clauses.extend(clauses.0.iter().cloned());
                 mentioned.extend(clauses.0.iter().flat_map(words_looked_up));
+                if clauses.0.iter().any(|clause| clause.secret == Some(false) && !clause.origin.is_users) {
+                    mentioned.extend(words(path.get_ref()).last());
+                }
             }
             contributions.extend(rules.contributes.iter().map(|rule| rule.get_ref().clone()));
             inheritances.extend(rules.inherits.iter().map(|rule| rule.get_ref().clone()));
