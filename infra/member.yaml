@@ -203,6 +203,10 @@ Resources:
             Effect: Deny
             Action: sqs:ReceiveMessage
             Resource: "*"
+          - Sid: DenySecretValues
+            Effect: Deny
+            Action: secretsmanager:GetSecretValue
+            Resource: "*"
           # BEGIN DENIALS: `make generated` writes this.
           - Sid: DenyStoredData
             Effect: Deny
@@ -251,7 +255,6 @@ Resources:
               - ec2:GetConsoleScreenshot
               - ec2:GetPasswordData
               - secretsmanager:BatchGetSecretValue
-              - secretsmanager:GetSecretValue
               - ssm:GetParameter
               - ssm:GetParameterHistory
               - ssm:GetParametersByPath

@@ -317,6 +317,18 @@ Resources:
             NoncurrentVersionExpiration:
               NoncurrentDays: 1
 
+  # The store finds it by its name. It stays with the bucket, whose masks mean nothing without it.
+  MaskKey:
+    Type: AWS::SecretsManager::Secret
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      Name: !Sub driftfold/${StoreBucket}/mask-key
+      Description: The key of the masks in a driftfold store. Do not rotate it.
+      GenerateSecretString:
+        PasswordLength: 64
+        ExcludePunctuation: true
+
   StoreBucketPolicy:
     Type: AWS::S3::BucketPolicy
     DeletionPolicy: Retain
@@ -1084,6 +1096,10 @@ Resources:
                 Effect: Allow
                 Action: s3:GetObject
                 Resource: !Sub ${StoreBucket.Arn}/*
+              - Sid: ReadMaskKey
+                Effect: Allow
+                Action: secretsmanager:GetSecretValue
+                Resource: !Ref MaskKey
               - Sid: WritePage
                 Effect: Allow
                 Action: s3:PutObject
@@ -1317,10 +1333,16 @@ Resources:
                 Effect: Allow
                 Action: s3:ListBucket
                 Resource: !GetAtt StoreBucket.Arn
-              - Sid: ReadIgnoreRules
+              - Sid: ReadRules
                 Effect: Allow
                 Action: s3:GetObject
-                Resource: !Sub ${StoreBucket.Arn}/ignore.yaml
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/ignore.yaml
+                  - !Sub ${StoreBucket.Arn}/rules/*
+              - Sid: ReadMaskKey
+                Effect: Allow
+                Action: secretsmanager:GetSecretValue
+                Resource: !Ref MaskKey
               - Sid: KeepStore
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
@@ -1328,6 +1350,7 @@ Resources:
                   - !Sub ${StoreBucket.Arn}/terraform/*
                   - !Sub ${StoreBucket.Arn}/inventory/*
                   - !Sub ${StoreBucket.Arn}/reconciled/*
+                  - !Sub ${StoreBucket.Arn}/mask-key.json
                   - !Sub ${StoreBucket.Arn}/history/*
                   - !Sub ${StoreBucket.Arn}/accounts/*
                   - !Sub ${StoreBucket.Arn}/budget/*
@@ -1402,6 +1425,8 @@ Resources:
               - !Sub ${StoreBucket.Arn}/reconciled/*
               - !Sub ${StoreBucket.Arn}/history/terraform.*
               - !Sub ${StoreBucket.Arn}/ignore.yaml
+              - !Sub ${StoreBucket.Arn}/rules/*
+              - !Sub ${StoreBucket.Arn}/mask-key.json
 
   IacWritePolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -1418,7 +1443,18 @@ Resources:
             Resource: !Sub ${StoreBucket.Arn}/terraform/*
           - Effect: Allow
             Action: s3:PutObject
-            Resource: !Sub ${StoreBucket.Arn}/inventory/*
+            Resource:
+              - !Sub ${StoreBucket.Arn}/inventory/*
+              - !Sub ${StoreBucket.Arn}/mask-key.json
+          # A state is masked before it is stored.
+          - Effect: Allow
+            Action: s3:GetObject
+            Resource:
+              - !Sub ${StoreBucket.Arn}/rules/*
+              - !Sub ${StoreBucket.Arn}/mask-key.json
+          - Effect: Allow
+            Action: secretsmanager:GetSecretValue
+            Resource: !Ref MaskKey
 
   # check-stack
 
@@ -1515,10 +1551,15 @@ Resources:
                   Action: s3:GetObject
                   Resource: !Split [",", !Ref ReadObjects]
                 - !Ref AWS::NoValue
+              - Sid: ReadMaskKey
+                Effect: Allow
+                Action: secretsmanager:GetSecretValue
+                Resource: !Ref MaskKey
               - Sid: WriteStore
                 Effect: Allow
                 Action: s3:PutObject
                 Resource:
+                  - !Sub ${StoreBucket.Arn}/mask-key.json
                   - !Sub ${StoreBucket.Arn}/results/*
                   - !Sub ${StoreBucket.Arn}/history/*
                   - !Sub ${StoreBucket.Arn}/archive/*
@@ -1579,6 +1620,10 @@ Resources:
               - !GetAtt SweepQueue.Arn
               - !GetAtt PriorityQueue.Arn
               - !GetAtt ReconcileQueue.Arn
+          - Sid: DenySecretValues
+            Effect: Deny
+            Action: secretsmanager:GetSecretValue
+            NotResource: !Ref MaskKey
           # member.yaml gets a copy of the statements from here on.
           - Sid: DenyStoredData
             Effect: Deny
@@ -1627,7 +1672,6 @@ Resources:
               - ec2:GetConsoleScreenshot
               - ec2:GetPasswordData
               - secretsmanager:BatchGetSecretValue
-              - secretsmanager:GetSecretValue
               - ssm:GetParameter
               - ssm:GetParameterHistory
               - ssm:GetParametersByPath
@@ -2163,6 +2207,9 @@ Outputs:
   AlarmTopicArn:
     Description: CloudWatch alarms about driftfold itself.
     Value: !Ref AlarmTopic
+  MaskKeyArn:
+    Description: Allow secretsmanager:GetSecretValue on it to whoever runs the CLI on the store.
+    Value: !Ref MaskKey
   Store:
     Description: Pass this to the CLI as --store, to share baselines with the functions.
     Value: !Sub s3://${StoreBucket}

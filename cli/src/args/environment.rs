@@ -5,6 +5,7 @@ use std::env;
 use clap::CommandFactory;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use driftfold_aws::{TIMEOUT_VARIABLE, attempt_timeout};
+use driftfold_drift::MaskKey;
 
 use super::Arguments;
 
@@ -58,7 +59,7 @@ pub fn misspelt_variables() -> Vec<String> {
 
 fn warning_for(name: &str) -> Option<String> {
     let variables = options_with_variables().into_iter().map(|(_, variable)| variable);
-    let known: Vec<String> = variables.chain([TIMEOUT_VARIABLE.to_owned()]).collect();
+    let known: Vec<String> = variables.chain([TIMEOUT_VARIABLE, MaskKey::VARIABLE].map(str::to_owned)).collect();
     if known.iter().any(|variable| variable == name) {
         return None;
     }

@@ -132,6 +132,9 @@ pub enum Command {
     /// Copy a store between a folder and S3
     #[command(after_help = "Example:\n  driftfold copy-store .driftfold s3://my-driftfold-bucket")]
     CopyStore(CopyStore),
+    /// Mask the secrets that an earlier release, or one without your rules, left in the store
+    #[command(after_help = "Example:\n  driftfold migrate --store s3://my-driftfold-bucket")]
+    Migrate,
     /// Print a script that completes commands and options
     #[command(
         after_help = "Example:\n  driftfold completions bash > ~/.local/share/bash-completion/completions/driftfold"

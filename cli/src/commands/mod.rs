@@ -8,6 +8,7 @@ mod history;
 mod iac;
 mod ignore;
 mod menu;
+mod migrate;
 mod record;
 mod report;
 mod revert;
@@ -21,9 +22,10 @@ use std::error::Error;
 use chrono::Utc;
 use clap::CommandFactory;
 use driftfold_drift::baseline::Signature;
+use driftfold_drift::snapshot::GapReason;
 use driftfold_drift::{Finding, StackId, StackResult};
 use driftfold_report::text::Inert;
-use driftfold_store::CdkrdFolder;
+use driftfold_store::{CdkrdFolder, Store};
 use driftfold_workflow::Checker;
 use futures::StreamExt;
 use serde::Serialize;
@@ -57,18 +59,34 @@ async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Ou
     }
     let store = open(&arguments.store, aws).await?;
     store::examine(&store, arguments, console).await?;
+    let outcome = dispatch_on(&store, arguments, aws, console).await;
+    if !matches!(arguments.command, Command::Migrate | Command::Doctor(_)) {
+        migrate::after_command(&store, console).await;
+    }
+    outcome
+}
+
+async fn dispatch_on(store: &Store, arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Outcome<Exit> {
+    if matches!(arguments.command, Command::History(_) | Command::Terraform(_) | Command::Migrate) {
+        let (rule_files, unlocked) = tokio::join!(store.rule_files(), store.unlock());
+        unlocked?;
+        // The history is worth reading even while a rule has a mistake.
+        let is_history = matches!(arguments.command, Command::History(_));
+        store.use_rules(if is_history { rule_files.unwrap_or_default() } else { rule_files? });
+    }
     match &arguments.command {
-        Command::History(options) => return history::run(options, arguments, &store, console).await,
-        Command::Doctor(options) => return doctor::run(options, arguments, aws, &store, console).await,
-        Command::Iac(options) => return iac::run(options, aws, &store, console).await,
-        Command::Terraform(verb) => return terraform::run(verb, arguments, aws, &store, console).await,
+        Command::History(options) => return history::run(options, arguments, store, console).await,
+        Command::Doctor(options) => return doctor::run(options, arguments, aws, store, console).await,
+        Command::Iac(options) => return iac::run(options, aws, store, console).await,
+        Command::Terraform(verb) => return terraform::run(verb, arguments, aws, store, console).await,
+        Command::Migrate => return migrate::run(store, console).await,
         _ => {}
     }
     let cdkrd = CdkrdFolder::open(CDKRD_FOLDER.into());
     if let Some(cdkrd) = &cdkrd {
         cdkrd.strays().await?.iter().for_each(|stray| console.warn(stray));
     }
-    let checker = Checker::load(&store, cdkrd).await?;
+    let checker = Checker::load(store, cdkrd).await?;
     let run = Run { aws, checker: &checker, console, all_were_foreign: Cell::new(false) };
     match &arguments.command {
         Command::Check(options) => Ok(run.unless_all_foreign(check::run(&run, options).await?, options)),
@@ -89,6 +107,7 @@ async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Ou
         | Command::History(_)
         | Command::Doctor(_)
         | Command::Iac(_)
+        | Command::Migrate
         | Command::Terraform(_) => Ok(Exit::Success),
     }
 }
@@ -211,6 +230,10 @@ impl Run<'_> {
     }
 
     fn warn_of_gaps(&self, result: &StackResult) {
+        if let Some(gap) = result.findings.iter().find(|finding| finding.gap == Some(GapReason::MaskKey)) {
+            let why = self.checker.store.key_problem().or(gap.note.clone()).unwrap_or_default();
+            self.console.warn(&format!("{}: masked values were not compared: {why}", result.stack.label()));
+        }
         if let Some(first) = result.findings.iter().find(|finding| finding.is_coverage_gap()) {
             let (label, count, reason) =
                 (result.stack.label(), result.unchecked(), first.note.as_deref().unwrap_or_default());

@@ -32,6 +32,12 @@ pub(super) async fn run(run: &Run<'_>, options: &TakeSnapshot) -> Outcome<Exit> 
         let unreadable = |error: &dyn Display| format!("{file} was not written, as `check` could not read it: {error}");
         let reread = Snapshot::parse(text.as_bytes()).map_err(|error| unreadable(&error))?;
         run.checker.read_snapshot(reread, None).map_err(|error| unreadable(&error))?;
+        // Its masks are of use beside a later baseline only under the same key.
+        if snapshot.mask_key.is_some()
+            && let Err(error) = run.checker.store.save_key().await
+        {
+            run.console.warn(&format!("{file} can be checked, but not against a baseline: {error}"));
+        }
         driftfold_store::replace_file(&options.output, text.as_bytes())
             .map_err(|error| format!("cannot write {file}: {error}"))?;
         run.console.say(Inert(&format!(

@@ -40,7 +40,7 @@ impl Alone<'_> {
             info: StackInfo { id: self.place.clone(), ..StackInfo::default() },
             resources: vec![resource],
             lookups: Lookups::default(),
-            vault: Vault::default(),
+            vault: Vault::new(self.knowledge.mask_key.clone()),
             caveats: Vec::new(),
             is_behind_local: false,
             is_verbatim: true,

@@ -30,6 +30,8 @@ pub enum GapReason {
     New,
     /// It was read, and a deploy has made or changed it since the baseline.
     StaleBaseline,
+    /// It holds secrets, and the key to compare their masks with is not at hand.
+    MaskKey,
     #[serde(other)]
     NotRead,
 }
@@ -55,6 +57,7 @@ impl GapReason {
             Self::Transformed => "expanded at deploy time",
             Self::New => "not deployed yet",
             Self::StaleBaseline => "needs a record",
+            Self::MaskKey => "mask key missing",
             Self::NotRead => "not read",
         }
     }

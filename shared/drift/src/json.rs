@@ -14,6 +14,16 @@ pub fn parse<T: DeserializeOwned>(text: &str, max_depth: usize) -> serde_json::R
     }
 }
 
+/// The error's message, without the value that serde quotes, which may be a secret.
+pub fn without_value(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let quotes_value = ["invalid type:", "invalid value:", "unknown variant"].iter().any(|it| message.starts_with(it));
+    match message.rsplit_once(", expected ").filter(|_| quotes_value) {
+        Some((_, expected)) => format!("expected {expected}"),
+        None => message,
+    }
+}
+
 pub(crate) fn is_recursion_limit(error: &serde_json::Error) -> bool {
     error.to_string().starts_with("recursion limit")
 }

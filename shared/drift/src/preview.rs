@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 
-use crate::catalog::{Catalog, common};
-use crate::masking::mask;
+use crate::catalog::Catalog;
+use crate::masking::{MaskKey, mask_attribute};
 use crate::snapshot::{Gap, GapReason, ResourceRead, Snapshot};
 use crate::stack::Stack;
 use crate::template::{NewDefault, Template, TemplateError};
@@ -69,7 +69,7 @@ impl Stack {
             };
             resource.read = ResourceRead { gap: Some(Gap::new(reason, "")), ..ResourceRead::default() };
         }
-        stack.caveats = defaults.iter().map(caveat).collect();
+        stack.caveats = defaults.iter().map(|default| caveat(catalog.mask_key(), default)).collect();
         stack.caveats.extend(local.is_transformed().then(|| TRANSFORMED.to_owned()));
         Ok(stack)
     }
@@ -89,9 +89,12 @@ fn forget_local_paths(local: &mut Value, deployed: &Value) {
 const TRANSFORMED: &str = "the template has a transform, which CloudFormation expands only when it deploys: \
     AWS::Serverless resources are skipped, and what a transform generates is not seen; a check without --pre-deploy sees both";
 
-fn caveat(NewDefault { parameter, deployed, default }: &NewDefault) -> String {
-    let [deployed, default] =
-        [deployed, default].map(|value| if common().names_a_secret(parameter) { mask(value) } else { value.clone() });
+fn caveat(key: &MaskKey, NewDefault { parameter, deployed, default }: &NewDefault) -> String {
+    let [deployed, default] = [deployed, default].map(|value| {
+        let mut parameters = serde_json::json!({ parameter: value });
+        mask_attribute(key, "", "", &mut parameters);
+        parameters[parameter].as_str().unwrap_or_default().to_owned()
+    });
     format!(
         "parameter {parameter} is compared with its new default {default:?}, but a plain deploy keeps the deployed \
          value {deployed:?} (UsePreviousValue); to apply it, pass --parameters {parameter}=... or --no-previous-parameters"

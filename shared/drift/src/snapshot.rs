@@ -8,6 +8,8 @@ use serde_json::Value;
 
 use crate::catalog::Schema;
 pub use crate::gap::{Gap, GapReason};
+use crate::masking::stored::decode_masks;
+use crate::masking::{MaskKey, holds_mask};
 pub use crate::stack_id::{Partition, StackId};
 
 pub const SNAPSHOT_VERSION: u64 = 1;
@@ -19,6 +21,9 @@ const MAX_DEPTH: usize = 144;
 #[serde(rename_all = "camelCase")]
 pub struct Snapshot {
     pub snapshot_version: u64,
+    /// The id of the key that its masks were made with. Those of a snapshot that names none have no key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mask_key: Option<String>,
     pub stack: StackInfo,
     /// An object, or the body as JSON or YAML text.
     pub template: Value,
@@ -36,7 +41,7 @@ pub struct Snapshot {
 pub enum SnapshotError {
     #[error(transparent)]
     NotText(#[from] crate::text::NotText),
-    #[error("it is not a valid snapshot ({0}); make a new one with `driftfold snapshot`")]
+    #[error("it is not a valid snapshot ({}); make a new one with `driftfold snapshot`", crate::json::without_value(.0))]
     Malformed(#[from] serde_json::Error),
     #[error("it has snapshotVersion {0}, and this driftfold reads version {SNAPSHOT_VERSION}; upgrade driftfold")]
     Version(u64),
@@ -54,6 +59,20 @@ impl Snapshot {
             SNAPSHOT_VERSION => Ok(crate::json::parse(&text, MAX_DEPTH)?),
             other => Err(SnapshotError::Version(other)),
         }
+    }
+
+    /// Gives a key to the masks that an earlier release made with none.
+    pub fn adopt_key(&mut self, key: &MaskKey) -> Result<(), SnapshotError> {
+        if self.mask_key.is_some() {
+            return Ok(());
+        }
+        let mut document = serde_json::json!(self);
+        decode_masks(&mut document);
+        if holds_mask(&document) {
+            key.rekey(&mut document, None);
+            *self = Self::deserialize(document)?;
+        }
+        Ok(())
     }
 }
 

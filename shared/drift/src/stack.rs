@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::catalog::{Catalog, Knowledge};
 use crate::diff::siblings::effects;
-use crate::masking::{Vault, mask_echoes, mask_id, mask_ruled};
+use crate::masking::{Vault, holds_mask, mask_echoes, mask_id, mask_ruled, mask_stack_tags, mask_text};
 use crate::snapshot::{Gap, Lookups, Neighbour, Neighbours, ResourceRead, SNAPSHOT_VERSION, Snapshot, StackInfo};
 use crate::template::{Template, TemplateError, resolve_as_deployed};
 use crate::unknown::{mark_unknowns, spelled_out};
@@ -83,6 +83,7 @@ impl Stack {
             snapshot.resources.extend(stack.resources.into_iter().map(|resource| (resource.logical_id, resource.read)));
             stack = Self::resolved(template, &mut snapshot, catalog)?;
         }
+        mask_stack_tags(&mut stack);
         for resource in &mut stack.resources {
             let plain_declared = resource.declared.clone();
             mask_ruled(&resource.knowledge, &mut resource.declared, resource.read.live.as_mut());
@@ -90,8 +91,9 @@ impl Stack {
                 let knowledge = stack.child_types.entry(type_name.clone()).or_insert_with(|| catalog.get(type_name));
                 for child in &mut listing.found {
                     if knowledge.secret_id {
-                        mask_id(&mut child.id, Some(&mut child.live), child.label.as_mut());
+                        mask_id(&knowledge.mask_key, &mut child.id, Some(&mut child.live), child.label.as_mut());
                     }
+                    child.label.iter_mut().for_each(|label| mask_text(&knowledge.mask_key, label));
                     mask_ruled(knowledge, &mut Value::Null, Some(&mut child.live));
                 }
             }
@@ -127,7 +129,7 @@ impl Stack {
             resources,
             info: StackInfo { parameters: BTreeMap::new(), ..snapshot.stack.clone() },
             lookups: Lookups { exports: None, ..snapshot.lookups.clone() },
-            vault: Vault::default(),
+            vault: Vault::new(catalog.mask_key().clone()),
             caveats: Vec::new(),
             is_behind_local: false,
             is_verbatim: template.is_verbatim && !snapshot.stack.parameters.values().any(is_doubtful),
@@ -139,7 +141,8 @@ impl Stack {
 
     fn mask_ids(&mut self) -> bool {
         let reads = self.resources.iter_mut().filter(|resource| resource.knowledge.secret_id).map(|it| &mut it.read);
-        let masked = reads.filter_map(|read| Some(mask_id(read.physical_id.as_mut()?, read.live.as_mut(), None)));
+        let masked = reads
+            .filter_map(|read| Some(mask_id(self.vault.key(), read.physical_id.as_mut()?, read.live.as_mut(), None)));
         masked.filter(|has_changed| *has_changed).count() > 0
     }
 
@@ -160,7 +163,8 @@ impl Stack {
     }
 
     pub(crate) fn child_knowledge(&self, type_name: &str) -> Arc<Knowledge> {
-        self.child_types.get(type_name).cloned().unwrap_or_else(|| Catalog::default().get(type_name))
+        let built_in = || Catalog::default().with_key(self.vault.key().clone()).get(type_name);
+        self.child_types.get(type_name).cloned().unwrap_or_else(built_in)
     }
 
     /// Those that show in another resource's read too, as if each declared what it is.
@@ -212,6 +216,7 @@ impl Stack {
         };
         Snapshot {
             snapshot_version: SNAPSHOT_VERSION,
+            mask_key: self.holds_masks().then(|| self.vault.key().id().to_owned()),
             stack: self.info.clone(),
             template: json!({ "Resources": self.resources.iter().map(declare).collect::<Map<_, _>>() }),
             resources: self
@@ -227,6 +232,11 @@ impl Stack {
             },
             schemas: self.schemas.clone(),
         }
+    }
+
+    pub fn holds_masks(&self) -> bool {
+        let of_resource = |resource: &Resource| holds_mask(&resource.declared) || holds_mask(&json!(resource.read));
+        holds_mask(&json!(self.info.tags)) || self.resources.iter().chain(&self.neighbours.resources).any(of_resource)
     }
 
     fn is_inherited_from(&self, source: &Resource) -> bool {

@@ -31,7 +31,7 @@ pub enum Unknown {
 
 /// Starts a string whose rest, unknowns included, is the text that `Fn::Base64` encodes.
 pub const BASE64_OF: char = '\u{FDEF}';
-const BASE64_LABEL: &str = "<base64 of>";
+pub(crate) const BASE64_LABEL: &str = "<base64 of>";
 
 const KINDS: [(Unknown, char, &str); 11] = [
     (Unknown::NoEcho, '\u{FDD0}', "NoEcho parameter"),
@@ -121,6 +121,9 @@ pub fn spans(pattern: &str, text: &str) -> Option<Vec<Range<usize>>> {
 /// Why `declared` could be `live` although the two differ as text.
 pub fn could_be(declared: &str, live: &str) -> Option<Unknown> {
     if let Some(plain) = declared.strip_prefix(BASE64_OF) {
+        if let Some(masked) = live.strip_prefix(BASE64_LABEL) {
+            return could_be(plain, masked);
+        }
         let decoded = BASE64_STANDARD.decode(live).ok()?;
         return could_be(plain, &String::from_utf8_lossy(&decoded));
     }

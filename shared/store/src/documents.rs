@@ -1,12 +1,9 @@
 //! What the store holds, and under which keys. `docs/store.md` describes the formats.
 
-use std::borrow::Borrow;
-
-use driftfold_drift::json::{self, MAX_DOCUMENT_DEPTH};
-use driftfold_drift::{Baseline, StackId, text};
+use driftfold_drift::{Baseline, MaskKey, StackId};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use crate::history::{ARCHIVE_FOLDER, HISTORY_FOLDER};
 use crate::inventory::INVENTORY_FOLDER;
@@ -22,7 +19,6 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 /// A JSON document of which each stack has one.
 pub trait Document: Serialize + DeserializeOwned {
     const FOLDER: &str;
-    const FORMAT_VERSION: u64;
 
     fn key(stack: &StackId) -> String {
         format!("{}/{}.json", Self::FOLDER, stem(stack))
@@ -36,12 +32,14 @@ pub trait Document: Serialize + DeserializeOwned {
     }
 
     fn stack(&self) -> &StackId;
+
+    /// For a kind that holds decisions: what it is worth when its masks have another key. It is never overwritten then.
+    const UNDER_ANOTHER_KEY: Option<fn(Self) -> Self> = None;
 }
 
 /// A JSON document that goes by some other name, such as an account's. It starts as its default.
 pub trait State: Serialize + DeserializeOwned + Default + Clone + PartialEq {
     const FOLDER: &str;
-    const FORMAT_VERSION: u64;
 
     fn key(name: &str) -> String {
         format!("{}/{}.json", Self::FOLDER, escaped(name))
@@ -58,25 +56,11 @@ pub(crate) fn stem(stack: &StackId) -> String {
 
 impl Document for Baseline {
     const FOLDER: &str = "baselines";
-    const FORMAT_VERSION: u64 = 1;
+    const UNDER_ANOTHER_KEY: Option<fn(Self) -> Self> = Some(Self::under_another_key);
 
     fn stack(&self) -> &StackId {
         &self.stack
     }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Versioned<T> {
-    format_version: u64,
-    #[serde(flatten)]
-    content: T,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Header {
-    format_version: u64,
 }
 
 impl Store {
@@ -98,7 +82,14 @@ impl Store {
         let key = D::key(stack);
         self.modify(&key, |current| {
             let (next, outcome) = change(current.map(|bytes| self.decode(stack, bytes)).transpose()?);
-            Ok((next.map(|content| self.encode::<D>(&key, D::FORMAT_VERSION, content)).transpose()?, outcome))
+            if let Some(bytes) = current.filter(|_| next.is_some() && D::UNDER_ANOTHER_KEY.is_some())
+                && self.has_foreign_masks(&key, bytes)?
+            {
+                let problem =
+                    format!("its masks have another key; set ${} to that, or delete the file", MaskKey::VARIABLE);
+                return Err(StoreError::MaskKey { place: self.locate(&key), problem });
+            }
+            Ok((next.map(|content| self.encode::<D>(&key, content)).transpose()?, outcome))
         })
         .await
     }
@@ -121,7 +112,7 @@ impl Store {
 
     pub async fn state<S: State>(&self, name: &str) -> Result<S, StoreError> {
         let key = S::key(name);
-        let stored = self.get(&key).await?.map(|object| self.parse(&key, S::FORMAT_VERSION, &object.bytes));
+        let stored = self.get(&key).await?.map(|object| self.parse(&key, &object.bytes));
         Ok(stored.transpose()?.unwrap_or_default())
     }
 
@@ -136,11 +127,10 @@ impl Store {
     pub async fn update_state<S: State, T>(&self, name: &str, change: impl Fn(&mut S) -> T) -> Result<T, StoreError> {
         let key = S::key(name);
         self.modify(&key, |current| {
-            let before: S =
-                current.map(|bytes| self.parse(&key, S::FORMAT_VERSION, bytes)).transpose()?.unwrap_or_default();
+            let before: S = current.map(|bytes| self.parse(&key, bytes)).transpose()?.unwrap_or_default();
             let mut after = before.clone();
             let outcome = change(&mut after);
-            Ok(((after != before).then(|| self.encode::<S>(&key, S::FORMAT_VERSION, after)).transpose()?, outcome))
+            Ok(((after != before).then(|| self.encode::<S>(&key, after)).transpose()?, outcome))
         })
         .await
     }
@@ -160,36 +150,14 @@ impl Store {
         Ok(keys)
     }
 
-    /// Reads the bytes back, since a document that cannot be read would stop every later check and write.
-    pub(crate) fn encode<T: Serialize + DeserializeOwned>(
-        &self,
-        key: &str,
-        format_version: u64,
-        content: impl Borrow<T>,
-    ) -> Result<Vec<u8>, StoreError> {
-        let refused =
-            |error: serde_json::Error| StoreError::Unstorable { place: self.locate(key), problem: error.to_string() };
-        let versioned = Versioned { format_version, content: content.borrow() };
-        let text = serde_json::to_string_pretty(&versioned).map_err(refused)? + "\n";
-        drop(content);
-        json::parse::<T>(&text, MAX_DOCUMENT_DEPTH).map_err(refused)?;
-        Ok(text.into_bytes())
-    }
-
-    pub(crate) fn parse<T: DeserializeOwned>(&self, key: &str, newest: u64, bytes: &[u8]) -> Result<T, StoreError> {
-        let text = text::decode(bytes).map_err(|error| self.corrupt(key, error))?;
-        let Header { format_version: found } = serde_json::from_str(&text).map_err(|error| self.corrupt(key, error))?;
-        if found > newest {
-            return Err(StoreError::NewerVersion { place: self.locate(key), found });
-        }
-        json::parse(&text, MAX_DOCUMENT_DEPTH).map_err(|error| self.corrupt(key, error))
-    }
-
     fn decode<D: Document>(&self, stack: &StackId, bytes: &[u8]) -> Result<D, StoreError> {
         let key = D::key(stack);
-        let document: D = self.parse(&key, D::FORMAT_VERSION, bytes)?;
+        let document: D = self.parse(&key, bytes)?;
         match document.stack() {
-            owner if D::key(owner) == key => Ok(document),
+            owner if D::key(owner) == key => match D::UNDER_ANOTHER_KEY {
+                Some(without_masks) if self.has_foreign_masks(&key, bytes)? => Ok(without_masks(document)),
+                _ => Ok(document),
+            },
             owner => {
                 Err(self.corrupt(&key, format!("it belongs to stack {} in account {}", owner.label(), owner.account)))
             }

@@ -16,6 +16,8 @@ pub enum StoreError {
         "{place} was not written, as it could not be read again: {problem}; simplify that value, or leave its stack out"
     )]
     Unstorable { place: String, problem: String },
+    #[error("{place} was left as it is, since {problem}")]
+    MaskKey { place: String, problem: String },
     #[error(transparent)]
     Rule(#[from] driftfold_drift::catalog::RuleError),
 }

@@ -6,7 +6,12 @@ use std::path::{Path, PathBuf};
 
 use driftfold_drift::value::short_digest;
 
+use crate::mask_key::{Found, Secret};
 use crate::{Entries, Listed, Object, Revision, StoreError};
+
+/// In a folder of its own, which can ignore itself without a change to anyone's `.gitignore`.
+const SECRET: &str = ".private/mask-key";
+const SECRET_GITIGNORE: &str = ".private/.gitignore";
 
 pub(crate) struct Folder {
     root: PathBuf,
@@ -54,6 +59,34 @@ impl Folder {
             return Err(StoreError::Conflict { place: self.locate(key) });
         }
         act(&self.root.join(key)).map_err(|error| self.failed("write", key, &error))
+    }
+
+    pub fn secret(&self) -> Result<Found, StoreError> {
+        let Some(object) = self.get(SECRET)? else { return Ok(Found::Nothing) };
+        Ok(match driftfold_drift::text::decode(&object.bytes) {
+            Ok(text) if !text.trim().is_empty() => Found::Secret(Secret { text: text.into_owned(), arn: None }),
+            _ => Found::Refused(format!("{} holds no key", self.locate(SECRET))),
+        })
+    }
+
+    /// Returns the secret that is there now, which another process may have made.
+    pub fn keep_secret(&self, text: &str) -> Result<Secret, StoreError> {
+        let failed = |error: io::Error| self.failed("write", SECRET, &error);
+        let _lock = self.lock().map_err(failed)?;
+        if let Found::Secret(secret) = self.secret()? {
+            return Ok(secret);
+        }
+        let gitignore = self.root.join(SECRET_GITIGNORE);
+        replace_file(&gitignore, b"*\n").map_err(failed)?;
+        // Only its owner can read a temporary file.
+        let mut draft = tempfile::NamedTempFile::new_in(gitignore.with_file_name("")).map_err(failed)?;
+        writeln!(draft, "{text}").and_then(|()| draft.as_file().sync_all()).map_err(failed)?;
+        draft.persist(self.root.join(SECRET)).map_err(|error| failed(error.error))?;
+        Ok(Secret { text: text.to_owned(), arn: None })
+    }
+
+    pub fn secret_place(&self) -> String {
+        self.locate(SECRET)
     }
 
     /// Held until dropped. Where the folder itself can be locked, no lock file ends up in git.

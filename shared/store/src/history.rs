@@ -10,7 +10,6 @@ use crate::{Document, Store, StoreError};
 
 pub(crate) const HISTORY_FOLDER: &str = "history";
 pub(crate) const ARCHIVE_FOLDER: &str = "archive";
-const HISTORY_VERSION: u64 = 1;
 const READS_AT_ONCE: usize = 16;
 
 impl Store {
@@ -18,7 +17,7 @@ impl Store {
     pub async fn add_history(&self, entry: &Entry) -> Result<String, StoreError> {
         let start =
             format!("{HISTORY_FOLDER}/{}.{}", stem(&entry.stack), entry.signature.at.format("%Y%m%dT%H%M%S%3fZ"));
-        self.add_once(&start, self.encode::<Entry>(&start, HISTORY_VERSION, entry)?).await
+        self.add_once(&start, self.encode::<Entry>(&start, entry)?).await
     }
 
     async fn add_once(&self, start: &str, bytes: Vec<u8>) -> Result<String, StoreError> {
@@ -46,7 +45,7 @@ impl Store {
         let mut keys: Vec<(String, String)> = timed.collect();
         keys.sort();
         let read = async |(_, key): (String, String)| {
-            self.get(&key).await?.map(|object| self.parse(&key, HISTORY_VERSION, &object.bytes)).transpose()
+            self.get(&key).await?.map(|object| self.parse(&key, &object.bytes)).transpose()
         };
         let entries = stream::iter(keys.into_iter().rev()).map(read).buffered(READS_AT_ONCE);
         Ok(entries.filter_map(|entry| std::future::ready(entry.transpose())))
@@ -55,6 +54,13 @@ impl Store {
     /// Copies a baseline into the archive, and returns where it is.
     pub async fn archive(&self, baseline: &Baseline) -> Result<String, StoreError> {
         let start = format!("{ARCHIVE_FOLDER}/{}", stem(&baseline.stack));
-        self.add_once(&start, self.encode::<Baseline>(&start, Baseline::FORMAT_VERSION, baseline)?).await
+        // Masks that have another key were not read, so the file is copied as it is.
+        let key = Baseline::key(&baseline.stack);
+        if let Some(object) = self.get(&key).await?
+            && self.has_foreign_masks(&key, &object.bytes)?
+        {
+            return self.add_once(&start, object.bytes).await;
+        }
+        self.add_once(&start, self.encode::<Baseline>(&start, baseline)?).await
     }
 }

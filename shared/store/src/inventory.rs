@@ -7,11 +7,9 @@ use crate::terraform::TERRAFORM_FOLDER;
 use crate::{State, Store, StoreError};
 
 pub(crate) const INVENTORY_FOLDER: &str = "inventory";
-const INVENTORY_VERSION: u64 = 1;
 
 impl State for Owners {
     const FOLDER: &str = TERRAFORM_FOLDER;
-    const FORMAT_VERSION: u64 = 1;
 }
 
 fn key(account: &str, region: &str) -> String {
@@ -36,7 +34,7 @@ impl Store {
     pub async fn inventory(&self, account: &str, region: &str) -> Result<Inventory, StoreError> {
         let key = key(account, region);
         let Some(object) = self.get(&key).await? else { return Ok(Inventory::empty(account, region)) };
-        match self.parse::<Inventory>(&key, INVENTORY_VERSION, &object.bytes)? {
+        match self.parse::<Inventory>(&key, &object.bytes)? {
             found if found.account == account && found.region == region => Ok(found),
             found => Err(self.corrupt(&key, format!("it is of account {} in {}", found.account, found.region))),
         }
@@ -46,8 +44,8 @@ impl Store {
     pub async fn save_inventory(&self, inventory: &Inventory) -> Result<(), StoreError> {
         let key = key(&inventory.account, &inventory.region);
         let replace = |current: Option<&[u8]>| {
-            current.map(|bytes| self.parse::<serde::de::IgnoredAny>(&key, INVENTORY_VERSION, bytes)).transpose()?;
-            Ok((Some(self.encode::<Inventory>(&key, INVENTORY_VERSION, inventory)?), ()))
+            current.map(|bytes| self.parse::<serde::de::IgnoredAny>(&key, bytes)).transpose()?;
+            Ok((Some(self.encode::<Inventory>(&key, inventory)?), ()))
         };
         self.modify(&key, replace).await
     }

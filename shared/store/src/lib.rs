@@ -4,17 +4,22 @@ mod backend;
 mod cdkrd;
 mod copy;
 mod documents;
+mod encoding;
 mod error;
 mod folder;
 mod history;
 mod inventory;
 mod location;
+mod mask_key;
+mod migration;
 mod rules;
 mod s3;
+mod secrets_manager;
 mod strays;
 mod terraform;
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use aws_config::SdkConfig;
 use chrono::{DateTime, Utc};
@@ -26,9 +31,11 @@ pub use documents::{Document, State};
 pub use error::StoreError;
 pub use folder::{read_if_present, replace_file};
 pub use location::Location;
+pub use migration::Migrated;
 pub use rules::IGNORE_KEY;
 
 use self::folder::Folder;
+use self::mask_key::Masking;
 use self::s3::Bucket;
 
 /// How many times a change is tried while other writers get in first.
@@ -59,7 +66,10 @@ struct Entries {
     folders: Vec<String>,
 }
 
-pub struct Store(Backend);
+pub struct Store {
+    backend: Backend,
+    masking: Mutex<Masking>,
+}
 
 enum Backend {
     Folder(Folder),
@@ -71,17 +81,21 @@ impl Store {
     pub async fn open<'c>(location: Location, config: impl AsyncFnOnce() -> &'c SdkConfig) -> Self {
         match location {
             Location::Folder(root) => Self::folder(root),
-            Location::S3 { bucket, prefix } => Self(Backend::S3(Bucket::new(config().await, bucket, &prefix))),
+            Location::S3 { bucket, prefix } => Self::new(Backend::S3(Bucket::new(config().await, bucket, &prefix))),
         }
     }
 
     pub fn folder(root: PathBuf) -> Self {
-        Self(Backend::Folder(Folder::new(root)))
+        Self::new(Backend::Folder(Folder::new(root)))
+    }
+
+    fn new(backend: Backend) -> Self {
+        Self { backend, masking: Mutex::default() }
     }
 
     /// The path or URL of a key, for people.
     pub fn locate(&self, key: &str) -> String {
-        match &self.0 {
+        match &self.backend {
             Backend::Folder(folder) => folder.locate(key),
             Backend::S3(bucket) => bucket.locate(key),
         }
@@ -89,14 +103,14 @@ impl Store {
 
     /// An empty folder or bucket exists. A prefix does only once there is something under it.
     pub async fn exists(&self) -> Result<bool, StoreError> {
-        match &self.0 {
+        match &self.backend {
             Backend::Folder(folder) => folder.exists(),
             Backend::S3(bucket) => bucket.exists().await,
         }
     }
 
     pub async fn get(&self, key: &str) -> Result<Option<Object>, StoreError> {
-        match &self.0 {
+        match &self.backend {
             Backend::Folder(folder) => folder.get(key),
             Backend::S3(bucket) => bucket.get(key).await,
         }
@@ -104,7 +118,12 @@ impl Store {
 
     /// Writes only if the object is still at `expected`, or still absent for `None`.
     pub async fn put(&self, key: &str, bytes: Vec<u8>, expected: Option<&Revision>) -> Result<(), StoreError> {
-        match &self.0 {
+        let bytes = self.under_stored_key(key, bytes).await?;
+        self.put_as_is(key, bytes, expected).await.inspect(|()| self.masking().has_written = true)
+    }
+
+    async fn put_as_is(&self, key: &str, bytes: Vec<u8>, expected: Option<&Revision>) -> Result<(), StoreError> {
+        match &self.backend {
             Backend::Folder(folder) => folder.put(key, &bytes, expected),
             Backend::S3(bucket) => bucket.put(key, bytes, expected).await,
         }
@@ -112,7 +131,7 @@ impl Store {
 
     /// Deletes only if the object is still at `expected`.
     pub async fn delete(&self, key: &str, expected: &Revision) -> Result<(), StoreError> {
-        match &self.0 {
+        match &self.backend {
             Backend::Folder(folder) => folder.delete(key, expected),
             Backend::S3(bucket) => bucket.delete(key, expected).await,
         }
@@ -148,7 +167,7 @@ impl Store {
     /// In order. The top of the store is the folder `""`.
     async fn entries(&self, folder: &str, start: &str) -> Result<Entries, StoreError> {
         let parent = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let mut entries = match &self.0 {
+        let mut entries = match &self.backend {
             Backend::Folder(root) => root.entries(&parent, start)?,
             Backend::S3(bucket) => bucket.entries(&parent, start).await?,
         };

@@ -10,6 +10,8 @@ use aws_sdk_s3::operation::list_objects_v2::ListObjectsV2Output;
 use aws_sdk_s3::{Client, types};
 use chrono::DateTime;
 
+use crate::mask_key::{Found, Secret};
+use crate::secrets_manager::KeySecret;
 use crate::{Entries, Listed, Object, Revision, StoreError};
 
 pub(crate) struct Bucket {
@@ -17,6 +19,7 @@ pub(crate) struct Bucket {
     name: String,
     /// Empty, or ending in a slash.
     prefix: String,
+    key_secret: Box<KeySecret>,
 }
 
 impl Bucket {
@@ -24,11 +27,26 @@ impl Bucket {
         // Any region will do to start with, as S3 answers with the bucket's own.
         let region = config.region().cloned().unwrap_or(Region::from_static("us-east-1"));
         let client = Client::from_conf(aws_sdk_s3::config::Builder::from(config).region(region).build());
-        Self {
-            client: RwLock::new(client),
-            name,
-            prefix: if prefix.is_empty() { String::new() } else { format!("{prefix}/") },
-        }
+        let prefix = if prefix.is_empty() { String::new() } else { format!("{prefix}/") };
+        let key_secret = Box::new(KeySecret::new(config, &name, &prefix));
+        Self { client: RwLock::new(client), name, prefix, key_secret }
+    }
+
+    /// The bucket's own, once a request has been made.
+    fn region(&self) -> Option<Region> {
+        self.client.read().unwrap_or_else(PoisonError::into_inner).config().region().cloned()
+    }
+
+    pub async fn secret(&self, arn: Option<&str>) -> Result<Found, StoreError> {
+        Box::pin(self.key_secret.find(arn, self.region())).await
+    }
+
+    pub async fn keep_secret(&self, text: &str) -> Result<Secret, StoreError> {
+        Box::pin(self.key_secret.keep(text, self.region())).await
+    }
+
+    pub fn secret_place(&self) -> String {
+        format!("Secrets Manager, under {}", self.key_secret.name)
     }
 
     pub fn locate(&self, key: &str) -> String {

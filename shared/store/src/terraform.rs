@@ -7,11 +7,9 @@ use crate::{State, Store, StoreError};
 
 pub(crate) const TERRAFORM_FOLDER: &str = "terraform";
 const LIST: &str = "uploads";
-const PROJECTION_VERSION: u64 = 1;
 
 impl State for Uploads {
     const FOLDER: &str = TERRAFORM_FOLDER;
-    const FORMAT_VERSION: u64 = 1;
 }
 
 fn key(upload: &Upload) -> String {
@@ -26,13 +24,13 @@ impl Store {
     pub async fn projection(&self, upload: &Upload) -> Result<Projection, StoreError> {
         let key = key(upload);
         let object = self.get(&key).await?.ok_or_else(|| self.corrupt(&key, "it is missing"))?;
-        self.parse(&key, PROJECTION_VERSION, &object.bytes)
+        self.parse(&key, &object.bytes)
     }
 
     /// The projection comes first, so that the list never names one that is not there. Returns those that were pruned.
     pub async fn add_upload(&self, upload: &Upload, projection: &Projection) -> Result<Vec<Upload>, StoreError> {
         let key = key(upload);
-        self.put(&key, self.encode::<Projection>(&key, PROJECTION_VERSION, projection)?, None).await?;
+        self.put(&key, self.encode::<Projection>(&key, projection)?, None).await?;
         self.change_uploads(|uploads| uploads.add(upload.clone())).await
     }
 

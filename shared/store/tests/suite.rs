@@ -289,7 +289,6 @@ struct Note {
 
 impl driftfold_store::State for Note {
     const FOLDER: &str = "notes";
-    const FORMAT_VERSION: u64 = 1;
 }
 
 #[tokio::test]

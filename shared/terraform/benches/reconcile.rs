@@ -1,14 +1,18 @@
 //! Parses a state, maps as many live models, and matches and compares the two. Each size runs in a process of its own.
 
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use chrono::Utc;
+use driftfold_drift::Catalog;
 use driftfold_drift::IgnoreRules;
 use driftfold_terraform::{
     Freshness, Inventory, Listed, Owners, Stamp, Status, Upload, Workspace, parse, reconcile, wanted_reads,
 };
 use serde_json::{Value, json};
+
+static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
@@ -89,7 +93,7 @@ fn run(size: usize) -> Outcome {
     let state =
         format!("{{\"version\": 4, \"resources\": [{}]}}", (0..size).map(instance).collect::<Vec<_>>().join(","));
     let (megabytes, started) = (state.len() / 1_000_000, Instant::now());
-    let projection = parse(state.as_bytes())?;
+    let projection = parse(state.as_bytes(), &CATALOG)?;
     drop(state);
     let workspaces = &[Workspace::new(Upload::default().of(&projection), Ok(projection))];
     let parsed = started.elapsed();
@@ -100,17 +104,17 @@ fn run(size: usize) -> Outcome {
     for mapping in inventory.due_listings(freshness) {
         let numbers = (0..size).filter(|number| TYPES[number % TYPES.len()].1 == mapping.model_type());
         let listed = numbers.map(|number| Listed { id: resource(number).0, ..Listed::default() });
-        inventory.take_listing(mapping, Ok(listed.collect()), stamp, workspaces);
+        inventory.take_listing(mapping, Ok(listed.collect()), stamp, workspaces, &CATALOG);
     }
     inventory.take_stacks(Vec::new(), None, stamp);
     for wanted in inventory.due_reads(freshness) {
         let number = wanted.identifier.rsplit('-').next().unwrap_or_default().parse()?;
-        inventory.take_read(wanted, Ok(Some(resource(number).2)), stamp, workspaces);
+        inventory.take_read(wanted, Ok(Some(resource(number).2)), stamp, workspaces, &CATALOG);
     }
     let mapped = started.elapsed();
 
     let unread = wanted_reads(&inventory, workspaces, freshness).len();
-    let rows = reconcile(&inventory, workspaces, &Owners::default(), &IgnoreRules::default()).rows;
+    let rows = reconcile(&inventory, workspaces, &Owners::default(), &IgnoreRules::default(), &CATALOG).rows;
     let (total, count) = (started.elapsed(), |status| rows.iter().filter(|row| row.status == status).count());
     if (unread, count(Status::Drifted), count(Status::Managed), rows.len()) != (0, size / 20, size - size / 20, size) {
         return Err(format!(

@@ -2,11 +2,16 @@
 //!
 //! Standard input is a JSON array of `{"type": "AWS::SQS::Queue", "identifier": "…", "model": {…}}`.
 
+use std::sync::LazyLock;
+
 use chrono::Utc;
+use driftfold_drift::Catalog;
 use driftfold_drift::IgnoreRules;
 use driftfold_terraform::{Freshness, GLOBAL, Inventory, Listed, Mapping, Owners, Stamp, import_blocks, reconcile};
 use serde::Deserialize;
 use serde_json::Value;
+
+static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 
 #[derive(Deserialize)]
 struct Read {
@@ -26,17 +31,18 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let of_type = |mapping: &'static Mapping| reads.iter().filter(|read| read.model_type == mapping.model_type());
         for mapping in inventory.due_listings(&freshness) {
             let listed = |it: &Read| Listed { id: it.identifier.clone(), model: it.model.clone(), ..Listed::default() };
-            inventory.take_listing(mapping, Ok(of_type(mapping).map(listed).collect()), stamp, &[]);
+            inventory.take_listing(mapping, Ok(of_type(mapping).map(listed).collect()), stamp, &[], &CATALOG);
         }
         inventory.take_stacks(Vec::new(), None, stamp);
         for wanted in inventory.due_reads(&freshness) {
             let model =
                 of_type(wanted.mapping).find(|it| it.identifier == wanted.identifier).map(|it| it.model.clone());
-            inventory.take_read(wanted, Ok(model), stamp, &[]);
+            inventory.take_read(wanted, Ok(model), stamp, &[], &CATALOG);
         }
         inventory
     });
-    let reconciled = inventories.each_ref().map(|it| reconcile(it, &[], &Owners::default(), &IgnoreRules::default()));
+    let reconciled =
+        inventories.each_ref().map(|it| reconcile(it, &[], &Owners::default(), &IgnoreRules::default(), &CATALOG));
     let rows: Vec<_> = reconciled.iter().flat_map(|reconciliation| &reconciliation.rows).collect();
     println!("{}", serde_json::to_string_pretty(&import_blocks(&rows, &[], |_| true))?);
     Ok(())

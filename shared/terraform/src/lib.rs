@@ -23,6 +23,7 @@ pub use mapping::{Mapping, MappingExplanation, View};
 pub use owners::{Owner, OwnerSource, Owners};
 pub use projection::{Instance, Projection};
 pub use reconcile::{CoverageGap, Difference, MatchedBy, Reconciliation, Row, Status, reconcile, wanted_reads};
+pub use secrets::{mask_attributes, mask_stored_inventory, mask_stored_state};
 pub use state::{LARGEST_STATE, StateError, parse};
 pub use uploads::{Source, Upload, Uploads};
 pub use workspace::Workspace;

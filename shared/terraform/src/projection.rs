@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use driftfold_drift::Catalog;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -61,7 +62,7 @@ impl Instance {
     }
 
     /// From an instance with all its attributes, of which `redacted` names those that the state marks.
-    pub(crate) fn projected(mut self) -> Result<Self, StateError> {
+    pub(crate) fn projected(mut self, catalog: &Catalog) -> Result<Self, StateError> {
         if let Some((name, _)) = self.attributes.iter().find(|(_, value)| is_deeper_than(value, DEEPEST)) {
             return Err(StateError::TooDeep(format!("{}.{name}", self.address)));
         }
@@ -76,11 +77,8 @@ impl Instance {
             return Ok(self);
         }
         attributes.retain(|name, _| !self.redacted.contains(name));
-        for (name, value) in &mut attributes {
-            secrets::mask_unmarked(&self.type_name, name, value);
-        }
+        secrets::mask_attributes(catalog, &self.type_name, &mut attributes);
         self.attributes = attributes;
-        secrets::mask_as_in_a_stack(&self.type_name, &mut self.attributes);
         self.attributes.sort_keys();
         Ok(self)
     }

@@ -1,31 +1,22 @@
 //! The secrets that a state does not mark: those that the provider's schema does, and those that nobody does.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use driftfold_drift::value::{for_each_leaf, is_empty};
-use driftfold_drift::{Alone, StackId, mask, masked_by_name, names_a_secret};
-use serde::Deserialize;
+use driftfold_drift::masking::stored::fields_of;
+use driftfold_drift::masking::{mask_attribute, rewrite_texts};
+use driftfold_drift::value::{for_each_leaf, is_empty, scalar_text};
+use driftfold_drift::{Alone, Catalog, MaskKey, StackId, Vault};
 use serde_json::{Map, Value};
 
 use crate::Mapping;
+use crate::mapping::squashed;
 
 /// By type, the paths that the schema marks, with list positions left out.
 static SENSITIVE: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
     let rows = include_str!("../data/sensitive.tsv").lines().filter_map(|row| row.split_once('\t'));
     rows.map(|(type_name, paths)| (type_name, paths.split('\t').collect())).collect()
 });
-
-#[derive(Default, Deserialize)]
-struct Masked {
-    texts: Vec<String>,
-    variables: Vec<String>,
-    attributes: BTreeMap<String, Vec<String>>,
-    plain: BTreeMap<String, Vec<String>>,
-}
-
-static MASKED: LazyLock<Masked> =
-    LazyLock::new(|| toml::from_str(include_str!("../data/masked.toml")).unwrap_or_default());
 
 /// A mark inside an attribute counts only where a value is there, or a listener without OIDC could never be compared.
 pub(crate) fn marked_by_the_provider(type_name: &str, attributes: &Map<String, Value>) -> Vec<String> {
@@ -50,86 +41,90 @@ fn has_value_at(value: &Value, path: &str) -> bool {
     }
 }
 
-pub(crate) fn mask_unmarked(type_name: &str, name: &str, value: &mut Value) {
-    let is_in =
-        |list: &BTreeMap<String, Vec<String>>| list.get(type_name).is_some_and(|all| all.iter().any(|it| it == name));
-    if is_in(&MASKED.attributes) {
-        for_each_leaf(value, &mut mask_text);
-    } else if !is_in(&MASKED.plain) {
-        mask_under(name, value, true);
+/// Masks an instance's attributes as a stack's properties are, with the user's rules for its CloudFormation type.
+pub fn mask_attributes(catalog: &Catalog, type_name: &str, attributes: &mut Map<String, Value>) {
+    for (name, value) in attributes.iter_mut() {
+        mask_attribute(catalog.mask_key(), type_name, name, value);
+    }
+    let mapping = Mapping::of(type_name);
+    let Some(model_type) = mapping.map(Mapping::model_type).or_else(|| namesake(type_name)) else { return };
+    let knowledge = catalog.get(model_type);
+    if !knowledge.has_secrets() {
+        return;
+    }
+    if let Some(mapping) = mapping {
+        let (plain, key) = (mapping.model_of(attributes), catalog.mask_key());
+        let (mut masked, mut hidden) = (plain.clone(), Vault::new(key.clone()));
+        Alone { knowledge: &knowledge, place: &StackId::default(), physical_id: "" }.mask(&mut masked);
+        hidden.learn(&plain, &masked);
+        // Wherever the instance repeats it.
+        for value in attributes.values_mut() {
+            rewrite_texts(key, value, &|text| hidden.hides(text).then(|| key.mask(text)));
+        }
+    }
+    for (keys, is_anywhere) in knowledge.secret_paths() {
+        mask_along(catalog.mask_key(), attributes, &keys, is_anywhere);
     }
 }
 
-/// Masks each text that the rules of the type's model call a secret, wherever the instance repeats it.
-pub(crate) fn mask_as_in_a_stack(type_name: &str, attributes: &mut Map<String, Value>) {
-    let Some(mapping) = Mapping::of(type_name).filter(|mapping| mapping.knowledge.has_secrets()) else { return };
-    let (mut model, mut secrets) = (mapping.model_of(attributes), HashSet::new());
-    for_each_leaf(&mut model, &mut |leaf| secrets.extend(leaf.as_str().map(str::to_owned)));
-    Alone { knowledge: &mapping.knowledge, place: &StackId::default(), physical_id: "" }.mask(&mut model);
-    for_each_leaf(&mut model, &mut |leaf| _ = leaf.as_str().map(|text| secrets.remove(text)));
-    for value in attributes.values_mut().filter(|_| !secrets.is_empty()) {
-        for_each_leaf(value, &mut |leaf| {
-            if leaf.as_str().is_some_and(|text| secrets.contains(text)) {
-                mask_text(leaf);
-            }
-        });
-    }
+/// `AWS::CodeBuild::Project`, for `aws_codebuild_project`.
+fn namesake(type_name: &str) -> Option<&'static str> {
+    static BY_NAME: LazyLock<HashMap<String, &str>> =
+        LazyLock::new(|| Catalog::type_names().map(|name| (squashed(name), name)).collect());
+    BY_NAME.get(&squashed(type_name)).copied()
 }
 
-fn mask_text(value: &mut Value) {
-    if let Some(text) = value.as_str().filter(|text| !text.is_empty()) {
-        *value = mask(text).into();
-    }
-}
-
-/// JSON text is looked into once, which bounds the depth.
-fn mask_under(name: &str, value: &mut Value, may_parse: bool) {
-    let is_in = |names: &[String]| {
-        let letters = || name.bytes().filter(|byte| *byte != b'_').map(|byte| byte.to_ascii_lowercase());
-        names.iter().any(|known| known.bytes().eq(letters()))
-    };
-    match value {
-        Value::String(_) if is_in(&MASKED.texts) => mask_text(value),
-        Value::String(text) => {
-            let is_json = may_parse && text.trim_start().starts_with(['[', '{']) && !names_a_secret(name);
-            match is_json.then(|| serde_json::from_str::<Value>(text).ok()).flatten() {
-                Some(plain) => {
-                    let mut masked = plain.clone();
-                    mask_under(name, &mut masked, false);
-                    if masked != plain {
-                        *text = masked.to_string();
-                    }
+/// Follows a rule's path through attributes of the same names, which no mapping has to know of.
+fn mask_along(key: &MaskKey, fields: &mut Map<String, Value>, path: &[&str], is_anywhere: bool) {
+    let Some((first, rest)) = path.split_first() else { return };
+    let singular = |name: &str| squashed(name).trim_end_matches('s').to_owned();
+    for (name, value) in fields {
+        let is_step = singular(name) == singular(first);
+        if is_step && rest.is_empty() {
+            for_each_leaf(value, &mut |leaf| {
+                if let Some(text) = scalar_text(leaf).filter(|text| !text.is_empty() && !leaf.is_boolean()) {
+                    *leaf = key.mask(&text).into();
                 }
-                None => masked_by_name(name, text).into_iter().for_each(|masked| *text = masked),
+            });
+        }
+        let blocks = match value {
+            Value::Array(list) => list.as_mut_slice(),
+            other => std::slice::from_mut(other),
+        };
+        for block in blocks.iter_mut().filter_map(Value::as_object_mut) {
+            if is_step {
+                mask_along(key, block, rest, false);
+            }
+            if is_anywhere {
+                mask_along(key, block, path, true);
             }
         }
-        Value::Array(list) => {
-            let holds_variables = is_in(&MASKED.variables);
-            for item in list {
-                match item {
-                    Value::Object(fields) => mask_fields(fields, holds_variables, may_parse),
-                    item => mask_under(name, item, may_parse),
-                }
-            }
-        }
-        Value::Object(fields) => {
-            fields.values_mut().filter(|_| is_in(&MASKED.variables)).for_each(mask_text);
-            mask_fields(fields, false, may_parse);
-        }
-        _ => {}
     }
 }
 
-/// The `value` of a pair is masked if the pair is a variable, or if its name suggests a secret.
-fn mask_fields(fields: &mut Map<String, Value>, is_a_variable: bool, may_parse: bool) {
-    let is_named = |(key, field): (&String, &Value)| {
-        ["name", "key"].iter().any(|it| key.eq_ignore_ascii_case(it)) && field.as_str().is_some_and(names_a_secret)
-    };
-    let is_secret_pair = is_a_variable || fields.iter().any(is_named);
-    for (key, field) in fields {
-        match is_secret_pair && key.eq_ignore_ascii_case("value") {
-            true => for_each_leaf(field, &mut mask_text),
-            false => mask_under(key, field, may_parse),
+/// For a stored projection.
+pub fn mask_stored_state(catalog: &Catalog, projection: &mut Value) {
+    items_of(projection.get_mut("instances")).for_each(|instance| mask_stored_attributes(catalog, instance));
+}
+
+pub fn mask_stored_inventory(catalog: &Catalog, inventory: &mut Value) {
+    for (model_type, holding) in inventory.get_mut("holdings").and_then(Value::as_object_mut).into_iter().flatten() {
+        for item in fields_of(holding.get_mut("items")) {
+            items_of(item.get_mut("views")).for_each(|view| mask_stored_attributes(catalog, view));
+            if let Some(listed) = item.get_mut("listed") {
+                driftfold_drift::masking::stored::mask_model(catalog, model_type, listed);
+            }
         }
     }
+}
+
+fn mask_stored_attributes(catalog: &Catalog, holder: &mut Value) {
+    let type_name = holder["type"].as_str().unwrap_or_default().to_owned();
+    if let Some(Value::Object(attributes)) = holder.get_mut("attributes") {
+        mask_attributes(catalog, &type_name, attributes);
+    }
+}
+
+fn items_of(list: Option<&mut Value>) -> impl Iterator<Item = &mut Value> {
+    list.and_then(Value::as_array_mut).into_iter().flatten()
 }

@@ -1,8 +1,13 @@
 #![cfg(test)]
 
+use std::sync::LazyLock;
+
 use chrono::{DateTime, TimeDelta};
+use driftfold_drift::Catalog;
 use driftfold_terraform::{Instance, LARGEST_STATE, Projection, Upload, Uploads, parse};
 use serde_json::{Value, json};
+
+static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 
 const SECRET: &str = "hunter2-hunter2";
 const AWS: &str = r#"provider["example.test/hashicorp/aws"]"#;
@@ -16,7 +21,7 @@ fn state(resources: Value) -> Value {
 }
 
 fn parsed(document: &Value) -> Projection {
-    parse(document.to_string().as_bytes()).unwrap()
+    parse(document.to_string().as_bytes(), &CATALOG).unwrap()
 }
 
 fn only(type_name: &str, instance: Value) -> Instance {
@@ -191,7 +196,7 @@ fn each_document_that_is_no_state_has_its_own_explanation_which_quotes_nothing()
             .replace("\"HERE\"", &value)
     };
     let whole = state(json!([resource("aws_vpc", json!([{ "attributes": { "id": SECRET } }]))])).to_string();
-    assert!(parse(nested(64).as_bytes()).is_ok());
+    assert!(parse(nested(64).as_bytes(), &CATALOG).is_ok());
     for (document, explanation) in [
         (json!({ "version": 3, "modules": [] }).to_string(), "state version 3, from before"),
         (json!({ "version": 5, "resources": {} }).to_string(), "state version 5, which"),
@@ -215,7 +220,7 @@ fn each_document_that_is_no_state_has_its_own_explanation_which_quotes_nothing()
         (nested(100_000), "nests deeper than 64"),
         (" ".repeat(LARGEST_STATE + 1), "over 128 MiB"),
     ] {
-        let error = parse(document.as_bytes()).unwrap_err().to_string();
+        let error = parse(document.as_bytes(), &CATALOG).unwrap_err().to_string();
         assert!(error.contains(explanation) && !error.contains(SECRET), "{explanation}: {error}");
     }
     for empty in [json!({ "format_version": "1.0" }), state(json!([]))] {

@@ -1,9 +1,10 @@
 //! Checking one stack, live or from a snapshot.
 
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, Stint, gather};
+use driftfold_drift::MaskKey;
 use driftfold_drift::catalog::RuleFile;
 use driftfold_drift::cdkrd::CdkrdBaseline;
 use driftfold_drift::result::Trigger;
@@ -18,7 +19,7 @@ use crate::Error;
 /// A store, with the fold rules and ignore rules that it held when this was made.
 pub struct Checker<'s> {
     pub store: &'s Store,
-    pub catalog: Catalog,
+    pub catalog: Arc<Catalog>,
     /// Its baselines stand in for those that the store lacks, and its ignore rules apply too.
     pub(crate) cdkrd: Option<CdkrdFolder>,
     ignore: RwLock<IgnoreRules>,
@@ -26,7 +27,7 @@ pub struct Checker<'s> {
 
 impl<'s> Checker<'s> {
     pub async fn load(store: &'s Store, cdkrd: Option<CdkrdFolder>) -> Result<Self, Error> {
-        let (rule_files, ignore) = tokio::try_join!(store.rule_files(), store.ignore_rules())?;
+        let (rule_files, ignore, ()) = tokio::try_join!(store.rule_files(), store.ignore_rules(), store.unlock())?;
         let checker = Self { cdkrd, ..Self::new(store, rule_files, ignore) };
         if let Some(cdkrd) = &checker.cdkrd {
             checker.also_ignore(cdkrd.ignore_rules().await?);
@@ -35,8 +36,7 @@ impl<'s> Checker<'s> {
     }
 
     pub(crate) fn new(store: &'s Store, rule_files: Vec<RuleFile>, ignore: IgnoreRules) -> Self {
-        let checker =
-            Self { store, catalog: Catalog::with_user_rules(rule_files), cdkrd: None, ignore: RwLock::default() };
+        let checker = Self { store, catalog: store.use_rules(rule_files), cdkrd: None, ignore: RwLock::default() };
         checker.also_ignore(ignore);
         checker
     }
@@ -74,14 +74,21 @@ impl<'s> Checker<'s> {
     }
 
     pub fn read_snapshot(&self, mut snapshot: Snapshot, local: Option<&Local>) -> Result<Stack, Error> {
+        snapshot.adopt_key(self.catalog.mask_key())?;
+        // Its masks can still be compared with each other.
+        let other_key = snapshot.mask_key.as_deref().filter(|id| *id != self.catalog.mask_key().id());
+        let without_key = other_key.map(|id| self.catalog.with_key(MaskKey::missing(id)));
         let mut template = Template::parse(snapshot.template.take())?;
         local.into_iter().for_each(|local| template.complete_from(&local.template));
-        Ok(Stack::with_local(&template, local, snapshot, &self.catalog)?)
+        Ok(Stack::with_local(&template, local, snapshot, without_key.as_ref().unwrap_or(&self.catalog))?)
     }
 
     pub async fn baseline(&self, stack: &Stack) -> Result<Option<Baseline>, Error> {
-        match self.store.load(&stack.info.id).await? {
+        match self.store.load::<Baseline>(&stack.info.id).await? {
             None => Ok(self.inherited_baseline(stack).await?.map(|theirs| theirs.for_stack(stack))),
+            Some(ours) if stack.vault.key().id() != self.store.catalog().mask_key().id() => {
+                Ok(Some(ours.under_another_key()))
+            }
             ours => Ok(ours),
         }
     }

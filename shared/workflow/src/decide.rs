@@ -25,6 +25,9 @@ impl Checker<'_> {
         chosen: &[Finding],
         signature: &Signature,
     ) -> Result<(bool, Recording), Error> {
+        if stack.holds_masks() && !self.store.adopt_key(stack.vault.key()) {
+            return Err(Error::OtherMaskKey);
+        }
         let inherited = match self.store.load::<Baseline>(&stack.info.id).await? {
             None => self.inherited_baseline(stack).await?,
             Some(ours) if ours.is_of(&stack.info.id) => None,

@@ -46,6 +46,12 @@ pub enum Error {
     Setting { name: &'static str, problem: String },
     #[error("a rule file that may mask a secret has a mistake, and no earlier version is kept; see `driftfold doctor`")]
     NoGoodRules,
+    #[error(
+        "the snapshot's masks have another key than the store's; take it again with this store, or with its $DRIFTFOLD_MASK_KEY"
+    )]
+    OtherMaskKey,
+    #[error(transparent)]
+    Snapshot(#[from] driftfold_drift::snapshot::SnapshotError),
     #[error("a topic did not answer in {0} seconds; try again")]
     PublishTimeout(u64),
     #[error("the sync has not ended in {0} invocations; see the log for throttling or for a very large type")]

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use chrono::{SecondsFormat, SubsecRound, Utc};
+use driftfold_drift::Catalog;
 use driftfold_report::text::Inert;
 use driftfold_terraform::{LARGEST_STATE, Projection, Upload};
 use serde_json::json;
@@ -14,7 +15,7 @@ use crate::args::{DeleteUploads, UploadState};
 
 impl Run<'_> {
     pub(super) async fn upload(&self, UploadState { file, label }: &UploadState) -> Outcome<()> {
-        let projection = read(file)?;
+        let projection = read(file, &self.store.catalog())?;
         let upload = Upload {
             id: format!("{:012x}", fastrand::u64(..1 << 48)),
             label: label.clone(),
@@ -101,7 +102,7 @@ impl Run<'_> {
     }
 }
 
-fn read(file: &Path) -> Result<Projection, String> {
+fn read(file: &Path, catalog: &Catalog) -> Result<Projection, String> {
     let is_piped = file == Path::new("-");
     let name = if is_piped { "standard input".to_owned() } else { file.display().to_string() };
     let source: io::Result<Box<dyn Read>> = match is_piped {
@@ -115,7 +116,7 @@ fn read(file: &Path) -> Result<Projection, String> {
     // One byte more than the limit is enough to be refused.
     let read = source.and_then(|source| source.take(LARGEST_STATE as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| format!("cannot read {name}: {error}; give the path of a state, or - for standard input"))?;
-    driftfold_terraform::parse(&bytes).map_err(|error| format!("nothing was stored from {name}: {error}"))
+    driftfold_terraform::parse(&bytes, catalog).map_err(|error| format!("nothing was stored from {name}: {error}"))
 }
 
 fn workspace(upload: &Upload) -> String {

@@ -141,7 +141,8 @@ impl<'a> Gatherer<'a> {
         template: &Template,
         resources: Vec<StackResource>,
     ) -> Result<Snapshot, GatherError> {
-        let mut snapshot = empty_snapshot(without_secrets(stack, &self.passed_to(stack).await?));
+        let mut snapshot =
+            empty_snapshot(without_secrets(stack, &self.passed_to(stack).await?, self.catalog.mask_key()));
         // Where no resource's own time accounts for the last deploy, those times rule nothing out.
         let is_accounted_for = resources.iter().any(|resource| resource.updated_at >= stack.deployed_at);
         let dated = resources.into_iter().map(|resource| {
@@ -190,6 +191,7 @@ impl<'a> Gatherer<'a> {
 fn empty_snapshot(stack: StackInfo) -> Snapshot {
     Snapshot {
         snapshot_version: SNAPSHOT_VERSION,
+        mask_key: None,
         stack,
         template: Value::Null,
         resources: BTreeMap::new(),

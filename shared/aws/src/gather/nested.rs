@@ -1,9 +1,10 @@
 //! What crosses the boundary between a stack and one nested in it.
 
-use driftfold_drift::mask;
+use driftfold_drift::MaskKey;
 use driftfold_drift::snapshot::{Gap, GapReason, StackInfo};
 use driftfold_drift::template::{HIDDEN_PARAMETER, secret_outputs};
 use driftfold_drift::unknown::Unknown;
+use driftfold_drift::value::items;
 use futures::FutureExt;
 use serde_json::{Map, Value, json};
 
@@ -24,12 +25,16 @@ impl Gatherer<'_> {
     async fn nested_model(&self, nested: &DescribedStack) -> Result<Value, GatherError> {
         let template = self.template_of(nested).await?;
         let passed = self.passed_to(nested).await?;
-        let snapshot = empty_snapshot(without_secrets(nested, &passed));
+        let snapshot = empty_snapshot(without_secrets(nested, &passed, self.catalog.mask_key()));
+        let passed = &passed["Parameters"];
         let secret = secret_outputs(&template, &snapshot, self.catalog)?;
         let output = |(name, value): (&String, &String)| {
-            (name.clone(), Value::from(if secret.contains(name) { mask(value) } else { value.clone() }))
+            (
+                name.clone(),
+                Value::from(if secret.contains(name) { self.catalog.mask_key().mask(value) } else { value.clone() }),
+            )
         };
-        let is_passed = |name: &String| passed.get(name).is_some() || Unknown::whole(&passed).is_some();
+        let is_passed = |name: &String| passed.get(name).is_some() || Unknown::whole(passed).is_some();
         let parameters =
             nested.given_parameters.iter().filter(|(name, value)| is_passed(name) || !template.is_default(name, value));
         Ok(json!({
@@ -39,9 +44,10 @@ impl Gatherer<'_> {
         }))
     }
 
-    /// The `Parameters` that the parent declares for the stack.
+    /// The properties that the parent declares for the stack.
     pub(super) async fn passed_to(&self, stack: &DescribedStack) -> Result<Value, GatherError> {
-        let Some(parent_id) = stack.parent_id.as_ref().filter(|_| !stack.info.parameters.is_empty()) else {
+        let takes_values = !stack.info.parameters.is_empty() || !stack.info.tags.is_empty();
+        let Some(parent_id) = stack.parent_id.as_ref().filter(|_| takes_values) else {
             return Ok(Value::Null);
         };
         let parent = match *parent_id == self.stack.info.id.id {
@@ -52,16 +58,20 @@ impl Gatherer<'_> {
         let Some(parent) = parent.filter(|parent| !parent.is_deleted()) else { return Ok(Value::Null) };
         let declared = self.declared_by(&parent).boxed_local().await?;
         let resource = declared.iter().find(|resource| resource.physical_id.as_ref() == Some(&stack.info.id.id));
-        Ok(resource.map(|resource| resource.properties["Parameters"].clone()).unwrap_or_default())
+        Ok(resource.map(|resource| resource.properties.clone()).unwrap_or_default())
     }
 }
 
-/// CloudFormation returns a secret in the clear once it is passed to a parameter that is not NoEcho.
-pub(super) fn without_secrets(stack: &DescribedStack, passed: &Value) -> StackInfo {
+/// CloudFormation returns a secret in the clear once it is passed as a tag, or to a parameter that is not NoEcho.
+pub(super) fn without_secrets(stack: &DescribedStack, passed: &Value, key: &MaskKey) -> StackInfo {
+    let is_secret = |value: &Value| Unknown::within(value).is_some_and(Unknown::is_secret);
     let mut info = stack.info.clone();
-    for (name, value) in &mut info.parameters {
-        if Unknown::within(&passed[name]).is_some_and(Unknown::is_secret) {
-            *value = HIDDEN_PARAMETER.into();
+    for (_, value) in info.parameters.iter_mut().filter(|(name, _)| is_secret(&passed["Parameters"][name])) {
+        *value = HIDDEN_PARAMETER.into();
+    }
+    for tag in items(&passed["Tags"]).iter().filter(|tag| is_secret(&tag["Value"])) {
+        if let Some(value) = tag["Key"].as_str().and_then(|name| info.tags.get_mut(name)) {
+            *value = key.mask(value);
         }
     }
     info

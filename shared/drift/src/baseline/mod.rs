@@ -16,6 +16,7 @@ pub use self::record::{Novelty, Proposal, Recording};
 use crate::diff::added::Family;
 use crate::diff::normalise::Normalised;
 use crate::diff::redeploy::Redeploy;
+use crate::masking::MaskKey;
 use crate::path::{select, top_property};
 use crate::snapshot::{Listing, StackId};
 use crate::stack::{Resource, Stack};
@@ -73,6 +74,9 @@ pub struct ResourceBaseline {
     /// It is made from another tool's baseline and today's read, so it says nothing of declared values.
     #[serde(skip)]
     pub(crate) is_rebuilt: bool,
+    /// Its masks cannot be compared with those of the read.
+    #[serde(skip)]
+    pub(crate) is_under_another_key: bool,
     /// Paths in `live` that had appeared since an earlier record, and were not accepted. They stay confirmed drift.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub appeared: BTreeSet<String>,
@@ -108,6 +112,15 @@ impl Baseline {
     pub fn is_of(&self, stack: &StackId) -> bool {
         let uuid = |stack: &StackId| stack.id.splitn(3, '/').nth(2).map(str::to_owned);
         uuid(&self.stack).zip(uuid(stack)).is_none_or(|(ours, theirs)| ours == theirs)
+    }
+
+    /// For a check whose masks have another key than the baseline's. Its own masks become unreadable.
+    pub fn under_another_key(self) -> Self {
+        let mut document = serde_json::json!(self);
+        MaskKey::missing("").rekey(&mut document, None);
+        let mut baseline = Self::deserialize(document).unwrap_or(self);
+        baseline.resources.values_mut().for_each(|entry| entry.is_under_another_key = true);
+        baseline
     }
 
     /// Whether the resource, of which nothing is held, came since the baseline was made.

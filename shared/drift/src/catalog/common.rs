@@ -21,7 +21,6 @@ pub(crate) struct Common {
     pub identity_fields: Vec<String>,
     pub off_words: Vec<String>,
     pub unset_words: Vec<String>,
-    secret_endings: Vec<String>,
     fixed_attributes: Vec<String>,
     changing_attributes: Vec<String>,
     pub policy_additions: Vec<Value>,
@@ -68,18 +67,5 @@ impl Common {
         let name = format!("{type_name}.{attribute}");
         let is_among = |globs: &[String]| globs.iter().any(|glob| WildMatch::new(glob).matches(&name));
         is_among(&self.fixed_attributes) && !is_among(&self.changing_attributes)
-    }
-
-    /// Case and punctuation aside, so that `DB_PASSWORD` and `dbPassword` both count.
-    pub fn names_a_secret(&self, name: &str) -> bool {
-        let last = name.bytes().rfind(u8::is_ascii_alphanumeric).unwrap_or_default();
-        let could_fit = |ending: &&String| ending.as_bytes().last().is_some_and(|it| it.eq_ignore_ascii_case(&last));
-        self.secret_endings.iter().filter(could_fit).any(|ending| {
-            let mut letters = name.bytes().rev().filter(u8::is_ascii_alphanumeric);
-            ending
-                .bytes()
-                .rev()
-                .all(|expected| letters.next().is_some_and(|letter| letter.eq_ignore_ascii_case(&expected)))
-        })
     }
 }

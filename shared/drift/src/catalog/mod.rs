@@ -31,6 +31,7 @@ pub use schema::{Scalar, Schema, Shape};
 pub use terraform::{AttributeRule, Exception, InventoryRule, Parent, TerraformRule, When};
 pub use writing::{Deleter, Writer};
 
+use crate::masking::MaskKey;
 use crate::path::top_property;
 
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule_files.rs"));
@@ -38,14 +39,30 @@ static PARSED: [OnceLock<RuleFile>; BUILT_IN.len()] = [const { OnceLock::new() }
 
 #[derive(Default)]
 pub struct Catalog {
-    user_files: Vec<RuleFile>,
+    user_files: Arc<[RuleFile]>,
+    mask_key: MaskKey,
     loaded: Mutex<HashMap<String, Arc<Knowledge>>>,
 }
 
 impl Catalog {
     /// The built-in knowledge, with a user's rules tried first.
     pub fn with_user_rules(user_files: Vec<RuleFile>) -> Self {
-        Self { user_files, loaded: Mutex::default() }
+        Self { user_files: user_files.into(), ..Self::default() }
+    }
+
+    /// The same rules, with masks that are made with this key.
+    pub fn with_key(&self, mask_key: MaskKey) -> Self {
+        Self { user_files: Arc::clone(&self.user_files), mask_key, loaded: Mutex::default() }
+    }
+
+    pub fn mask_key(&self) -> &MaskKey {
+        &self.mask_key
+    }
+
+    /// Whether one of the user's rules masks something.
+    pub fn has_user_secrets(&self) -> bool {
+        let mut types = self.user_files.iter().flat_map(|file| file.type_names().filter_map(|name| file.rules(name)));
+        types.any(|rules| rules.properties.values().flat_map(|it| &it.0).any(|clause| clause.secret == Some(true)))
     }
 
     /// Never fails: a type that we have not heard of gets the general rules alone.
@@ -71,7 +88,7 @@ impl Catalog {
 
     fn assemble(&self, type_name: &str, schema: Option<Schema>) -> Knowledge {
         let files = self.user_files.iter().chain(built_in(&file_name(type_name)));
-        Knowledge::assemble(type_name, schema, files.filter_map(|file| file.rules(type_name)))
+        Knowledge::assemble(type_name, schema, self.mask_key.clone(), files.filter_map(|file| file.rules(type_name)))
     }
 
     /// Whether a built-in rule lets some other resource set this top-level property.

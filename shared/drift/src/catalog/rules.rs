@@ -65,6 +65,10 @@ pub(crate) struct Clause {
     pub returned: Option<bool>,
     pub live_name: Option<String>,
     pub secret: Option<bool>,
+    /// For a top-level property: the other one that AWS returns its content in.
+    pub returned_in: Option<String>,
+    /// For a top-level map: the property in which AWS fills in each `${key}`.
+    pub substitutes: Option<String>,
 
     // When two spellings are one value.
     pub compare: OneOrMany<Comparator>,

@@ -160,7 +160,7 @@ impl CdkrdBaseline {
             }
             let mut id = child.map_or(id, |child| &child.id).to_owned();
             if knowledge.secret_id {
-                crate::masking::mask_id(&mut id, Some(&mut model), None);
+                crate::masking::mask_id(&knowledge.mask_key, &mut id, Some(&mut model), None);
             }
             mask_ruled(&knowledge, &mut Value::Null, Some(&mut model));
             children.models.insert(id, sorted(&model));

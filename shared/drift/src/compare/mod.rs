@@ -16,7 +16,7 @@ pub(crate) use transform::rewritten;
 
 use crate::catalog::Comparator;
 use crate::diff::place::{Basis, Place};
-use crate::masking::{hides_password_of, same_text};
+use crate::masking::{MaskKey, Vault, hides_password_of, is_masked, is_split_form};
 use crate::unknown::{Unknown, could_be, is_encoding_of};
 use crate::value::{same_scalar, scalar_text};
 
@@ -45,8 +45,7 @@ pub(crate) fn scalars(place: &Place, declared: &Value, live: &Value) -> Sameness
         return Sameness::from(declared == live);
     };
     Sameness::from(same_scalar(declared, live))
-        .or_else(|| texts(&wanted, &found))
-        .or_else(|| by_rule(place, &wanted, &found))
+        .or_else(|| revealed_texts(&place.subject.stack.vault, &wanted, &found, |a, b| by_rule(place, a, b)))
         .or_else(|| match place.basis {
             // AWS spelled both of these, so any other difference is a change.
             Basis::Record => Sameness::Different,
@@ -57,11 +56,32 @@ pub(crate) fn scalars(place: &Place, declared: &Value, live: &Value) -> Sameness
 }
 
 /// Equal as text, allowing for masks and unknowns.
-pub(crate) fn texts(declared: &str, live: &str) -> Sameness {
-    if same_text(declared, live) || is_encoding_of(declared, live) || hides_password_of(declared, live) {
+pub(crate) fn texts(key: &MaskKey, declared: &str, live: &str) -> Sameness {
+    if key.same_text(declared, live) || is_encoding_of(declared, live) || hides_password_of(declared, live) {
         return Sameness::Same;
     }
     could_be(declared, live).map_or(Sameness::Different, Sameness::Unverifiable)
+}
+
+/// As [`texts`], or else by `fallback`. The two may be masked in different places, so what they hide is compared too.
+pub(crate) fn revealed_texts(
+    vault: &Vault,
+    declared: &str,
+    live: &str,
+    fallback: impl Fn(&str, &str) -> Sameness,
+) -> Sameness {
+    let compare = |declared: &str, live: &str| texts(vault.key(), declared, live).or_else(|| fallback(declared, live));
+    compare(declared, live).or_else(|| {
+        if !is_masked(declared) && !is_masked(live) {
+            return Sameness::Different;
+        }
+        let [declared, live] = [declared, live].map(|text| vault.reveal(&text.into()));
+        let [declared, live] = [&declared, &live].map(|value| scalar_text(value).unwrap_or_default());
+        match is_split_form(&declared, &live) {
+            true => Sameness::Unverifiable(Unknown::Secret),
+            false => compare(&declared, &live),
+        }
+    })
 }
 
 fn by_rule(place: &Place, declared: &str, live: &str) -> Sameness {
@@ -92,7 +112,7 @@ fn by_rule(place: &Place, declared: &str, live: &str) -> Sameness {
     if matches!((&wanted, &found), (Cow::Borrowed(_), Cow::Borrowed(_))) {
         Sameness::Different
     } else {
-        texts(&wanted, &found)
+        texts(place.subject.stack.vault.key(), &wanted, &found)
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod added;
 pub(crate) mod fold;
 mod generated;
 pub(crate) mod judge;
+mod keyless;
 pub(crate) mod layout;
 pub(crate) mod lists;
 pub(crate) mod normalise;
@@ -24,6 +25,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use self::judge::Judgement;
+use self::keyless::Unreadable;
 use self::normalise::{Normalised, normalise};
 use self::place::Subject;
 use self::recorded::Recorded;
@@ -48,8 +50,13 @@ pub fn check(stack: &Stack, stored: Option<&Baseline>) -> Comparison {
     let (mut findings, mut doubts) = (Vec::new(), Vec::new());
     let wanted_lookups = for_each_resource(stack, |resource, read| {
         let recorded = baseline.and_then(|baseline| baseline.of(resource));
+        let entry = baseline.and_then(|baseline| baseline.resources.get(&resource.logical_id));
+        let unreadable = Unreadable::of(resource, entry);
+        if unreadable.has_id {
+            return findings.push(Finding { physical_id: None, ..about(resource, unreadable.gap()) });
+        }
         let Some((subject, normalised)) = read else {
-            let watched = baseline.is_some_and(|baseline| baseline.resources.contains_key(&resource.logical_id));
+            let watched = entry.is_some();
             let finding = unread(resource, recorded);
             return findings
                 .push(about(resource, Finding { watched: watched && finding.is_coverage_gap(), ..finding }));
@@ -68,7 +75,9 @@ pub fn check(stack: &Stack, stored: Option<&Baseline>) -> Comparison {
                 own.push(stale::of_resource(resource, baseline));
             }
         }
-        own.extend(unread_properties(resource, recorded));
+        own.retain(|finding| !unreadable.clouds(finding));
+        children.retain(|finding| !unreadable.clouds(finding));
+        own.extend(unread_properties(resource, recorded).chain(unreadable.gaps()));
         findings.extend(own.into_iter().map(|finding| about(resource, finding)).chain(children));
         doubts.extend(own_doubts.into_iter().map(|doubt| about(resource, doubt)));
     });

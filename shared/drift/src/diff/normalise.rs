@@ -8,7 +8,6 @@ use super::layout::{Layout, is_tag_property};
 use super::place::{Basis, Place, Prefer, Subject, Via};
 use super::siblings::{Effect, EffectKind};
 use super::walk::{agrees, agrees_fully, agrees_where_stated};
-use crate::masking::same_text;
 use crate::unknown::{from_glob, spans};
 use crate::value::{is_empty, items, scalar_text};
 
@@ -139,7 +138,8 @@ impl Normalised {
 
     fn is_placed_by_aws(&mut self, place: &Place, key: &str, value: Option<&Value>) -> bool {
         let value = value.and_then(scalar_text).unwrap_or_default();
-        let on_stack = place.subject.stack.info.tags.get(key).filter(|on_stack| same_text(on_stack, &value));
+        let stack = place.subject.stack;
+        let on_stack = stack.info.tags.get(key).filter(|on_stack| stack.vault.key().same_text(on_stack, &value));
         self.stack_tags.extend(on_stack.map(|value| (place.path().by_identity(), key.to_owned(), value.clone())));
         on_stack.is_some() || key.starts_with("aws:")
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::place::Subject;
 use crate::baseline::ResourceBaseline;
-use crate::masking::{is_masked, same_text};
+use crate::masking::{MaskKey, is_masked, is_split_form};
 use crate::path::select;
 use crate::stack::Resource;
 use crate::unknown::{Unknown, mark_unknowns};
@@ -30,9 +30,12 @@ impl Redeploy {
             let digests = baseline.references.get(name).zip(resource.read.references.get(name));
             digests.is_some_and(|(then, now)| then != now)
         };
+        let key = &resource.knowledge.mask_key;
         let names = [&earlier, &resource.declared].into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
         let redeclared: BTreeSet<String> = names
-            .filter(|name| !is_same_declaration(&earlier[name], &resource.declared[name]) || has_other_reference(name))
+            .filter(|name| {
+                !is_same_declaration(key, &earlier[name], &resource.declared[name]) || has_other_reference(name)
+            })
             .cloned()
             .collect();
         Self { earlier_declaration: earlier, has_touched: is_later || !redeclared.is_empty(), redeclared }
@@ -55,19 +58,21 @@ impl Redeploy {
     }
 }
 
-fn is_same_declaration(then: &Value, now: &Value) -> bool {
+fn is_same_declaration(key: &MaskKey, then: &Value, now: &Value) -> bool {
     match (then, now) {
         _ if then == now => true,
         _ if then.is_null() || now.is_null() => false,
         _ if depends_on_the_read(then, now) || depends_on_the_read(now, then) => true,
         (Value::Object(then), Value::Object(now)) => {
             then.len() == now.len()
-                && then.iter().all(|(name, value)| now.get(name).is_some_and(|now| is_same_declaration(value, now)))
+                && then
+                    .iter()
+                    .all(|(name, value)| now.get(name).is_some_and(|now| is_same_declaration(key, value, now)))
         }
         (Value::Array(then), Value::Array(now)) => {
-            then.len() == now.len() && then.iter().zip(now).all(|(a, b)| is_same_declaration(a, b))
+            then.len() == now.len() && then.iter().zip(now).all(|(a, b)| is_same_declaration(key, a, b))
         }
-        (Value::String(then), Value::String(now)) if same_text(then, now) => true,
+        (Value::String(then), Value::String(now)) if key.same_text(then, now) || is_split_form(then, now) => true,
         _ => same_scalar(then, now),
     }
 }

@@ -221,7 +221,7 @@ impl<'m> Walker<'m> {
         let (declared_json, live_json) = (parsed[0].as_ref().unwrap_or(declared), parsed[1].as_ref().unwrap_or(live));
 
         let sameness = if is_policy(place, declared_json, live_json) {
-            policy::compare(declared_json, live_json, &place.subject.stack.info.id)
+            policy::compare(declared_json, live_json, &place.subject.stack.info.id, &place.subject.stack.vault)
         } else if parsed.iter().any(Option::is_some) && is_structure(declared_json) && is_structure(live_json) {
             // A path cannot point into a text, so any difference is the whole value's.
             let parsed = Place { declared: Some(declared_json), live: Some(live_json), ..place.clone() };

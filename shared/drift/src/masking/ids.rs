@@ -2,17 +2,19 @@
 
 use serde_json::Value;
 
-use super::mask;
+use super::key::MaskKey;
+use super::masks::has_mask;
 use crate::compare::last_segment;
 use crate::value::for_each_leaf;
 
 /// Masks its last segment there and wherever the texts repeat it. Returns whether that changed anything.
-pub(crate) fn mask_id(id: &mut String, model: Option<&mut Value>, label: Option<&mut String>) -> bool {
+pub(crate) fn mask_id(key: &MaskKey, id: &mut String, model: Option<&mut Value>, label: Option<&mut String>) -> bool {
     let secret = last_segment(id).to_owned();
-    if secret.is_empty() || super::first_mask(id).is_some() {
+    if secret.is_empty() || has_mask(id) {
         return false;
     }
-    let scrub = |text: &mut String| *text = text.replace(&secret, &mask(&secret));
+    let mask = key.mask(&secret);
+    let scrub = |text: &mut String| *text = text.replace(&secret, &mask);
     label.into_iter().chain([id]).for_each(scrub);
     model.into_iter().for_each(|model| {
         for_each_leaf(model, &mut |leaf| {

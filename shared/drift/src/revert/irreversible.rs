@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Refusal, placeholder_in};
+use crate::masking::masks_in;
 use crate::value::any_leaf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +22,7 @@ impl Irreversible {
     /// Of changing a masked model from `before` to `after`.
     pub(super) fn of_update(before: &Value, after: &Value) -> Option<Self> {
         let (before, after) = (count_masks(before), count_masks(after));
-        let is_lost = |(mask, count): (&&Value, &usize)| after.get(mask).is_none_or(|left| left < count);
+        let is_lost = |(mask, count): (&&str, &usize)| after.get(mask).is_none_or(|left| left < count);
         before.iter().any(is_lost).then_some(Self::Secret)
     }
 }
@@ -35,11 +36,14 @@ impl fmt::Display for Irreversible {
     }
 }
 
-fn count_masks(model: &Value) -> HashMap<&Value, usize> {
+fn count_masks(model: &Value) -> HashMap<&str, usize> {
     let mut counts = HashMap::new();
     any_leaf(model, &mut |leaf| {
-        if placeholder_in(leaf) == Some(Refusal::Masked) {
-            *counts.entry(leaf).or_default() += 1;
+        if let Some(text) = leaf.as_str().filter(|_| placeholder_in(leaf) == Some(Refusal::Masked)) {
+            // A secret that AWS has starred out has no mask of its own.
+            let masks: Vec<&str> = masks_in(text).map(|mask| &text[mask.at]).collect();
+            let whole = masks.is_empty().then_some(text);
+            masks.into_iter().chain(whole).for_each(|mask| *counts.entry(mask).or_default() += 1);
         }
         false
     });

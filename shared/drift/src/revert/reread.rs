@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Op, revealed};
 use crate::catalog::Knowledge;
 use crate::finding::Finding;
-use crate::masking::{mask_echoes, mask_id, mask_ruled};
+use crate::masking::{mask_echoes, mask_id, mask_ruled, mask_stack_tags, mask_text};
 use crate::reading::{Identifier, Scope};
 use crate::snapshot::{Child, ResourceRead};
 use crate::stack::{Resource, Stack};
@@ -93,9 +93,10 @@ impl Stack {
         *old =
             ResourceRead { physical_id: old.physical_id.take(), children: std::mem::take(&mut old.children), ..read };
         if let Some(Value::String(id)) = &mut secret_id {
-            mask_id(id, old.live.as_mut(), None);
+            mask_id(self.vault.key(), id, old.live.as_mut(), None);
         }
         mask_echoes(self);
+        mask_stack_tags(self);
         let Resource { read, knowledge, .. } = &mut self.resources[index];
         mask_ruled(knowledge, &mut Value::Null, read.live.as_mut());
         plain.iter().zip(&read.live).for_each(|(plain, masked)| self.vault.learn(plain, masked));
@@ -110,8 +111,9 @@ impl Stack {
     ) -> (Child, Backup) {
         let (knowledge, plain) = (self.child_knowledge(&finding.resource_type), child.live.clone());
         if knowledge.secret_id {
-            mask_id(&mut child.id, Some(&mut child.live), child.label.as_mut());
+            mask_id(self.vault.key(), &mut child.id, Some(&mut child.live), child.label.as_mut());
         }
+        child.label.iter_mut().for_each(|label| mask_text(self.vault.key(), label));
         mask_ruled(&knowledge, &mut Value::Null, Some(&mut child.live));
         self.vault.learn(&plain, &child.live);
         if let Some(details) = &mut details {

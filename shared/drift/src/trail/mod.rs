@@ -15,6 +15,7 @@ pub use self::creation::creator;
 pub use self::names::{Names, of_stack as names_in};
 use self::request::{Keys, Request};
 pub use self::services::recorded_in;
+use crate::masking::{MaskKey, mask_attribute};
 use crate::value::items;
 
 const CLOUDFORMATION: &str = "cloudformation.amazonaws.com";
@@ -83,8 +84,10 @@ impl Call {
             return Err(NoCause::CloudFormation);
         }
         let (source, request) = (source.split('.').next().unwrap_or(source), &record["requestParameters"]);
-        let mut parts = Request::default();
-        parts.collect(request);
+        // Even the digest of a short secret would give it away.
+        let (mut masked, mut parts) = (request.clone(), Request::default());
+        mask_attribute(&MaskKey::missing(""), source, "", &mut masked);
+        parts.collect(&masked);
         parts.texts.extend(items(&record["resources"]).iter().filter_map(|resource| resource["ARN"].as_str()));
         // These two act on the resources of other services.
         let service_of = |text: &str| match source {

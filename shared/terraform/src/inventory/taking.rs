@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use chrono::{DateTime, SubsecRound, Utc};
+use driftfold_drift::catalog::{Catalog, Knowledge};
 use driftfold_drift::reading::{Scope, conform};
 use driftfold_drift::snapshot::{Gap, GapReason};
 use driftfold_drift::value::items;
@@ -39,6 +40,8 @@ impl Listed {
 /// Turns one type's models into views.
 struct Viewer<'a> {
     mapping: &'static Mapping,
+    /// With the user's rules, and the store's mask key.
+    knowledge: Arc<Knowledge>,
     /// Where some state has a resource of this type in that provider.
     of_awscc: Option<&'static Mapping>,
     place: &'a StackId,
@@ -52,9 +55,10 @@ impl Inventory {
         found: Result<Vec<Listed>, Gap>,
         stamp: Stamp,
         workspaces: &[Workspace],
+        catalog: &Catalog,
     ) {
         let (place, model_type) = (self.place(), mapping.model_type());
-        let viewer = Viewer::new(mapping, &place, stamp, workspaces);
+        let viewer = Viewer::new(mapping, &place, stamp, workspaces, catalog);
         let mut holding = self.holdings.remove(model_type).unwrap_or_default();
         holding.listing = Some(Attempt { stamp, gap: found.as_ref().err().cloned() });
         if let Ok(found) = found {
@@ -76,13 +80,14 @@ impl Inventory {
         read: Result<Option<Value>, Gap>,
         stamp: Stamp,
         workspaces: &[Workspace],
+        catalog: &Catalog,
     ) {
         let (place, Wanted { mapping, identifier, physical_id, declared }) = (self.place(), wanted);
         let holding = self.holdings.entry(mapping.model_type().to_owned()).or_default();
         let is_listed = holding.listing.as_ref().is_some_and(|listing| listing.gap.is_none() && listing.stamp == stamp);
         match (read, holding.items.get_mut(&identifier)) {
             (Ok(Some(model)), known) => {
-                let viewer = Viewer::new(mapping, &place, stamp, workspaces);
+                let viewer = Viewer::new(mapping, &place, stamp, workspaces, catalog);
                 let mut item = known.map(std::mem::take).unwrap_or_else(|| Item {
                     unlisted: true,
                     physical_id: Some(physical_id).filter(|id| *id != identifier),
@@ -109,13 +114,19 @@ impl Inventory {
 }
 
 impl<'a> Viewer<'a> {
-    fn new(mapping: &'static Mapping, place: &'a StackId, stamp: Stamp, workspaces: &[Workspace]) -> Self {
+    fn new(
+        mapping: &'static Mapping,
+        place: &'a StackId,
+        stamp: Stamp,
+        workspaces: &[Workspace],
+        catalog: &Catalog,
+    ) -> Self {
         let of_awscc = workspaces.iter().find_map(|workspace| workspace.awscc_mapping(mapping.model_type()));
-        Self { mapping, of_awscc, place, stamp }
+        Self { mapping, knowledge: catalog.get(mapping.model_type()), of_awscc, place, stamp }
     }
 
     fn alone<'s>(&'s self, physical_id: &'s str) -> Alone<'s> {
-        Alone { knowledge: &self.mapping.knowledge, place: self.place, physical_id }
+        Alone { knowledge: &self.knowledge, place: self.place, physical_id }
     }
 
     /// Only a reader or a supplement has a use for it.
@@ -171,7 +182,9 @@ impl<'a> Viewer<'a> {
         self.alone(identifier).mask(&mut model);
         let model = Arc::new(model);
         let scope = Scope::of_stack(self.place).with("id", Value::from(identifier)).with("live", model.clone());
-        let views = mappings.map(|mapping| mapping.views(identifier, &model, &scope)).collect::<Result<Vec<_>, _>>()?;
+        let views = mappings
+            .map(|mapping| mapping.views(identifier, &model, &scope, &self.knowledge.mask_key))
+            .collect::<Result<Vec<_>, _>>()?;
         Ok((views.into_iter().flatten().collect(), model))
     }
 

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use chrono::{DateTime, Utc};
+use driftfold_drift::MaskKey;
+use driftfold_drift::masking::mask_attribute;
 use driftfold_drift::reading::Scope;
 use driftfold_drift::snapshot::Gap;
 use driftfold_drift::value::{is_empty, items};
@@ -12,7 +14,6 @@ use serde_json::{Map, Value, json};
 
 use super::attribute::HERE;
 use super::{Attribute, Mapping, TAGS};
-use crate::secrets::mask_unmarked;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -35,17 +36,23 @@ pub struct View {
 
 impl Mapping {
     /// One view, or any number of a part. `scope` has the model as `$live`.
-    pub(crate) fn views(&self, identifier: &str, model: &Value, scope: &Scope) -> Result<Vec<View>, Gap> {
+    pub(crate) fn views(
+        &self,
+        identifier: &str,
+        model: &Value,
+        scope: &Scope,
+        key: &MaskKey,
+    ) -> Result<Vec<View>, Gap> {
         let parts = self.rule.part.as_ref().map(|part| scope.evaluate_on(model, part)).transpose()?;
         let objects = parts.as_ref().map_or(std::slice::from_ref(model), |parts| parts.as_ref().map_or(&[], items));
-        objects.iter().map(|object| self.view(identifier, object, scope)).collect()
+        objects.iter().map(|object| self.view(identifier, object, scope, key)).collect()
     }
 
-    fn view(&self, identifier: &str, object: &Value, scope: &Scope) -> Result<View, Gap> {
+    fn view(&self, identifier: &str, object: &Value, scope: &Scope, key: &MaskKey) -> Result<View, Gap> {
         let mut view = View { type_name: self.type_name.clone(), ..View::default() };
         for attribute in &self.attributes {
             if let Some(mut value) = attribute.read(object, scope)? {
-                mask_unmarked(&self.type_name, &attribute.name, &mut value);
+                mask_attribute(key, &self.type_name, &attribute.name, &mut value);
                 view.attributes.insert(attribute.name.clone(), value);
             }
             if attribute.rule.compare.condition().map(|it| scope.holds_of(object, it)).transpose()? == Some(false) {

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use driftfold_drift::ignore::{fingerprint, value_hash};
+use driftfold_drift::masking::{holds_unreadable_mask, is_masked};
 use driftfold_drift::reading::Scope;
 use driftfold_drift::unknown::Unknown;
 use driftfold_drift::value::{any_leaf, for_each_leaf, items};
-use driftfold_drift::{Alone, Finding, Severity, StackId, Tier, mask};
+use driftfold_drift::{Alone, Catalog, Finding, MaskKey, Severity, StackId, Tier};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -43,6 +44,7 @@ pub(super) enum Limit {
     OutOfReach,
     TooLarge,
     Expression,
+    MaskKey,
 }
 
 impl Limit {
@@ -53,6 +55,7 @@ impl Limit {
             }
             Self::OutOfReach => "part of it lies deeper than the mapping reaches",
             Self::TooLarge => "it is too large to compare",
+            Self::MaskKey => "the mask key is missing; set $DRIFTFOLD_MASK_KEY to the key of this store",
             Self::Expression => "an expression of its mapping failed",
         }
     }
@@ -86,6 +89,7 @@ struct Drift {
 struct Case<'a> {
     subject: Live<'a>,
     place: &'a StackId,
+    catalog: &'a Catalog,
     attribute: &'a Attribute,
     live: Option<Value>,
 }
@@ -94,7 +98,7 @@ struct Case<'a> {
 type Spot<'a> = (Vec<&'a str>, String, Option<&'a Attribute>);
 
 /// `left_out` names the attributes that other resources manage.
-pub(super) fn compare(subject: Live, entry: &Entry, place: &StackId, left_out: &[&str]) -> Compared {
+pub(super) fn compare(subject: Live, entry: &Entry, place: &StackId, catalog: &Catalog, left_out: &[&str]) -> Compared {
     let mut compared = Compared::default();
     for attribute in subject.mapping.attributes.iter().filter(|it| !left_out.contains(&it.name.as_str())) {
         let (name, live) = (&attribute.name, subject.view.attributes.get(&attribute.name));
@@ -109,6 +113,10 @@ pub(super) fn compare(subject: Live, entry: &Entry, place: &StackId, left_out: &
         }
         // An older provider did not know the attribute.
         let Some(stated) = stated(entry, attribute).filter(|_| attribute.is_compared()) else { continue };
+        if live.into_iter().chain([&*stated]).any(holds_unreadable_mask) {
+            compared.add_gap(name, Limit::MaskKey);
+            continue;
+        }
         if live == Some(&stated) || live.is_none() && is_zero(&stated) && !attribute.is_marker {
             continue;
         }
@@ -117,7 +125,7 @@ pub(super) fn compare(subject: Live, entry: &Entry, place: &StackId, left_out: &
             compared.add_gap(name, Limit::Expression);
             continue;
         };
-        let case = Case { subject, place, attribute, live };
+        let case = Case { subject, place, catalog, attribute, live };
         match case.judge(state.as_ref()) {
             Verdict::Same => {}
             Verdict::Unknown => compared.unknown.push(name.clone()),
@@ -163,7 +171,7 @@ fn is_same(attribute: &Attribute, state: Option<&Value>, live: Option<&Value>) -
 
 impl Case<'_> {
     fn judge(&self, state: Option<&Value>) -> Verdict {
-        let Self { subject, place, attribute, live } = self;
+        let Self { subject, place, catalog, attribute, live } = self;
         if is_same(attribute, state, live.as_ref()) {
             return Verdict::Same;
         }
@@ -178,7 +186,8 @@ impl Case<'_> {
             model
         });
         let physical_id = subject.item.physical_id.as_deref().unwrap_or(subject.identifier);
-        let findings = Alone { knowledge: &subject.mapping.knowledge, place, physical_id }.compare(declared, read);
+        let findings =
+            Alone { knowledge: &catalog.get(subject.mapping.model_type()), place, physical_id }.compare(declared, read);
         let is_unset =
             |it: &Finding| it.actual.is_none() && !it.desired.iter().any(|it| any_leaf(it, &mut |it| !is_zero(it)));
         let is_too_large = |it: &Finding| it.note.as_deref().is_some_and(|note| note.contains(Unknown::Limit.label()));
@@ -212,11 +221,11 @@ impl Case<'_> {
                 false => self.judge(Some(&replaced(live, &pointer, sides[0]))),
             };
             let Verdict::Differs(drift) = verdict else { return None };
-            Some(shown(path, form, sides, drift))
+            Some(shown(self.catalog.mask_key(), path, form, sides, drift))
         });
         let narrow: Vec<Difference> = narrow.collect();
         match narrow.is_empty() {
-            true => vec![shown(attribute.name.clone(), Some(attribute), [state, live], drift)],
+            true => vec![shown(self.catalog.mask_key(), attribute.name.clone(), Some(attribute), [state, live], drift)],
             false => narrow,
         }
     }
@@ -270,6 +279,7 @@ fn replaced(whole: Option<&Value>, pointer: &[&str], value: Option<&Value>) -> V
 }
 
 fn shown(
+    key: &MaskKey,
     path: String,
     form: Option<&Attribute>,
     sides: [Option<&Value>; 2],
@@ -284,8 +294,9 @@ fn shown(
         let mut plain = HashSet::new();
         for_each_leaf(&mut live, &mut |leaf| plain.extend(leaf.as_str().map(str::to_owned)));
         for_each_leaf(&mut state, &mut |leaf| {
-            if let Some(text) = leaf.as_str().filter(|text| !plain.contains(*text)) {
-                *leaf = mask(text).into();
+            // One that has masks was masked where it needs them.
+            if let Some(text) = leaf.as_str().filter(|text| !plain.contains(*text) && !is_masked(text)) {
+                *leaf = key.mask(text).into();
             }
         });
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use driftfold_drift::Catalog;
 use driftfold_drift::StackId;
 use driftfold_drift::reading::Scope;
 use driftfold_drift::value::is_empty;
@@ -17,6 +18,7 @@ pub(super) struct Judge<'m, 'a> {
     inventory: &'a Inventory,
     matching: &'m Matching<'a>,
     owners: &'m Owners,
+    catalog: &'m Catalog,
     place: StackId,
     /// Why something that no entry matches may be managed all the same.
     blindness: Option<String>,
@@ -33,6 +35,7 @@ impl<'m, 'a> Judge<'m, 'a> {
         inventory: &'a Inventory,
         matching: &'m Matching<'a>,
         owners: &'m Owners,
+        catalog: &'m Catalog,
         blindness: Option<String>,
     ) -> Self {
         let place = inventory.place();
@@ -56,7 +59,8 @@ impl<'m, 'a> Judge<'m, 'a> {
         let awscc_wholes = matched.filter(|(live, _)| live.mapping.is_of_awscc());
         let awscc_wholes = awscc_wholes.map(|(live, _)| (live.mapping.model_type(), live.identifier)).collect();
         let split_out = HashMap::new();
-        let mut judge = Self { inventory, matching, owners, place, blindness, split_out, awscc_claims, awscc_wholes };
+        let mut judge =
+            Self { inventory, matching, owners, catalog, place, blindness, split_out, awscc_claims, awscc_wholes };
         for live in matching.live.iter().filter(|live| live.mapping.inline().is_some()) {
             if judge.stack_of(live).is_some() || judge.is_claimed_by_awscc(live) {
                 judge.split_out.extend(matching.parent_of(live).zip(live.mapping.inline()).map(|key| (key, false)));
@@ -108,7 +112,8 @@ impl<'m, 'a> Judge<'m, 'a> {
             live.mapping.attributes.iter().map(|it| it.name.as_str()).filter(is_split_out).collect();
         let outcomes = self.matching.entries_of(index).map(|entry| {
             let is_behind = live.item.read.as_ref().is_some_and(|read| !read.follows(entry.upload.uploaded_at));
-            let compared = live.item.doubt().map_or_else(|| Ok(compare(live, entry, &self.place, &left_out)), Err);
+            let compared =
+                live.item.doubt().map_or_else(|| Ok(compare(live, entry, &self.place, self.catalog, &left_out)), Err);
             (
                 entry,
                 compared.and_then(|compared| match is_behind && !compared.differences.is_empty() {

@@ -10,7 +10,7 @@ pub(crate) mod sides;
 
 use std::collections::BTreeMap;
 
-use driftfold_drift::IgnoreRules;
+use driftfold_drift::{Catalog, IgnoreRules};
 
 pub use self::difference::Difference;
 use self::judge::Judge;
@@ -32,9 +32,10 @@ pub fn reconcile<'a>(
     workspaces: &'a [Workspace],
     owners: &Owners,
     ignore: &IgnoreRules,
+    catalog: &Catalog,
 ) -> Reconciliation<'a> {
     let matching = Matching::new(inventory, workspaces);
-    let judge = Judge::new(inventory, &matching, owners, gaps::blindness(inventory, workspaces));
+    let judge = Judge::new(inventory, &matching, owners, catalog, gaps::blindness(inventory, workspaces));
     let of_live = (0..matching.live.len()).filter_map(|index| judge.of_live(index));
     let mut rows: Vec<Row> = of_live.chain(matching.untaken().map(|entry| judge.of_untaken(entry))).collect();
     let stack = inventory.as_stack();

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use driftfold_drift::Catalog;
 use driftfold_drift::value::items;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -41,7 +42,7 @@ struct Object {
     sensitive_attributes: Option<Vec<Value>>,
 }
 
-pub(super) fn project(state: State) -> Result<Projection, StateError> {
+pub(super) fn project(state: State, catalog: &Catalog) -> Result<Projection, StateError> {
     let mut instances = Vec::new();
     for resource in state.resources.into_iter().filter(|resource| resource.mode == super::Mode::Managed) {
         let (module, type_name, name, provider) =
@@ -62,7 +63,7 @@ pub(super) fn project(state: State) -> Result<Projection, StateError> {
                 clamped: nested,
                 attributes,
             };
-            instances.push(instance.projected()?);
+            instances.push(instance.projected(catalog)?);
         }
     }
     Ok(Projection { lineage: state.lineage, serial: state.serial, instances })

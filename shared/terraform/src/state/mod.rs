@@ -3,6 +3,7 @@
 mod file;
 mod shown;
 
+use driftfold_drift::Catalog;
 use driftfold_drift::text::{self, NotText};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -61,7 +62,7 @@ struct Header {
     configuration: Option<IgnoredAny>,
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Projection, StateError> {
+pub fn parse(bytes: &[u8], catalog: &Catalog) -> Result<Projection, StateError> {
     if bytes.len() > LARGEST_STATE {
         return Err(StateError::TooLarge);
     }
@@ -85,7 +86,7 @@ pub fn parse(bytes: &[u8]) -> Result<Projection, StateError> {
             if header.resources.is_some() || header.lineage.is_some() || version.as_u64() < Some(4) =>
         {
             match version.as_u64() {
-                Some(4) if header.resources.is_some() => file::project(read(text)?),
+                Some(4) if header.resources.is_some() => file::project(read(text)?, catalog),
                 Some(4) => Err(StateError::NotAState),
                 Some(old @ 1..4) => Err(StateError::Old(old)),
                 _ => Err(StateError::UnknownVersion(format!("state version {version}"))),
@@ -93,7 +94,7 @@ pub fn parse(bytes: &[u8]) -> Result<Projection, StateError> {
         }
         (None, Some(Value::String(version))) => match version.split_once('.') {
             // Terraform 0.12 to 1.0 wrote the same layout as 0.1 and 0.2.
-            Some(("0" | "1", _)) if header.values.is_some() => shown::project(read(text)?),
+            Some(("0" | "1", _)) if header.values.is_some() => shown::project(read(text)?, catalog),
             Some(("0" | "1", _)) => {
                 read::<shown::Empty>(text).map(|_| Projection::default()).or(Err(StateError::NotAState))
             }

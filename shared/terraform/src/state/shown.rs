@@ -1,5 +1,6 @@
 //! The output of `show -json`.
 
+use driftfold_drift::Catalog;
 use driftfold_drift::value::any_leaf;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -52,7 +53,7 @@ struct Resource {
     sensitive_values: Value,
 }
 
-pub(super) fn project(shown: Shown) -> Result<Projection, StateError> {
+pub(super) fn project(shown: Shown, catalog: &Catalog) -> Result<Projection, StateError> {
     let (mut instances, mut modules) = (Vec::new(), vec![shown.values.root_module]);
     while let Some(module) = modules.pop() {
         for resource in module.resources.unwrap_or_default().into_iter().filter(|it| it.mode == Mode::Managed) {
@@ -73,7 +74,7 @@ pub(super) fn project(shown: Shown) -> Result<Projection, StateError> {
                 attributes,
                 ..Instance::default()
             };
-            instances.push(instance.projected()?);
+            instances.push(instance.projected(catalog)?);
         }
         modules.extend(module.child_modules.unwrap_or_default().into_iter().rev());
     }

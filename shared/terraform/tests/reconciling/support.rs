@@ -1,8 +1,10 @@
 //! An account in memory, synced in the order in which the real one is.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use chrono::{DateTime, TimeDelta, Utc};
+use driftfold_drift::Catalog;
 use driftfold_drift::IgnoreRules;
 use driftfold_drift::snapshot::{Gap, GapReason};
 use driftfold_terraform::{
@@ -10,6 +12,8 @@ use driftfold_terraform::{
     Workspace, import_blocks, parse, reconcile, wanted_reads,
 };
 use serde_json::{Value, json};
+
+static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 
 pub const ACCOUNT: &str = "111122223333";
 pub const REGION: &str = "eu-west-1";
@@ -89,7 +93,7 @@ impl World {
             json!({ "mode": "managed", "type": type_name, "name": format!("r{index}"), "instances": [instance] })
         };
         let state = json!({ "version": 4, "resources": instances.iter().enumerate().map(resource).collect::<Value>() });
-        let projection = parse(state.to_string().as_bytes()).unwrap();
+        let projection = parse(state.to_string().as_bytes(), &CATALOG).unwrap();
         self.now += TimeDelta::minutes(1);
         let upload = Upload { label: label.to_owned(), uploaded_at: self.now, ..Upload::default() }.of(&projection);
         self.workspaces.retain(|workspace| workspace.upload.label != label);
@@ -105,7 +109,7 @@ impl World {
         let read = |inventory: &mut Inventory, wanted: Wanted| {
             let model = self.live.get(&(wanted.mapping.model_type(), wanted.identifier.clone())).cloned();
             let outcome = refusal(&wanted.identifier).map_or(Ok(model), Err);
-            inventory.take_read(wanted, outcome, stamp, workspaces);
+            inventory.take_read(wanted, outcome, stamp, workspaces, &CATALOG);
         };
         for inventory in &mut self.inventories {
             for mapping in inventory.due_listings(freshness) {
@@ -120,6 +124,7 @@ impl World {
                     refusal(mapping.model_type()).map_or(Ok(found.collect()), Err),
                     stamp,
                     workspaces,
+                    &CATALOG,
                 );
             }
             let declared = self.in_stacks.iter().cloned().map(|(resource_type, physical_id, properties)| Declared {
@@ -139,7 +144,9 @@ impl World {
     }
 
     pub fn reconciled(&self) -> [Reconciliation<'_>; 2] {
-        self.inventories.each_ref().map(|inventory| reconcile(inventory, &self.workspaces, &self.owners, &self.ignore))
+        self.inventories
+            .each_ref()
+            .map(|inventory| reconcile(inventory, &self.workspaces, &self.owners, &self.ignore, &CATALOG))
     }
 
     pub fn rows(&self) -> Vec<Value> {

@@ -58,7 +58,6 @@ struct FirstSweep {
 
 impl State for Account {
     const FOLDER: &str = "accounts";
-    const FORMAT_VERSION: u64 = 1;
 }
 
 pub(crate) fn scope_of(stack: &StackId) -> String {

@@ -31,7 +31,6 @@ pub(super) struct Changes {
 
 impl Document for Changes {
     const FOLDER: &str = "changes";
-    const FORMAT_VERSION: u64 = 1;
 
     fn stack(&self) -> &StackId {
         &self.stack

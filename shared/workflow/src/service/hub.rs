@@ -1,6 +1,7 @@
 //! The deployment: its settings and its store, which accounts it watches, and a session in each.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use chrono::{DateTime, Utc};
@@ -24,6 +25,8 @@ pub(super) struct Hub {
     pub session: Arc<Session>,
     pub store: Arc<Store>,
     pub publisher: Publisher,
+    /// This process has seen that no old document is left for it to mask.
+    pub is_migrated: AtomicBool,
     /// The one used last comes last.
     members: Mutex<Vec<Member>>,
 }
@@ -42,7 +45,6 @@ pub(super) struct Organization {
 
 impl State for Organization {
     const FOLDER: &str = "accounts";
-    const FORMAT_VERSION: u64 = 1;
 }
 
 impl Hub {
@@ -69,6 +71,7 @@ impl Hub {
             settings,
             session,
             store,
+            is_migrated: AtomicBool::new(false),
             members: Mutex::default(),
         }
     }

@@ -28,7 +28,6 @@ struct Entry {
 
 impl State for Index {
     const FOLDER: &str = "index";
-    const FORMAT_VERSION: u64 = 1;
 }
 
 impl Index {

@@ -21,7 +21,6 @@ pub(super) struct Bookings {
 
 impl State for Bookings {
     const FOLDER: &str = "budget";
-    const FORMAT_VERSION: u64 = 1;
 }
 
 pub(super) struct StoredLedger(pub Arc<Store>);

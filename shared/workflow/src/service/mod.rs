@@ -12,6 +12,7 @@ mod hub;
 mod index;
 mod ledger;
 pub mod metrics;
+mod migration;
 mod outbox;
 mod publish;
 mod recon;

@@ -37,7 +37,6 @@ pub(crate) struct StoredSurvey {
 
 impl State for StoredSurvey {
     const FOLDER: &str = "ownership";
-    const FORMAT_VERSION: u64 = 1;
 }
 
 #[derive(Deserialize)]

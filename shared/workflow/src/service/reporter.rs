@@ -17,6 +17,9 @@ impl Reporter {
         let is_watched = |account: &str, region: Option<&str>| {
             accounts.contains(account) && region.is_none_or(|region| settings.regions.contains(region))
         };
+        store.unlock().await?;
+        // A mistake in them has an alert of its own.
+        store.rule_files().await.into_iter().for_each(|files| drop(store.use_rules(files)));
         let mut estate = Estate::stored(store, &is_watched).await?;
         estate.stacks.retain(|examined| settings.filter.admits_name(&examined.stack.name));
         estate.add_commands(&settings.store_url, |account| self.0.role_in(account));

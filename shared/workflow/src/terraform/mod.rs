@@ -3,7 +3,9 @@
 mod creators;
 mod sync;
 
-use driftfold_drift::IgnoreRules;
+use std::sync::Arc;
+
+use driftfold_drift::{Catalog, IgnoreRules};
 use driftfold_store::Store;
 use driftfold_terraform::{Inventory, Owners, Projection, Reconciliation, Upload, Workspace, reconcile};
 use futures::stream::{self, StreamExt};
@@ -20,6 +22,7 @@ pub struct Account {
     pub workspaces: Vec<Workspace>,
     owners: Owners,
     ignore: IgnoreRules,
+    catalog: Arc<Catalog>,
 }
 
 /// Or why there is none.
@@ -46,11 +49,11 @@ impl Account {
         let workspaces = stream::iter(in_scope).map(load).buffered(PROJECTIONS_AT_ONCE).collect().await;
         let mut ignore = IgnoreRules::default();
         ignore.merge(rules, chrono::Utc::now());
-        Ok(Self { workspaces, owners, ignore })
+        Ok(Self { workspaces, owners, ignore, catalog: store.catalog() })
     }
 
     pub fn reconcile<'a>(&'a self, inventory: &'a Inventory) -> Reconciliation<'a> {
-        reconcile(inventory, &self.workspaces, &self.owners, &self.ignore)
+        reconcile(inventory, &self.workspaces, &self.owners, &self.ignore, &self.catalog)
     }
 
     pub fn ignore_rules(&self) -> &IgnoreRules {

@@ -59,7 +59,7 @@ impl Syncing<'_> {
         let list = async |(mapping, rule)| (mapping, survey.list(rule).await);
         let mut listings = stream::iter(due).map(list).buffer_unordered(AT_ONCE);
         while let Some((mapping, found)) = listings.next().await {
-            inventory.take_listing(mapping, found, self.stamp(), &self.account.workspaces);
+            inventory.take_listing(mapping, found, self.stamp(), &self.account.workspaces, &self.account.catalog);
             self.progress.advance();
         }
     }
@@ -73,7 +73,7 @@ impl Syncing<'_> {
         let read = async |wanted: Wanted| (survey.read(&wanted).await, wanted);
         let mut reads = stream::iter(due).map(read).buffer_unordered(AT_ONCE);
         while let Some((model, wanted)) = reads.next().await {
-            inventory.take_read(wanted, model, stamp, &self.account.workspaces);
+            inventory.take_read(wanted, model, stamp, &self.account.workspaces, &self.account.catalog);
             self.progress.advance();
         }
         count > 0

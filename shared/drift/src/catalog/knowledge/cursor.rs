@@ -8,6 +8,7 @@ use super::{Knowledge, Node};
 use crate::catalog::common;
 use crate::catalog::rules::Clause;
 use crate::catalog::schema::Shape;
+use crate::masking::names_a_secret;
 
 /// Facts that pass from a property to everything inside it, apart from the last two.
 #[derive(Clone, Copy, Default)]
@@ -51,7 +52,7 @@ impl<'a> Cursor<'a> {
             None => Cow::Owned(common().clauses_for(name, is_top_level)),
         };
         let mut child = self.child(shape, nodes, by_name);
-        child.flags.secret_name = listed.map_or_else(|| common().names_a_secret(name), |listed| listed.has_secret_name);
+        child.flags.secret_name = listed.map_or_else(|| names_a_secret(name), |listed| listed.has_secret_name);
         child.flags.free_form = is_free_form && !is_top_level;
         child
     }
@@ -137,7 +138,12 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn has_secret_name(&self) -> bool {
-        self.flags.secret_name && !self.clauses().any(|clause| clause.secret == Some(false) && !clause.origin.is_users)
+        self.flags.secret_name && !self.is_declared_readable()
+    }
+
+    /// A built-in rule says that its name only sounds secret.
+    pub fn is_declared_readable(&self) -> bool {
+        self.clauses().any(|clause| clause.secret == Some(false) && !clause.origin.is_users)
     }
 
     pub fn is_secret(&self) -> bool {

@@ -12,6 +12,7 @@ use super::rules::{Clause, Contribution, Inheritance, TypeRules};
 use super::schema::{Schema, Shape};
 use super::{Children, Deleter, InventoryRule, Reader, TerraformRule, Writer, common};
 use crate::diff::reference;
+use crate::masking::{MaskKey, names_a_secret};
 use crate::path::{Selector, selectors, top_property};
 use crate::snapshot::GapReason;
 use crate::value::any_leaf;
@@ -20,6 +21,7 @@ use crate::value::any_leaf;
 pub struct Knowledge {
     pub type_name: String,
     pub schema: Schema,
+    pub mask_key: MaskKey,
     pub reader: Option<Reader>,
     pub supplement: Option<Reader>,
     pub children: Vec<Children>,
@@ -99,6 +101,16 @@ impl Node {
         self.clauses.iter().any(|clause| clause.secret == Some(true)) || self.children().any(Node::has_secrets)
     }
 
+    /// A rule for one element by its name is left out.
+    fn secret_paths(&self) -> Vec<Vec<&str>> {
+        let mut paths = self.each.as_deref().map(Node::secret_paths).unwrap_or_default();
+        paths.extend(self.clauses.iter().any(|clause| clause.secret == Some(true)).then(Vec::new));
+        for (name, node) in &self.keys {
+            paths.extend(node.secret_paths().into_iter().map(|rest| [vec![name.as_str()], rest].concat()));
+        }
+        paths
+    }
+
     fn expects(&self) -> bool {
         self.clauses.iter().any(Clause::expects) || self.children().any(Node::expects)
     }
@@ -122,6 +134,7 @@ impl Knowledge {
     pub(super) fn assemble<'r>(
         type_name: &str,
         schema: Option<Schema>,
+        mask_key: MaskKey,
         rules: impl Iterator<Item = &'r TypeRules>,
     ) -> Self {
         let schema = schema.unwrap_or_default();
@@ -155,7 +168,7 @@ impl Knowledge {
 
         let list = |(index, shape): (usize, &Shape)| {
             let listed = |(name, shape): (&String, &usize)| {
-                let (common, has_secret_name) = (common().clauses_for(name, index == 0), common().names_a_secret(name));
+                let (common, has_secret_name) = (common().clauses_for(name, index == 0), names_a_secret(name));
                 (name.clone(), Listed { shape: *shape, common, has_secret_name })
             };
             shape.properties.iter().map(listed).collect()
@@ -165,6 +178,7 @@ impl Knowledge {
         Self {
             preset: preset.map(|(name, _)| name.clone()).collect(),
             type_name: type_name.to_owned(),
+            mask_key,
             schema,
             reader: all.iter().find_map(|rules| rules.reader.clone()),
             supplement: all.iter().find_map(|rules| rules.supplement.clone()),
@@ -225,6 +239,12 @@ impl Knowledge {
     /// Whether one of the type's own rules masks something.
     pub fn has_secrets(&self) -> bool {
         self.root.has_secrets() || self.anywhere.has_secrets()
+    }
+
+    /// The keys that lead to each place that the type's own rules mask, and whether they may start at any depth.
+    pub fn secret_paths(&self) -> Vec<(Vec<&str>, bool)> {
+        let of = |node, is_anywhere| Node::secret_paths(node).into_iter().map(move |keys| (keys, is_anywhere));
+        of(&self.root, false).chain(of(&self.anywhere, true)).collect()
     }
 
     /// Whether a read can hold the property at this path.

@@ -7,6 +7,7 @@ use super::matching::Matcher;
 use crate::catalog::common;
 use crate::compare::Sameness;
 use crate::compare::names::Arn;
+use crate::masking::{MaskKey, Vault};
 use crate::snapshot::StackId;
 use crate::unknown::from_glob;
 
@@ -18,7 +19,8 @@ pub(crate) fn is_added_by_aws(statement: &Value, stack: &StackId) -> bool {
 }
 
 fn fits(addition: &Value, statement: &Value, stack: &StackId) -> bool {
-    let (addition, matcher) = (canonical::statement(&from_glob(addition), stack), Matcher::default());
+    let no_secrets = Vault::new(MaskKey::missing(""));
+    let (addition, matcher) = (canonical::statement(&from_glob(addition), stack), Matcher::new(&no_secrets));
     let mut parts = addition.as_object().into_iter().flatten();
     parts.all(|(name, part)| statement.get(name).is_some_and(|live| matcher.values(part, live) != Sameness::Different))
 }

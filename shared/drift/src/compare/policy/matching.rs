@@ -6,8 +6,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::compare::{Sameness, texts};
-use crate::masking::is_masked;
+use crate::compare::{Sameness, revealed_texts};
+use crate::masking::{Vault, is_masked};
 use crate::unknown::Unknown;
 use crate::value::any_leaf;
 
@@ -15,18 +15,24 @@ use crate::value::any_leaf;
 const MAX_TRIALS: usize = 1_000_000;
 
 /// One comparison, and the work that it has done.
-#[derive(Default)]
-pub(super) struct Matcher {
+pub(super) struct Matcher<'v> {
+    vault: &'v Vault,
     trials: Cell<usize>,
 }
 
-impl Matcher {
+impl<'v> Matcher<'v> {
+    pub fn new(vault: &'v Vault) -> Self {
+        Self { vault, trials: Cell::new(0) }
+    }
+
     pub fn values(&self, declared: &Value, live: &Value) -> Sameness {
         if let Some(unknown) = Unknown::whole(declared) {
             return Sameness::Unverifiable(unknown);
         }
         match (declared, live) {
-            (Value::String(declared), Value::String(live)) => texts(declared, live),
+            (Value::String(declared), Value::String(live)) => {
+                revealed_texts(self.vault, declared, live, |_, _| Sameness::Different)
+            }
             (Value::Array(declared), Value::Array(live)) => match (declared.as_slice(), live.as_slice()) {
                 ([declared], [live]) => self.values(declared, live),
                 (declared, live) => self.sets(declared, live, |_| false),
@@ -147,7 +153,8 @@ mod tests {
     use super::*;
 
     fn compared(declared: &[Value], live: &[Value]) -> (Sameness, usize) {
-        let matcher = Matcher::default();
+        let vault = Vault::new(Default::default());
+        let matcher = Matcher::new(&vault);
         (matcher.sets(declared, live, |_| false), matcher.trials.get())
     }
 
@@ -179,7 +186,8 @@ mod tests {
     fn past_the_limit_the_answer_is_unknown() {
         let declared = grants(&Unknown::Attribute.mark().to_string(), 20);
         let live: Vec<Value> = grants("files", 20).into_iter().rev().collect();
-        let matcher = Matcher { trials: Cell::new(MAX_TRIALS - 50) };
+        let vault = Vault::new(Default::default());
+        let matcher = Matcher { vault: &vault, trials: Cell::new(MAX_TRIALS - 50) };
         assert_eq!(matcher.sets(&declared, &live, |_| false), Sameness::Unverifiable(Unknown::Limit));
     }
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 pub(crate) use additions::is_added_by_aws;
 
 use super::Sameness;
+use crate::masking::Vault;
 use crate::snapshot::StackId;
 use crate::unknown::Unknown;
 use crate::value::{any_leaf, items};
@@ -22,12 +23,12 @@ pub(crate) fn is_document(value: &Value) -> bool {
     value.get("Statement").is_some_and(|statements| items(statements).iter().any(is_statement))
 }
 
-pub(crate) fn compare(declared: &Value, live: &Value, stack: &StackId) -> Sameness {
+pub(crate) fn compare(declared: &Value, live: &Value, stack: &StackId, vault: &Vault) -> Sameness {
     let (mut declared, mut live) = (canonical::document(declared, stack), canonical::document(live, stack));
     canonical::spell_identities_as_stored(&mut declared, &live, stack);
     drop_filled_in_labels(&declared, &mut live);
 
-    let matcher = Matcher::default();
+    let matcher = Matcher::new(vault);
     let [ours, theirs] = [&mut declared, &mut live].map(|document| document["Statement"].take());
     let statements = match Unknown::whole(&ours) {
         Some(unknown) => Sameness::Unverifiable(unknown),

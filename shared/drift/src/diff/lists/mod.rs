@@ -13,6 +13,7 @@ use super::layout::{Layout, is_tag_property};
 use super::ownership;
 use super::place::Place;
 use super::walk::{Event, Flow, GO_ON, Memo, Sink, Walker};
+use crate::masking::without_digests;
 use crate::unknown::{Unknown, from_glob, spans};
 use crate::value::{is_empty, items, short_digest, sorted};
 
@@ -305,7 +306,8 @@ impl<'a> Pairing<'a> {
         if self.live_names[index].is_some() {
             return self.visit(None, Some(index), |element| sink(element, Event::Undeclared));
         }
-        let digest = short_digest(sorted(&self.live[index]).to_string(), 8);
+        // It is part of a path, which must not depend on the mask key.
+        let digest = short_digest(&*without_digests(&sorted(&self.live[index]).to_string()), 8);
         let step = Layout::default().step(None, Some(index), Some(&digest));
         sink(&self.place.child(step, None, Some(&self.live[index])), Event::Undeclared)
     }

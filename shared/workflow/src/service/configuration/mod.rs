@@ -40,7 +40,6 @@ pub(crate) struct Configuration {
 
 impl State for Configuration {
     const FOLDER: &str = "accounts";
-    const FORMAT_VERSION: u64 = 1;
 }
 
 impl Configuration {

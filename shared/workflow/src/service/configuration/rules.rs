@@ -117,19 +117,30 @@ impl Configuration {
 impl Hub {
     /// `holder` is the id of the message or invocation.
     pub async fn checker(&self, holder: &str) -> Result<Checker<'_>, Error> {
+        let (rule_files, ignore) = self.rules(holder).await?;
+        Ok(Checker::new(&self.store, rule_files, ignore))
+    }
+
+    /// Readies the store's catalog too, which masks Terraform's values.
+    pub async fn ignore_rules(&self, holder: &str) -> Result<IgnoreRules, Error> {
+        let (rule_files, ignore) = self.rules(holder).await?;
+        self.store.use_rules(rule_files);
+        Ok(ignore)
+    }
+
+    async fn rules(&self, holder: &str) -> Result<(Vec<RuleFile>, IgnoreRules), Error> {
         let store = &*self.store;
+        store.unlock().await?;
         let look = async |configuration: &mut Configuration| {
             let strays = store.stray_rules().await?;
             let rule_files = configuration.rule_files(store, !strays.is_empty()).await?;
             configuration.set_problems("strays", strays);
+            let effect = |problem| format!("Masked values are not compared: {problem}");
+            configuration.set_problems("mask key", store.key_problem().map(effect));
             Ok((rule_files, configuration.ignore_rules(store).await?))
         };
         let (rule_files, ignore) = self.review(holder, look).await?;
-        Ok(Checker::new(store, rule_files.ok_or(Error::NoGoodRules)?, ignore))
-    }
-
-    pub async fn ignore_rules(&self, holder: &str) -> Result<IgnoreRules, Error> {
-        self.review(holder, async |configuration| Ok(configuration.ignore_rules(&self.store).await?)).await
+        Ok((rule_files.ok_or(Error::NoGoodRules)?, ignore))
     }
 }
 

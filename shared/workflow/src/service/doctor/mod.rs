@@ -119,6 +119,10 @@ impl Doctor<'_> {
     /// A store that cannot be listed has failed its own check.
     async fn examine_files(&self, store: &Store) {
         (self.tell)(examine_store(store).await);
+        if let Some(problem) = store.key_problem() {
+            let fix = "or allow yourself secretsmanager:GetSecretValue on it; until then masked values are gaps";
+            (self.tell)(Diagnosis::new("mask key", Health::Failed, problem, fix));
+        }
         for stray in store.strays().await.unwrap_or_default() {
             (self.tell)(Diagnosis::new("store", Health::Warning, stray, "until then it has no effect"));
         }

@@ -121,7 +121,7 @@ impl<'a> Fetch<'a> {
         let (parsed, etag) = match object.is_too_large {
             true => (Err(StateError::TooLarge), object.etag.clone()),
             false => match bucket.get(&object.key).await {
-                Ok(Some((bytes, etag))) => (parse(&bytes), etag),
+                Ok(Some((bytes, etag))) => (parse(&bytes, &self.store.catalog()), etag),
                 // The event of its deletion follows.
                 Ok(None) => return Ok(()),
                 Err(error) => return self.failed(error).await,

@@ -41,13 +41,14 @@ impl Reconciler {
 
     /// A state was written, or else it is time to sync. Returns how many pairs of an account and a region were queued.
     pub async fn on_event(&self, event: &Value, holder: &str) -> Result<usize, Error> {
-        let queued = match event["source"] == "aws.s3" {
-            true if !self.backends.is_about_a_state(event) => return Ok(0),
-            true => self.follow_backends().await?,
-            false => self.queue_all().await?,
-        };
+        let is_of_backend = event["source"] == "aws.s3";
+        if is_of_backend && !self.backends.is_about_a_state(event) {
+            return Ok(0);
+        }
+        self.hub.ignore_rules(holder).await?;
+        let queued = if is_of_backend { self.follow_backends().await? } else { self.queue_all().await? };
         announce_unreadable(&self.hub, holder).await?;
-        self.hub.review_settings(holder).await?;
+        self.hub.migrate(&["terraform", "inventory", "reconciled"]).await;
         Ok(queued)
     }
 
@@ -95,6 +96,7 @@ impl Reconciler {
         if !(is_watched && self.hub.is_enrolled(account).await?) {
             return Ok(Reconciled::PassedOver("its account or region is not enrolled"));
         }
+        self.hub.store.unlock().await?;
         let outcome = self.reconcile(request, holder, deadline).await;
         // An earlier try may have left an alert behind, so this is done whatever came of the sync.
         let mut delivery = self.deliver(&request.as_stack(), holder).await;

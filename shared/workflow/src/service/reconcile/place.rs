@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
+use driftfold_store::StoreError;
 use driftfold_terraform::{Freshness, GLOBAL, Inventory};
 
 use super::{ReconcileRequest, Reconciler};
@@ -38,11 +39,12 @@ impl Reconciler {
     ) -> Result<Reconciled, Error> {
         let (store, started) = (&self.hub.store, Utc::now());
         let stop_at = stop_reading_at(deadline, TIME_TO_FINISH);
+        let ignore = self.hub.ignore_rules(holder).await?;
         if request.is_second_look() {
             // An alert may follow, and the event of a newer state may have been lost.
             self.follow_backends().await?;
         }
-        let account = Account::load_with(store, &request.account, self.hub.ignore_rules(holder).await?).await?;
+        let account = Account::load_with(store, &request.account, ignore).await?;
         let newest = account.workspaces.iter().map(|workspace| &workspace.upload).find(|it| it.source.is_some());
         if request.after_upload.as_ref().zip(newest).is_some_and(|(meant, newest)| *meant != newest.id) {
             return Ok(Reconciled::PassedOver("a later state has a message of its own"));
@@ -80,7 +82,11 @@ impl Reconciler {
         {
             tracing::warn!(%error, "CloudTrail names no owner");
         }
-        store.save_inventory(&inventory).await?;
+        match store.save_inventory(&inventory).await {
+            // That has an alert of its own, and what is not masked can still be compared.
+            Err(error @ StoreError::MaskKey { .. }) => tracing::warn!(%error, "the inventory is not saved"),
+            saved => saved?,
+        }
         let reconciliation = account.reconcile(&inventory);
         let (transitions, unsettled) = self.commit(&account, &reconciliation, &freshness, holder).await?;
         if !unsettled.is_empty() {

@@ -38,7 +38,6 @@ struct Untold {
 
 impl Document for StoredReconciliation {
     const FOLDER: &str = "reconciled";
-    const FORMAT_VERSION: u64 = 1;
 
     fn stack(&self) -> &StackId {
         &self.tracked.result.stack

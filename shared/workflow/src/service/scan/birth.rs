@@ -35,7 +35,8 @@ impl Scan<'_> {
         baseline: Option<&Baseline>,
     ) -> Result<Option<Deploys>, Error> {
         let Some(window) = self.hub.settings.birth_window else { return Ok(None) };
-        if described.status_group() != StatusGroup::Settled {
+        let is_key_missing = case.stack.vault.key().is_missing() && case.stack.holds_masks();
+        if described.status_group() != StatusGroup::Settled || is_key_missing {
             return Ok(None);
         }
         let baseline = baseline.filter(|baseline| baseline.is_of(&described.info.id));

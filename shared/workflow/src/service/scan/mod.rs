@@ -101,11 +101,17 @@ impl Scanner {
         }
         let (started, stop_at) = (request.since.unwrap_or_else(Utc::now), stop_reading_at(deadline, TIME_TO_FINISH));
         let scan = Scan { scanner: self, hub: &self.hub, request, holder: message_id, started, stop_at };
+        self.hub.store.unlock().await?;
         let outcome = scan.as_member().await;
         // An earlier try may have left an alert behind, so this is done whatever came of the check.
         let delivery = scan.deliver(outcome.as_ref().ok()).await;
         let scanned = outcome?;
         scan.follow_up(&scanned).await?;
+        if request.trigger == Trigger::Sweep && tokio::time::Instant::now() < stop_at {
+            // It may write baselines only if it makes them.
+            let folders = ["baselines", "archive", "results", "history"];
+            self.hub.migrate(&folders[usize::from(self.hub.settings.birth_window.is_none())..]).await;
+        }
         delivery.map(|()| scanned)
     }
 }

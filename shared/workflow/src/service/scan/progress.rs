@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::{DescribedStack, Stint};
+use driftfold_drift::masking::holds_unreadable_mask;
 use driftfold_drift::result::Trigger;
 use driftfold_drift::snapshot::ResourceRead;
 use driftfold_drift::{Stack, StackId};
@@ -28,7 +29,6 @@ pub(in crate::service) struct Progress {
 
 impl Document for Progress {
     const FOLDER: &str = "progress";
-    const FORMAT_VERSION: u64 = 1;
 
     fn stack(&self) -> &StackId {
         &self.stack
@@ -55,7 +55,9 @@ impl Scan<'_> {
 
     pub(super) async fn carry_on(self, described: &DescribedStack, stack: &Stack) -> Result<(), Error> {
         let (id, since, deployed_at) = (&described.info.id, self.started, described.deployed_at);
-        let save = |_| (Some(Progress { stack: id.clone(), since, deployed_at, reads: Stint::finished(stack) }), ());
+        let mut reads = Stint::finished(stack);
+        reads.retain(|_, read| !holds_unreadable_mask(&serde_json::json!(read)));
+        let save = |_| (Some(Progress { stack: id.clone(), since, deployed_at, reads: reads.clone() }), ());
         self.hub.store.update(id, save).await?;
         let rest =
             CheckRequest { stack: id.clone(), redos: self.request.redos + 1, since: Some(since), ..*self.request };

@@ -34,7 +34,6 @@ struct Untold {
 
 impl Document for StoredResult {
     const FOLDER: &str = "results";
-    const FORMAT_VERSION: u64 = 1;
 
     fn stack(&self) -> &StackId {
         &self.tracked.result.stack

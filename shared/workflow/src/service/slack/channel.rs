@@ -45,7 +45,6 @@ struct Appointment {
 
 impl State for Channel {
     const FOLDER: &str = "slack";
-    const FORMAT_VERSION: u64 = 1;
 }
 
 impl Channel {
