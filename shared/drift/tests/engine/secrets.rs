@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{NOTHING, findings, loud, one, record, stack};
+use crate::support::{CATALOG, NOTHING, findings, loud, one, record, stack};
 
 /// Everything that leaves the engine: findings, the baseline and the snapshot.
 pub fn everything_written(snapshot: &Value) -> String {
@@ -30,9 +30,9 @@ pub fn hiding_places(secret: &str) -> Vec<(&'static str, Value)> {
 }
 
 #[test]
-fn a_mask_gives_the_length_and_the_start_of_the_digest() {
+fn a_finding_has_the_mask_and_says_so() {
     let found = findings(&one("AWS::SSM::Parameter", json!({ "Value": "abc" }), json!({ "Value": "" })), None);
-    assert_eq!(found[0].desired, Some(json!("<redacted:3 chars:ba7816bf>")));
+    assert_eq!(found[0].desired, Some(json!(CATALOG.mask_key().mask("abc"))));
     assert!(found[0].redacted);
 }
 
@@ -74,6 +74,24 @@ fn a_secret_stays_masked_when_the_text_around_it_drifts() {
     let topic = one("AWS::SNS::Topic", declared, json!({ "DisplayName": "admin:live-s3cret" }));
     assert_eq!(loud(&topic, None), ["declared It.DisplayName"]);
     assert!(!everything_written(&topic).contains("s3cret"));
+}
+
+#[test]
+fn a_secret_stays_masked_when_the_document_around_it_changes() {
+    let machine = |state: &str, login: &str| json!({ "States": { state: { "Result": { "login": login } } } }).to_string();
+    let variables = json!({ "login": { "Ref": "Hidden" } });
+    for declared in [
+        json!({ "DefinitionString": { "Fn::Sub": machine("Old", "${Hidden}") } }),
+        json!({ "DefinitionString": machine("Old", "${login}"), "DefinitionSubstitutions": variables }),
+        json!({ "Definition": { "States": { "Old": { "Result": "${login}" } } }, "DefinitionSubstitutions": variables }),
+        json!({ "DefinitionS3Location": { "Bucket": "b", "Key": "k" }, "DefinitionSubstitutions": variables }),
+    ] {
+        for state in ["Old", "Renamed"] {
+            let live = json!({ "DefinitionString": machine(state, "live-s3cret") });
+            let snapshot = with_hidden_parameter(one("AWS::StepFunctions::StateMachine", declared.clone(), live));
+            assert!(!everything_written(&snapshot).contains("s3cret"), "{declared} {state}");
+        }
+    }
 }
 
 #[test]

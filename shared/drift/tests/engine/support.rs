@@ -2,11 +2,17 @@ use std::sync::LazyLock;
 
 use chrono::{DateTime, Utc};
 use driftfold_drift::baseline::{Novelty, Proposal, Signature};
-use driftfold_drift::{Baseline, Catalog, Finding, IgnoreRules, Snapshot, Stack, check};
+use driftfold_drift::{Baseline, Catalog, Finding, IgnoreRules, MaskKey, Snapshot, Stack, check};
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-pub static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
+pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog::default().with_key(MaskKey::from_secret("test")));
 pub const NOTHING: [&str; 0] = [];
+
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(17), failure_persistence: None, ..Config::default() }
+}
 
 /// A snapshot of the stack `Shop`, to be added to.
 pub fn shop(template: Value, resources: Value) -> Value {

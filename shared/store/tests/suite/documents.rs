@@ -1,5 +1,4 @@
-//! One suite for both backends. `make test` runs it in the sandbox, which sets `DRIFTFOLD_TEST_S3`.
-#![cfg(test)]
+//! Reading, writing and listing.
 
 use chrono::DateTime;
 use driftfold_drift::baseline::Signature;
@@ -10,37 +9,7 @@ use driftfold_store::{Document, Location, Store, StoreError};
 use futures::TryStreamExt;
 use futures::future::try_join_all;
 
-/// A fresh folder, and a fresh bucket where there is an S3 to make it in.
-async fn on_each_backend(test: impl AsyncFn(&Store)) {
-    let folder = tempfile::tempdir().unwrap();
-    test(&Store::folder(folder.path().join("store"))).await;
-    if std::env::var_os("DRIFTFOLD_TEST_S3").is_none() {
-        return;
-    }
-    let endpoint = std::env::var("AWS_ENDPOINT_URL").unwrap_or_default();
-    assert!(endpoint.starts_with("http://127.0.0.1:"), "these tests run only against the sandbox");
-    let config = aws_config::load_from_env().await;
-    let bucket = format!("store-test-{}", fastrand::u64(..));
-    aws_sdk_s3::Client::new(&config).create_bucket().bucket(&bucket).send().await.unwrap();
-    test(&Store::open(Location::S3 { bucket, prefix: "team/a".into() }, async || &config).await).await;
-}
-
-fn stack(name: &str) -> StackId {
-    StackId { name: name.into(), id: "arn".into(), account: "111122223333".into(), region: "eu-west-1".into() }
-}
-
-fn baseline(name: &str) -> Baseline {
-    let (resources, known_properties) = Default::default();
-    Baseline { stack: stack(name), resources, known_properties, ..Baseline::default() }
-}
-
-async fn save(store: &Store, name: &str) -> Result<(), StoreError> {
-    store.update(&stack(name), |_| (Some(baseline(name)), ())).await
-}
-
-async fn bytes(store: &Store, key: &str) -> Vec<u8> {
-    store.get(key).await.unwrap().unwrap().bytes
-}
+use crate::support::{baseline, bytes, on_each_backend, save, stack};
 
 #[tokio::test]
 async fn a_document_is_stored_with_its_version_under_its_stacks_key() {
@@ -49,7 +18,7 @@ async fn a_document_is_stored_with_its_version_under_its_stacks_key() {
         save(store, "shop").await.unwrap();
         assert_eq!(store.load(&stack("shop")).await.unwrap(), Some(baseline("shop")));
         let stored = bytes(store, "baselines/shop.111122223333.eu-west-1.json").await;
-        assert!(stored.starts_with(b"{\n  \"formatVersion\": 1,"));
+        assert!(stored.starts_with(b"{\n  \"formatVersion\": 2,"));
     })
     .await;
 }
@@ -100,7 +69,7 @@ async fn a_newer_or_damaged_document_is_refused_by_name_and_left_alone() {
             "resources": {}, "knownProperties": {},
         });
         for (name, content, problem) in [
-            ("newer", r#"{"formatVersion": 2}"#.to_owned(), "upgrade driftfold"),
+            ("newer", r#"{"formatVersion": 3}"#.to_owned(), "upgrade driftfold"),
             ("cut", "{\n  \"formatVersion\": 1,\n  \"sta".to_owned(), "line 3"),
             ("empty", String::new(), "damaged"),
             ("unversioned", "{}".to_owned(), "formatVersion"),
