@@ -1099,7 +1099,7 @@ Resources:
               - Sid: ReadMaskKey
                 Effect: Allow
                 Action: secretsmanager:GetSecretValue
-                Resource: !Ref MaskKey
+                Resource: !GetAtt MaskKey.Id
               - Sid: WritePage
                 Effect: Allow
                 Action: s3:PutObject
@@ -1342,7 +1342,7 @@ Resources:
               - Sid: ReadMaskKey
                 Effect: Allow
                 Action: secretsmanager:GetSecretValue
-                Resource: !Ref MaskKey
+                Resource: !GetAtt MaskKey.Id
               - Sid: KeepStore
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
@@ -1454,7 +1454,7 @@ Resources:
               - !Sub ${StoreBucket.Arn}/mask-key.json
           - Effect: Allow
             Action: secretsmanager:GetSecretValue
-            Resource: !Ref MaskKey
+            Resource: !GetAtt MaskKey.Id
 
   # check-stack
 
@@ -1554,7 +1554,7 @@ Resources:
               - Sid: ReadMaskKey
                 Effect: Allow
                 Action: secretsmanager:GetSecretValue
-                Resource: !Ref MaskKey
+                Resource: !GetAtt MaskKey.Id
               - Sid: WriteStore
                 Effect: Allow
                 Action: s3:PutObject
@@ -1623,7 +1623,7 @@ Resources:
           - Sid: DenySecretValues
             Effect: Deny
             Action: secretsmanager:GetSecretValue
-            NotResource: !Ref MaskKey
+            NotResource: !GetAtt MaskKey.Id
           # member.yaml gets a copy of the statements from here on.
           - Sid: DenyStoredData
             Effect: Deny
@@ -2209,7 +2209,7 @@ Outputs:
     Value: !Ref AlarmTopic
   MaskKeyArn:
     Description: Allow secretsmanager:GetSecretValue on it to whoever runs the CLI on the store.
-    Value: !Ref MaskKey
+    Value: !GetAtt MaskKey.Id
   Store:
     Description: Pass this to the CLI as --store, to share baselines with the functions.
     Value: !Sub s3://${StoreBucket}

@@ -46,7 +46,7 @@ SECRET_PLACES = [
     ("AWS::ECS::TaskDefinition", lambda it: container(Environment=[{"Name": "SETTING", "Value": it}])),
     ("AWS::ECS::TaskDefinition", lambda it: container(Command=["redis-server", "--requirepass", it])),
     ("AWS::ECS::TaskDefinition", lambda it: container(LogConfiguration={"LogDriver": "splunk", "Options": {"id": it}})),
-    ("AWS::ApiGatewayV2::Stage", lambda it: {"StageVariables": {"setting": it}}),
+    ("AWS::MWAA::Environment", lambda it: {"AirflowConfigurationOptions": {"setting": it}}),
     ("AWS::SSM::Association", lambda it: {"Parameters": {"setting": [it]}}),
     ("AWS::KafkaConnect::Connector", lambda it: {"ConnectorConfiguration": {"setting": it}}),
     ("AWS::Kinesis::Stream", lambda it: {"Tags": [{"Key": "db-password", "Value": it}]}),

@@ -24,6 +24,7 @@ def test_each_changed_secret_is_announced_and_none_is_shown(sandbox, estate, ope
     alerts, posts = estate.alerts(), estate.posts()
     outputs = {"sns": alerts, "slack": posts, "email": estate.email.take(), "chat": estate.chat.take()}
     assert all(outputs.values())
+    assert [alert for alert in alerts if alert["kind"] != "drift"] == []
     assert {finding["logicalId"] for alert in alerts for finding in alert["findings"]} == changed.keys()
     assert drift(check_json(operator, canaries.stack, *in_member)) == drift(estate.stored("results", canaries.stack))
     logs = {function.name: function.log_lines() for function in (hub.sweep, hub.check_stack, hub.slack)}

@@ -180,7 +180,8 @@ impl<'k> Declared<'k> {
 
     fn masked_text(&self, trail: &mut String, text: &str, is_free: bool, found: &mut Findings) -> Option<String> {
         let ours = self.texts.get(trail.as_str()).map_or(&[][..], Vec::as_slice);
-        if text.is_empty() || ours.iter().any(|known| known.eq_ignore_ascii_case(text)) {
+        // What AWS has starred out must stay so, or a revert would send the stars back.
+        if text.bytes().all(|byte| byte == b'*') || ours.iter().any(|known| known.eq_ignore_ascii_case(text)) {
             return None;
         }
         // A secret that stands for a whole object covers what is in it, but not fields declared beside it.

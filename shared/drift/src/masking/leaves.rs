@@ -119,12 +119,12 @@ impl Visitor<'_> {
             Value::Object(fields) => {
                 let has_schema = context.is(|rules| rules.shape().is_some_and(|shape| !shape.properties.is_empty()));
                 let is_secret_map = !has_schema && context.is_secret_map(name);
-                for (name, field) in fields.iter_mut().filter(|_| is_secret_map) {
-                    let role = if role == Role::Secret { role } else { role_in_secret_map(name) };
-                    self.field(&context.key(name, true), name, field, role);
+                for (key, field) in fields.iter_mut().filter(|_| is_secret_map) {
+                    let role = if role == Role::Secret { role } else { role_in_secret_map(name, key) };
+                    self.field(&context.key(key, true), key, field, role);
                 }
                 if !is_secret_map {
-                    self.object(context, fields, &Element { key: &[], is_of_list: false, is_variable: false }, role);
+                    self.object(context, fields, &Element { key: &[], is_of_list: false, secret_map: None }, role);
                 }
             }
             scalar => self.scalar(context, name, scalar, role),
@@ -133,7 +133,7 @@ impl Visitor<'_> {
 
     fn list(&mut self, context: &Context, name: &str, items: &mut [Value], role: Role) {
         let key = context.rules.as_ref().map(ruled_key).unwrap_or_default();
-        let element = Element { key: &key, is_of_list: true, is_variable: context.is_secret_map(name) };
+        let element = Element { key: &key, is_of_list: true, secret_map: context.is_secret_map(name).then_some(name) };
         let mut arguments = Arguments::default();
         for item in items {
             let context = context.item(identity_by(&key, item).as_deref());
@@ -151,7 +151,7 @@ impl Visitor<'_> {
         let names = fields.iter().filter(|(name, _)| ends_with_any(name, &["name", "key"]));
         let names = || names.clone().filter_map(|(_, value)| value.as_str());
         let of_value = match () {
-            () if element.is_variable && !names().any(is_readable_key) => Role::InSecretMap,
+            () if element.secret_map.is_some_and(|map| !names().any(|key| is_readable_key(map, key))) => Role::InSecretMap,
             () if names().any(|name| suggests_a_secret(name.as_bytes())) => Role::Named,
             () => Role::Plain,
         };
@@ -197,12 +197,12 @@ impl Visitor<'_> {
 struct Element<'e> {
     key: &'e [&'e str],
     is_of_list: bool,
-    /// Its list holds the names and values of a secret map.
-    is_variable: bool,
+    /// The name of its list, if that holds the names and values of a secret map.
+    secret_map: Option<&'e str>,
 }
 
-fn role_in_secret_map(key: &str) -> Role {
-    if is_readable_key(key) { Role::Plain } else { Role::InSecretMap }
+fn role_in_secret_map(map: &str, key: &str) -> Role {
+    if is_readable_key(map, key) { Role::Plain } else { Role::InSecretMap }
 }
 
 fn ends_with_any(name: &str, endings: &[&str]) -> bool {

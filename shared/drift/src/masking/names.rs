@@ -19,6 +19,7 @@ pub(super) struct SecretNames {
     pub texts: ScopedNames,
     pub document_maps: ScopedNames,
     pub maps: ScopedNames,
+    maps_with_defined_keys: ScopedNames,
     readable_keys: Globs,
     reference_starts: Vec<String>,
     pub public_hosts: Vec<String>,
@@ -84,8 +85,9 @@ pub(super) fn is_secret_query_name(name: &[u8]) -> bool {
     suggests_a_secret(name) || ends_in_a_word(name, &secret_names().query_words)
 }
 
-pub(super) fn is_readable_key(name: &str) -> bool {
-    secret_names().readable_keys.0.iter().any(|glob| glob.matches(name))
+pub(super) fn is_readable_key(map: &str, key: &str) -> bool {
+    let names = secret_names();
+    names.maps_with_defined_keys.has("", map) && names.readable_keys.0.iter().any(|glob| glob.matches(key))
 }
 
 /// Whether the text only says where a value is, or is no value at all.

@@ -15,8 +15,11 @@ use crate::value::{as_number, as_switch, embedded_json, for_each_leaf, from_floa
 /// The last check before anything is sent.
 pub fn placeholder_in(value: &Value) -> Option<Refusal> {
     let is_masked = |text: &str| {
+        // Format 1 masked what `Fn::Base64` made of a secret inside its encoding.
+        let decoded = BASE64_STANDARD.decode(text).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         is_starred_out(&text.into())
             || ["<redacted", "<unknown:", ":****@", "\u{FDEF}"].iter().any(|mark| text.contains(mark))
+            || decoded.is_ok_and(|decoded| decoded.contains("<redacted:"))
     };
     let unresolved = Unknown::within(value).map(|unknown| Refusal::Unresolved(unknown.label()));
     unresolved.or_else(|| any_text(value, &is_masked).then_some(Refusal::Masked))

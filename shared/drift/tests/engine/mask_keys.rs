@@ -20,11 +20,11 @@ fn a_mask_keeps_its_shape_and_says_nothing_of_the_texts_own_digest() {
     assert_eq!(MaskKey::from_secret(" ours\r\n").mask("abc"), ours);
 }
 
-/// Every stored mask depends on these. The digest was checked with another implementation of FF1.
+/// Every stored mask depends on these. The digest was checked with Ubiq's implementation of FF1.
 #[test]
 fn a_key_gives_the_masks_that_it_gave_when_they_were_stored() {
     let key = MaskKey::from_secret("test");
-    assert_eq!((key.id(), &*key.mask("abc")), ("KEYID", "<redacted:3 chars:DIGEST>"));
+    assert_eq!((key.id(), &*key.mask("abc")), ("e5435db9b85fcf7e", "<redacted:3 chars:4b036ee9>"));
 }
 
 #[test]
@@ -56,13 +56,13 @@ fn without_the_key_a_recorded_secret_is_a_gap_whether_it_changed_or_not() {
 }
 
 #[test]
-fn without_the_key_a_declared_secret_is_still_compared() {
+fn without_the_key_a_declared_secret_is_a_gap_too() {
     let keyless = Catalog::default().with_key(MaskKey::missing("0123456789abcdef"));
-    let drift = |live: &str| {
+    for live in ["old-s3cret", "new-s3cret", "a-longer-s3cret"] {
         let snapshot = one("AWS::SSM::Parameter", json!({ "Value": "old-s3cret" }), json!({ "Value": live }));
-        check(&Stack::new(parsed(&snapshot), &keyless).unwrap(), None).findings.iter().filter(|it| it.tier.is_drift()).count()
-    };
-    assert_eq!((drift("old-s3cret"), drift("another-s3cret")), (0, 1));
+        let result = check(&Stack::new(parsed(&snapshot), &keyless).unwrap(), None);
+        assert!(is_gap_and_no_drift(&result.findings), "{live}: {:?}", result.findings);
+    }
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn ordinary_text_stays_readable() {
         "111122223333.dkr.ecr.eu-west-1.amazonaws.com/token:1.2.3",
         "mkdir -p /srv/app && docker run -p 8080:80 shop",
         "migrate --password $DB_PASSWORD --no-password",
-        "Rotates the password: see the runbook's second part",
+        "Rotates the password of the database every month",
         "Checks the bearer token of each request",
         "cron(0 12 * * ? *)",
         r#"{"password.$": "$.input.password", "token": "${Token}", "bypass": "yes"}"#,

@@ -85,8 +85,12 @@ fn credential(text: &[u8], start: usize) -> Option<Range<usize>> {
     if is_port || first_sign == text.len() {
         return None;
     }
+    // The host is what first has a dot or a port, or else the last that could be one.
+    let last_sign_before = |end: usize| text[..end].iter().rposition(|byte| *byte == b'@');
     let host_end = end_of(text, first_sign, |byte| b"/?;".contains(&byte));
-    Some(user_end + 1..text[..host_end].iter().rposition(|byte| *byte == b'@')?)
+    let sign = last_sign_before(host_end)?;
+    let is_host = text[sign..host_end].iter().any(|byte| b".:".contains(byte));
+    Some(user_end + 1..if is_host { sign } else { last_sign_before(text.len())? })
 }
 
 /// AWS's own paths are full of ids and digests, and none is a credential.
