@@ -1347,10 +1347,10 @@ Resources:
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
                 Resource:
+                  - !Sub ${StoreBucket.Arn}/mask-key.json
                   - !Sub ${StoreBucket.Arn}/terraform/*
                   - !Sub ${StoreBucket.Arn}/inventory/*
                   - !Sub ${StoreBucket.Arn}/reconciled/*
-                  - !Sub ${StoreBucket.Arn}/mask-key.json
                   - !Sub ${StoreBucket.Arn}/history/*
                   - !Sub ${StoreBucket.Arn}/accounts/*
                   - !Sub ${StoreBucket.Arn}/budget/*

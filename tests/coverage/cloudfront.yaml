@@ -132,6 +132,7 @@
               CustomErrorResponses: {Quantity: 0}
               WebACLId: ""
       expect:
+        - undeclared Cdn.DistributionConfig.ViewerCertificate.MinimumProtocolVersion
         - declared Cdn.DistributionConfig.Aliases
         - declared Cdn.DistributionConfig.CacheBehaviors
         - declared Cdn.DistributionConfig.CustomErrorResponses

@@ -81,7 +81,7 @@
     - calls: [{call: s3:PutObject, input: {Bucket: "${unique}", Key: bundle.pem, Body: second}}]
       expect: [undeclared Store.CaCertificatesBundleSha256]
     - resources: {Store: {declared: {Name: clients, CaCertificatesBundleS3Bucket: bundles, CaCertificatesBundleS3Key: second.pem}}}
-      expect: []
+      expect: [skipped Store.CaCertificatesBundleSha256]
 
 - name: a load balancer's attributes are put back
   covers: [writer AWS::ElasticLoadBalancingV2::LoadBalancer LoadBalancerAttributes]
@@ -177,4 +177,4 @@
           id: ${other.TargetGroups[0].TargetGroupArn}
           declared: {<<: *web, Name: "${unique}-2", TargetGroupAttributes: *delay}
       revert: true
-      expect: ["undeclared Group.TargetGroupAttributes[new.mode]"]
+      expect: ["undeclared Group.TargetGroupAttributes[new.mode]", skipped Other]

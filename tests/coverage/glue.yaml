@@ -176,7 +176,7 @@
           declared: &second {Role: etl, Command: {Name: glueetl, ScriptLocation: "s3://${unique}/jobs/b.py"}}
           live: *second
       flags: *objects
-      expect: []
+      expect: [skipped Job.ScriptSha256]
 
 - name: a table is put back, with its statistics and its columns' parameters
   covers: [writer AWS::Glue::Table TableInput]
@@ -237,7 +237,7 @@
     - {revert: true, expect: []}
     # What the listing's model lacks is still there.
     - resources: {Table: {type: AWS::Glue::Table, id: orders, declared: *table}}
-      expect: []
+      expect: [skipped Table]
 
 - name: an Iceberg table's columns are not written, and a workflow is put back
   covers: [writer AWS::Glue::Workflow DefaultRunProperties, writer AWS::Glue::Workflow Tags]

@@ -218,7 +218,7 @@
             Roles: ["${unique}"]
             Users: ["${unique}"]
       revert: true
-      expect: [declared Secret.Users]
+      expect: [declared Secret.Users, skipped Secret]
 
 - name: a managed policy gets its document and its holders back
   covers: [writer AWS::IAM::ManagedPolicy PolicyDocument]

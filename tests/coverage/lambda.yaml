@@ -27,7 +27,7 @@
       resources: {Function: {declared: {<<: *declared, Timeout: 3}}}
       expect: [undeclared Function.CodeSha256]
     - resources: {Function: {declared: {<<: *declared, Code: {S3Bucket: assets, S3Key: two.zip}}}}
-      expect: []
+      expect: [skipped Function.CodeSha256]
 
 - name: a permission is its statement in the function's policy
   covers: [reader AWS::Lambda::Permission]

@@ -93,4 +93,4 @@
     - {revert: true, expect: []}
     - resources:
         Policy: {type: AWS::S3::BucketPolicy, declared: {Bucket: "${unique}", PolicyDocument: {Version: 2012-10-17, Statement: [*delivery]}}}
-      expect: []
+      expect: [skipped Policy]

@@ -58,7 +58,7 @@
           id: ${queue.QueueUrl}
           declared: &inline {Queue: "${queue.QueueUrl}", PolicyDocument: *policy}
           live: *inline
-      expect: []
+      expect: [skipped Inline]
 
 - name: a change to any one of a policy's queues shows
   covers: [reader AWS::SQS::QueuePolicy]

@@ -106,8 +106,8 @@ def test_drift_fails_only_with_fail(cli, can_stack, flags, code):
 
 @pytest.mark.parametrize(("flags", "code"), [((), 0), (("--fail",), 0), (("--strict",), 1)])
 def test_a_skipped_resource_fails_only_with_strict(sandbox, cli, can_stack, flags, code):
-    with sandbox.faults.inject(Fault("cloudcontrol", error="AccessDeniedException")):
-        result = cli.run("check", can_stack().name, *flags)
+    with sandbox.faults.inject(Fault("cloudcontrol", containing="/000", error="AccessDeniedException")):
+        result = cli.run("check", can_stack(size=2).name, *flags)
 
     assert result.returncode == code, result.stderr
     assert "skipped" in result.stdout

@@ -32,6 +32,7 @@ def test_record_says_who_when_and_why_and_its_json_is_the_specs(cli, streams):
     (element,) = reports(cli, "record", streams.name, "--yes", "--reason", "for replay")
 
     path = f".driftfold/{document_key('baselines', streams.name)}"
+    assert [finding["path"] for finding in element.pop("accepted")] == ["RetentionPeriodHours"]
     assert element == {"stack": f"{streams.name} ({REGION})", "recorded": 1, "wrote": True, "baselinePath": path}
     stored = baseline(cli, streams)
     assert stored["accepted"] == {

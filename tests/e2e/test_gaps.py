@@ -103,4 +103,4 @@ def test_a_bulk_record_names_what_it_accepted_of_high_severity(cli, shop):
 
     assert "accepted WorkerRole.Policies [high]" in result.stdout
     assert "accepted 1 high-severity value(s): WorkerRole.Policies" in result.stderr
-    assert reports(cli, "record", shop.name, "--yes")[0]["accepted"] == []
+    assert "accepted" not in reports(cli, "record", shop.name, "--yes")[0]

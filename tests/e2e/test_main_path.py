@@ -17,7 +17,7 @@ def test_with_birth_baselines_off_an_untouched_stack_has_none_and_reports_nothin
     driftfold.run_sweep()
 
     result = driftfold.result(shop.name)
-    assert result["formatVersion"] == 1
+    assert result["formatVersion"] == 2
     assert result["stack"] == {"name": shop.name, "id": shop.id, "account": ACCOUNT, "region": REGION}
     assert abs(datetime.now(UTC) - datetime.fromisoformat(result["checkedAt"])) < timedelta(minutes=5)
     assert (result["trigger"], result["baseline"]) == ("sweep", False)
@@ -131,7 +131,7 @@ def test_the_functions_write_only_their_own_documents_messages_and_alerts(sandbo
     assert sandbox.calls.find("cloudformation", "DescribeType") == []
 
 
-def test_revert_undoes_the_demos_drift_apart_from_the_deleted_resource(sandbox, driftfold, cli):
+def test_revert_undoes_the_demos_drift_apart_from_a_deletion_and_another_accounts_subscription(sandbox, driftfold, cli):
     stack, cli = (
         sample.deploy_with_billing(sandbox.backstage, unique("shop")),
         cli.with_variables(DRIFTFOLD_STORE=driftfold.store),
@@ -141,13 +141,15 @@ def test_revert_undoes_the_demos_drift_apart_from_the_deleted_resource(sandbox, 
         for change in sample.CHANGES + sample.CHANGES_BESIDE_THE_TEMPLATE:
             change(stack)
 
-        result = cli.run("revert", stack.name, "--yes")
+        result = cli.run("revert", stack.name, "--yes", "--allow-irreversible")
         parent, nested = reports(cli, "check", stack.name)
     finally:
         stack.delete()
 
     assert result.returncode == 1, result.stdout + result.stderr
-    assert (drift(parent), drift(nested)) == ([("deleted", "BacklogAlarm", "")], [])
+    subscription, alarm = drift(parent)
+    assert (subscription[0], alarm, drift(nested)) == ("added", ("deleted", "BacklogAlarm", ""), [])
+    assert "another account" in result.stdout
     assert f"--stack-name {stack.name} " in result.stdout
     assert "--deployment-mode REVERT_DRIFT" in result.stdout
     assert [entry["kind"] for entry in reports(cli, "history", f"{stack.name}*")] == ["record"] * 2 + ["revert"] * 2
@@ -170,7 +172,7 @@ def test_the_demo_shows_the_alert_and_leaves_only_its_page_behind(tmp_path):
     assert "│ 3 drifted in shop\n" in demo.stdout
     assert "│ 1 drifted in shop-Billing" in demo.stdout
     assert "OrderQueue.VisibilityTimeout" in demo.stdout
-    assert "shop: 1 drift(s) remain after revert." in demo.stdout
+    assert "shop: 2 drift(s) remain after revert." in demo.stdout
     assert "1 drifted, 1 unmanaged, 1 in state only, 1 managed" in demo.stdout
     assert "to = aws_sqs_queue.mail_test" in demo.stdout
     assert "managedBy: copilot" in demo.stdout

@@ -96,7 +96,7 @@ def test_a_secret_stays_masked_down_and_up(sandbox, cli, nest, tmp_path):
 
     assert [drift(report) for report in found] == [[], [], []]
     written = [path.read_text() for path in tmp_path.rglob("*.json")]
-    assert len(written) == 9
+    assert len(written) == 10
     assert not any(SECRET in text for text in [json.dumps(found), *written])
 
 

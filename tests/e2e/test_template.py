@@ -155,6 +155,7 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
         "sns:Publish": [{"Ref": name} for name in ("FindingsTopic", "EmailTopic", "ChatTopic")],
         "sts:AssumeRole": [{"Fn::Sub": "arn:${AWS::Partition}:iam::*:role/${RoleName}"}],
     }
+    key_record = {"Fn::Sub": "${StoreBucket.Arn}/mask-key.json"}
     urgent = {"sqs:SendMessage": [arn("PriorityQueue")]}
     births = {"Fn::If": ["MakesBaselines", *folders("baselines"), {"Ref": "AWS::NoValue"}]}
 
@@ -175,7 +176,10 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
         "ReconcileRole": {
             **logging_to("ReconcileLogs") | taking("ReconcileQueue") | telling,
             "sqs:SendMessage": [arn("ReconcileQueue")],
-            "s3:PutObject": folders("terraform", "inventory", "reconciled", "history", "accounts", "budget"),
+            "s3:PutObject": [
+                key_record,
+                *folders("terraform", "inventory", "reconciled", "history", "accounts", "budget"),
+            ],
             "s3:DeleteObject": folders("terraform", "reconciled"),
             "kms:Decrypt": ["*"],
         },
@@ -189,6 +193,7 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
             **logging_to("CheckStackLogs") | taking("SweepQueue", "PriorityQueue") | telling,
             "sqs:SendMessage": [arn("SweepQueue"), arn("PriorityQueue")],
             "s3:PutObject": [
+                key_record,
                 *folders("results", "history", "archive", "accounts", "index", "budget", "progress"),
                 births,
             ],
@@ -207,10 +212,13 @@ def test_a_members_role_reads_what_the_hubs_does_and_is_denied_the_same_data():
         }
 
     member = documents(MEMBER_RESOURCES)
-    own_denial = member["DenyDataPolicy"].pop(0)
+    own_denials = [member["DenyDataPolicy"].pop(0) for _ in range(2)]
 
     assert member == documents(RESOURCES)
-    assert (own_denial["Action"], own_denial["Resource"]) == ("sqs:ReceiveMessage", "*")
+    assert [(denial["Action"], denial["Resource"]) for denial in own_denials] == [
+        ("sqs:ReceiveMessage", "*"),
+        ("secretsmanager:GetSecretValue", "*"),
+    ]
     assert (
         MEMBER_RESOURCES["ReaderRole"]["Properties"]["ManagedPolicyArns"]
         == properties("CheckStackRole")["ManagedPolicyArns"]
@@ -303,6 +311,7 @@ def test_the_generated_policies_grant_no_data_or_credentials(action):
         ("s3:GetObject", {"NotResource": OBJECTS}),
         ("s3:GetObjectVersion", {"NotResource": OBJECTS}),
         ("sqs:ReceiveMessage", {"NotResource": [arn("SweepQueue"), arn("PriorityQueue"), arn("ReconcileQueue")]}),
+        ("secretsmanager:GetSecretValue", {"NotResource": {"Fn::GetAtt": ["MaskKey", "Id"]}}),
         *[
             (action, {"Resource": "*"})
             for action in (
@@ -314,7 +323,6 @@ def test_the_generated_policies_grant_no_data_or_credentials(action):
                 "kinesis:GetRecords",
                 "logs:GetLogEvents",
                 "logs:FilterLogEvents",
-                "secretsmanager:GetSecretValue",
                 "ssm:GetParametersByPath",
             )
         ],

@@ -171,7 +171,7 @@ impl Reverting<'_> {
         let left = result.open().filter(|it| self.is_unwanted(it) || chosen.iter().any(|op| op.finding.id == it.id));
         let described = |finding: &Finding| {
             let why = match () {
-                () if result.findings.iter().any(|gap| gap.hides(finding)) => " (it could not be read again)",
+                () if result.findings.iter().any(|gap| gap.is_coverage_gap() && gap.hides(finding)) => " (it could not be read again)",
                 () if unconverged.iter().any(|it| it.id == finding.id) => {
                     " (AWS accepted the write, and the value has not come back)"
                 }

@@ -64,7 +64,7 @@ def test_the_commands_of_an_alert_settle_it_and_the_history_holds_them(estate, o
     why = {finding["logicalId"]: finding["resolution"] for finding in closing["findings"]}
     assert why == {"Kept": "recorded", "Muted": "ignored", "Undone": "matches"}
     kinds = [entry["kind"] for entry in reports(operator, "history", video.stack.name)]
-    assert kinds == ["birth", "check", "record", "ignore", "revert", "check"]
+    assert kinds == ["birth", "birth", "check", "record", "ignore", "revert", "check"]
     told = operator.run("history", "--finding", ids["Muted"]).stdout
     assert ("ignored by arn:aws:iam::123456789012:root: agreed" in told, "Kept" in told) == (True, False)
 
@@ -120,16 +120,16 @@ def test_a_check_that_overlaps_a_deploy_is_discarded_and_redone(sandbox, estate)
 
 
 @pytest.mark.parametrize(
-    ("fault", "sent_at_first"),
+    "fault",
     [
-        (("s3", "PutObject", None, "/results/"), 0),
-        (("s3", "PutObject", None, "/history/"), 0),
-        (("sns", "Publish", None, "FindingsTopic"), 0),
-        (("sns", "Publish", None, "ChatTopic"), 1),
+        ("s3", "PutObject", None, "/results/"),
+        ("s3", "PutObject", None, "/history/"),
+        ("sns", "Publish", None, "FindingsTopic"),
+        ("sns", "Publish", None, "ChatTopic"),
     ],
     ids=["storing", "history", "publishing", "after publishing"],
 )
-def test_a_failure_on_the_way_may_repeat_an_alert_and_never_loses_it(sandbox, estate, operator, fault, sent_at_first):
+def test_a_failure_on_the_way_neither_repeats_an_alert_nor_loses_it(sandbox, estate, operator, fault):
     video = estate.channels(ago=LONG_AGO)
     request = check_request(video.stack)
 
@@ -138,7 +138,7 @@ def test_a_failure_on_the_way_may_repeat_an_alert_and_never_loses_it(sandbox, es
     assert run_checks(estate.hub, message=request) == []
 
     alerts = estate.alerts()
-    assert len(alerts) == sent_at_first + 1
+    assert len(alerts) == 1
     assert [entry["alertId"] for entry in reports(operator, "history")] == list({alert["id"] for alert in alerts})
     assert "outbox" not in estate.stored("results", video.stack)
     assert len(estate.posts()) == 1

@@ -62,7 +62,11 @@ def test_a_wrong_setting_stops_a_function_at_its_start_and_doctor_names_it(estat
     with estate.set_to(ManagementAccount=STAGING):
         invocation = estate.hub.fire_schedule()
         code, diagnoses = doctor(operator)
+        (alert,) = estate.alerts()
+        # The slack function does not start either, and its message would come back only after minutes.
+        estate.sandbox.backstage.sqs.purge_queue(QueueUrl=estate.hub.slack_queue.url)
 
+    assert "ManagementAccount is wrong" in alert["problems"][0]
     assert (code, with_status(diagnoses, "failed")) == (1, ["deployment"])
     assert "ManagementAccount is wrong: it needs OrganizationId" in diagnoses[-1]["detail"]
     assert (invocation.failed, "ManagementAccount is wrong" in str(invocation.answer)) == (True, True)

@@ -143,7 +143,7 @@ def test_a_passing_fault_of_the_bucket_is_tried_again_and_changes_nothing(sandbo
     with sandbox.faults.inject(Fault("s3", "GetObject", containing=f"/{BUCKET}/", error="InternalError", status=500)):
         (invocation,) = sandbox.events.object_changed(BUCKET, KEY)
 
-    assert (invocation.failed, backend.hub.stored_keys(), backend.alerts()) == (True, [], [])
+    assert (invocation.failed, backend.hub.stored_keys(), backend.alerts()) == (True, ["accounts/configuration.json"], [])
 
 
 def test_every_state_is_read_before_anything_is_judged_and_a_deleted_one_stops_counting(sandbox, backend):
@@ -157,7 +157,7 @@ def test_every_state_is_read_before_anything_is_judged_and_a_deleted_one_stops_c
 
     sandbox.backstage.s3.delete_object(Bucket=BUCKET, Key=KEY)
     backend.hub.run_reconcile()
-    assert (backend.stored(), backend.alerts(), backend.hub.run_reconcile()) == (None, [], 0)
+    assert (backend.stored(), backend.news(), backend.hub.run_reconcile()) == (None, ["resolved added billing"], 0)
 
 
 def test_a_denied_read_resolves_nothing_and_a_failed_publish_is_made_good(sandbox, backend):

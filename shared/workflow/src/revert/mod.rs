@@ -144,7 +144,7 @@ impl Reverter<'_> {
         let plan = writer.plan(&findings);
         let mut moved = Vec::new();
         for op in chosen.iter().filter(|op| remains(op, now) && !plan.ops().any(|it| it.finding.id == op.finding.id)) {
-            let gap = now.findings.iter().find(|gap| gap.hides(&op.finding));
+            let gap = now.findings.iter().find(|gap| gap.is_coverage_gap() && gap.hides(&op.finding));
             let refusal = draft.refused.iter().chain(&plan.refused).find(|(it, _)| it.id == op.finding.id);
             let why = match (gap, refusal) {
                 (Some(gap), _) => {

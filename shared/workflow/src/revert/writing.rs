@@ -125,7 +125,8 @@ impl<'a> Writer<'a> {
         }
         let (stack, sent) = (self.stack.borrow(), self.sent.borrow());
         let now = self.reverter.checker.check_against(&stack, self.baseline.as_ref(), Trigger::Manual, Utc::now());
-        if let Some(gap) = now.findings.iter().find(|gap| pending.iter().any(|op| gap.hides(&op.finding))) {
+        let mut gaps = now.findings.iter().filter(|finding| finding.is_coverage_gap());
+        if let Some(gap) = gaps.find(|gap| pending.iter().any(|op| gap.hides(&op.finding))) {
             return Err(left_alone(&format!(
                 "it could not be read again ({})",
                 gap.note.as_deref().unwrap_or_default()

@@ -45,7 +45,8 @@ impl Scan<'_> {
         let is_recent =
             |resource: &Resource, since: DateTime<Utc>| resource.read.deployed_at > Some(since - LONGEST_DEPLOY);
         let read = || case.stack.resources.iter().filter(|resource| resource.read.live.is_some());
-        let unborn = || read().filter(|resource| baseline.is_none_or(|baseline| baseline.of(resource).is_none()));
+        let is_unborn = |resource: &&Resource| baseline.is_none_or(|baseline| baseline.of(resource).is_none());
+        let unborn = || read().chain(case.stack.resources.iter().filter(has_passing_gap)).filter(is_unborn);
         let is_behind = read().any(|resource| baseline.is_some_and(|baseline| baseline.is_behind(resource)));
         if !is_behind && !unborn().any(|resource| is_recent(resource, horizon)) {
             return Ok(None);
@@ -99,7 +100,10 @@ impl Scan<'_> {
 
 /// Whether a passing fault has kept a new resource from its baseline.
 pub(super) fn is_incomplete(stack: &Stack, deployed: &Deploys) -> bool {
-    let born = stack.resources.iter().filter(|it| deployed.get(&it.logical_id).is_some_and(|it| it.born_at.is_some()));
-    born.filter_map(|resource| resource.read.gap.as_ref())
-        .any(|gap| matches!(gap.reason, GapReason::Throttled | GapReason::Failed))
+    let mut born = stack.resources.iter().filter(|it| deployed.get(&it.logical_id).is_some_and(|it| it.born_at.is_some()));
+    born.any(|resource| has_passing_gap(&resource))
+}
+
+fn has_passing_gap(resource: &&Resource) -> bool {
+    resource.read.gap.as_ref().is_some_and(|gap| matches!(gap.reason, GapReason::Throttled | GapReason::Failed))
 }
