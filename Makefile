@@ -37,7 +37,7 @@ test: test-rust test-e2e
 # In the sandbox, for the tests of the store on S3 and of the API client against boto3.
 test-rust: $(TOOLS)
 	cargo test --locked --workspace --no-run
-	PYTHONPATH=$(CURDIR)/tests DRIFTFOLD_TEST_S3=1 DRIFTFOLD_TEST_PYTHON=$(BIN)/python DRIFTFOLD_REFERENCE=$(REFERENCE) \
+	PYTHONPATH=$(CURDIR)/tests:$(CURDIR)/tools DRIFTFOLD_TEST_S3=1 DRIFTFOLD_TEST_PYTHON=$(BIN)/python DRIFTFOLD_REFERENCE=$(REFERENCE) \
 		$(BIN)/python -m sandbox -- cargo test --locked --workspace
 
 # Each worker has a sandbox of its own, and spends much of its time waiting.
@@ -97,6 +97,8 @@ accuracy: build
 	$(PYTHON) $(REFERENCE)/tools/score build/bin/driftfold \
 		--require quiet=99.5 known=100 declared=100 default=97 recorded=99.5 removed=100
 	$(PYTHON) $(REFERENCE)/tools/score build/bin/driftfold --recordings $(REFERENCE)/reports --require quiet=100 known=100
+	$(PYTHON) $(REFERENCE)/tools/score build/bin/driftfold --recordings $(REFERENCE)/cases/reports --require quiet=100 known=100
+	$(PYTHON) $(REFERENCE)/tools/terraform-cases $(REFERENCE)/terraform/reports
 	$(PYTHON) $(REFERENCE)/tools/probe build/bin/driftfold --require unknown=98 named=95 element=99.5 hidden=100
 
 # Makes the bundle of schemas again. These packages are only read as data, so their dependencies are left out.

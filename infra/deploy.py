@@ -174,6 +174,13 @@ def prepare_change_set(
 def execute_change_set(cloudformation: CloudFormationClient, name: str, change_set: str) -> None:
     earlier_events = {event["EventId"] for event in cloudformation.describe_stack_events(StackName=name)["StackEvents"]}
     cloudformation.execute_change_set(ChangeSetName=change_set)
+
+    def has_begun() -> bool:
+        events = cloudformation.describe_stack_events(StackName=name)["StackEvents"]
+        return any(event["EventId"] not in earlier_events for event in events)
+
+    # Until its first event, the stack can still show the status that it had before.
+    poll(has_begun, bool)
     status = poll(
         lambda: cloudformation.describe_stacks(StackName=name)["Stacks"][0]["StackStatus"],
         lambda status: not status.endswith("_IN_PROGRESS"),

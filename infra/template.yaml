@@ -421,15 +421,6 @@ Resources:
   # The queues. Deploys and changes have their own, so that they never wait behind a sweep.
   # A visibility timeout is six times the timeout of its function, as Lambda advises.
 
-  RegionQueue:
-    Type: AWS::SQS::Queue
-    Properties:
-      SqsManagedSseEnabled: true
-      VisibilityTimeout: 1800
-      RedrivePolicy:
-        deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
-        maxReceiveCount: 5
-
   SweepQueue:
     Type: AWS::SQS::Queue
     Properties:
@@ -477,7 +468,7 @@ Resources:
   SweepFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Description: Queues a check of every stack.
+      Description: Queues a sweep of every account and region.
       CodeUri: ../build/lambda/sweep/bootstrap.zip
       Role: !GetAtt SweepRole.Arn
       Timeout: 300
@@ -486,7 +477,6 @@ Resources:
         LogGroup: !Ref SweepLogs
       Environment:
         Variables:
-          DRIFTFOLD_REGION_QUEUE_URL: !Ref RegionQueue
           DRIFTFOLD_QUEUE_URL: !Ref SweepQueue
       Events:
         Schedule:
@@ -494,14 +484,6 @@ Resources:
           Properties:
             Description: Starts a driftfold sweep.
             Schedule: !Ref Schedule
-        Regions:
-          Type: SQS
-          Properties:
-            Queue: !GetAtt RegionQueue.Arn
-            BatchSize: 5
-            FunctionResponseTypes: [ReportBatchItemFailures]
-            ScalingConfig:
-              MaximumConcurrency: !Ref SweepConcurrency
 
   SweepLogs:
     Type: AWS::Logs::LogGroup
@@ -528,11 +510,6 @@ Resources:
                 Effect: Allow
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: !GetAtt SweepLogs.Arn
-              # DescribeStacks without a stack name needs both actions.
-              - Sid: ListStacks
-                Effect: Allow
-                Action: [cloudformation:DescribeStacks, cloudformation:ListStacks]
-                Resource: "*"
               # To find the stacks that are gone and still have a baseline.
               - Sid: ListStore
                 Effect: Allow
@@ -552,16 +529,10 @@ Resources:
                 Effect: Allow
                 Action: sts:AssumeRole
                 Resource: !Sub arn:${AWS::Partition}:iam::*:role/${RoleName}
-              - Sid: TakeRegions
-                Effect: Allow
-                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
-                Resource: !GetAtt RegionQueue.Arn
               - Sid: QueueWork
                 Effect: Allow
                 Action: sqs:SendMessage
-                Resource:
-                  - !GetAtt RegionQueue.Arn
-                  - !GetAtt SweepQueue.Arn
+                Resource: !GetAtt SweepQueue.Arn
               - Sid: PublishAlerts
                 Effect: Allow
                 Action: sns:Publish
@@ -686,14 +657,16 @@ Resources:
           userIdentity:
             invokedBy: [{exists: false}, {anything-but: cloudformation.amazonaws.com}]
           eventName:
-            - anything-but: [
-                BatchCreatePartition, CompleteLayerUpload, CreateGrant, CreateInvalidation, CreateLogStream,
-                CreateNetworkInterface, CreateSnapshot, DeleteNetworkInterface, DeregisterTargets, InitiateAuth,
-                InitiateLayerUpload, PutComplianceItems, PutEvaluations, PutImage, PutInventory,
-                RegisterTargets, RespondToAuthChallenge, RetireGrant, RunInstances, RunTask, SendCommand,
-                StartBuild, StartExecution, StartJobRun, StartQuery, SubmitContainerStateChange,
-                SubmitTaskStateChange, UpdateInstanceAssociationStatus, UpdateInstanceInformation,
-                UploadLayerPart]
+            - anything-but:
+                wildcard: [
+                  "Admin*", BatchCreatePartition, ChangePassword, CompleteLayerUpload, ConfirmForgotPassword,
+                  ConfirmSignUp, CreateGrant, CreateInvalidation, CreateLogStream, CreateNetworkInterface,
+                  CreateSnapshot, DeleteNetworkInterface, DeregisterTargets, ForgotPassword, GlobalSignOut,
+                  InitiateAuth, InitiateLayerUpload, PutComplianceItems, PutEvaluations, PutImage, PutInventory,
+                  RegisterTargets, ResendConfirmationCode, RespondToAuthChallenge, RetireGrant, RevokeToken,
+                  RunInstances, RunTask, SendCommand, SignUp, StartBuild, StartExecution, StartJobRun,
+                  StartQuery, SubmitContainerStateChange, SubmitTaskStateChange,
+                  UpdateInstanceAssociationStatus, UpdateInstanceInformation, UploadLayerPart]
         # END
       Targets:
         - Id: change-event
@@ -920,13 +893,15 @@ Resources:
       EvaluationPeriods: !Ref SweepAlarmHours
       ComparisonOperator: LessThanThreshold
       Threshold: 1
-      TreatMissingData: breaching
+      # A new alarm starts with insufficient data, so this is raised only once sweeps have begun and then stop.
+      TreatMissingData: missing
+      InsufficientDataActions: [!Ref AlarmTopic]
       AlarmActions: [!Ref AlarmTopic]
 
   DeadLetterAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: Some queued work failed five times. The logs of check-stack, sweep, reconcile and iac-recon say why.
+      AlarmDescription: Some queued work failed five times. The logs of check-stack, reconcile and iac-recon say why.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions:
@@ -1676,6 +1651,14 @@ Resources:
               - ssm:GetParameterHistory
               - ssm:GetParametersByPath
             Resource: "*"
+          # A service decrypts a resource's settings with its caller's rights. What holds data is denied above.
+          - Sid: DecryptSettings
+            Effect: Allow
+            Action: kms:Decrypt
+            Resource: "*"
+            Condition:
+              "Null":
+                kms:ViaService: "false"
           # The aws/ssm key lets anyone in the account decrypt a SecureString, so a missing Allow is not enough.
           # A Deny without the condition would also stop Lambda from decrypting this function's environment.
           - Sid: DenySecureStrings
@@ -1703,8 +1686,8 @@ Resources:
               "acm:GetAccountConfiguration", "acm:List*", "aco-automation:GetAutomationRule",
               "agent-registry:GetPublisher", "agent-registry:GetRegistry*", "agent-registry:List*",
               "aidevops:Describe*", "aidevops:GetAgentSpace", "aidevops:GetAsset", "aidevops:GetAssociation",
-              "aidevops:GetOperatorApp", "aidevops:GetService", "aidevops:GetTrigger", "aidevops:List*",
-              "aiops:GetInvestigationGroup*", "aiops:List*", "airflow-serverless:GetWorkflow",
+              "aidevops:GetOperatorApp", "aidevops:GetOperatorAppTeams", "aidevops:GetService", "aidevops:GetTrigger",
+              "aidevops:List*", "aiops:GetInvestigationGroup*", "aiops:List*", "airflow-serverless:GetWorkflow",
               "airflow-serverless:List*", "airflow:GetEnvironment", "amplify:GetApp", "amplify:GetBranch",
               "amplify:GetDomainAssociation", "amplify:GetWeb*", "amplify:GetWebhook", "amplify:List*",
               "amplifygen3:GetApp", "amplifygen3:GetDomainAssociation", "amplifygen3:GetEnvironment",
@@ -1725,13 +1708,13 @@ Resources:
               "application-signals:List*", "applicationinsights:Describe*", "applicationinsights:List*",
               "apprunner:Describe*", "apprunner:List*", "appstream:Describe*", "appstream:List*", "appsync:GetApi*",
               "appsync:GetChannelNamespace", "appsync:GetDataSource", "appsync:GetDomainName", "appsync:GetFunction",
-              "appsync:GetGraphql*", "appsync:GetResolver", "appsync:GetSourceApiAssociation", "appsync:GetType",
-              "appsync:GetWebACLForResource", "appsync:List*", "apptest:GetTestCase", "apptest:List*", "aps:Describe*",
-              "aps:List*", "arc-region-switch:GetPlan", "arc-region-switch:List*",
-              "arc-zonal-shift:GetAutoshiftObserverNotificationStatus", "arc-zonal-shift:GetManagedResource",
-              "assurance:GetEnvironment", "assurance:List*", "athena:GetCapacity*", "athena:GetDataCatalog",
-              "athena:GetNamedQuery", "athena:GetPreparedStatement", "athena:GetSystemTableConfiguration",
-              "athena:GetWorkGroup", "athena:List*", "auditmanager:GetAssessment",
+              "appsync:GetGraphql*", "appsync:GetIntrospectionSchema", "appsync:GetResolver",
+              "appsync:GetSourceApiAssociation", "appsync:GetType", "appsync:GetWebACLForResource", "appsync:List*",
+              "apptest:GetTestCase", "apptest:List*", "aps:Describe*", "aps:List*", "arc-region-switch:GetPlan",
+              "arc-region-switch:List*", "arc-zonal-shift:GetAutoshiftObserverNotificationStatus",
+              "arc-zonal-shift:GetManagedResource", "assurance:GetEnvironment", "assurance:List*",
+              "athena:GetCapacity*", "athena:GetDataCatalog", "athena:GetNamedQuery", "athena:GetPreparedStatement",
+              "athena:GetSystemTableConfiguration", "athena:GetWorkGroup", "athena:List*", "auditmanager:GetAssessment",
               "auditmanager:GetAssessmentFramework", "auditmanager:GetControl", "auditmanager:List*",
               "autoscaling-plans:Describe*", "autoscaling:Describe*", "aws-external-anthropic:GetWorkspace",
               "aws-external-anthropic:List*", "b2bi:GetCapability", "b2bi:GetPartnership", "b2bi:GetProfile",
@@ -1765,7 +1748,7 @@ Resources:
               "braket:SearchSpendingLimits", "budgets:Describe*", "budgets:List*", "budgets:ViewBudget",
               "cases:BatchGet*", "cases:GetCase", "cases:GetDomain", "cases:GetLayout", "cases:GetTemplate",
               "cases:List*", "cases:SearchRelatedItems", "ce:Describe*", "ce:GetAnomaly*", "ce:List*",
-              "chatbot:Describe*", "chatbot:GetCustomAction", "chatbot:GetMicrosoftTeamsChannelConfiguration"]
+              "chatbot:Describe*"]
 
   ReadPolicy2:
     Type: AWS::IAM::ManagedPolicy
@@ -1776,20 +1759,20 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "chatbot:List*", "chime:DescribeAppInstance", "chime:DescribeAppInstanceBot",
-              "chime:DescribeAppInstanceUser", "chime:DescribeChannel", "chime:DescribeChannelFlow",
-              "chime:GetMediaInsightsPipelineConfiguration", "chime:GetMediaPipelineKinesisVideoStreamPool",
-              "chime:GetSipMediaApplication", "chime:GetVoiceConnector", "chime:ListTagsForResource",
-              "cleanrooms-ml:GetConfiguredModel*", "cleanrooms-ml:GetTrainingDataset", "cleanrooms:GetAnalysisTemplate",
-              "cleanrooms:GetCollaboration", "cleanrooms:GetConfiguredTable*", "cleanrooms:GetId*",
-              "cleanrooms:GetIntermediate*", "cleanrooms:GetMembership", "cleanrooms:GetPrivacyBudgetTemplate",
-              "cleanrooms:List*", "cloud9:Describe*", "cloud9:List*", "cloudextensions:GetProfile*",
-              "cloudextensions:List*", "cloudformation:BatchDescribeTypeConfigurations", "cloudformation:Describe*",
-              "cloudformation:GetResource", "cloudformation:GetTemplate", "cloudformation:GetTypePolicy",
-              "cloudformation:List*", "cloudfront:Describe*", "cloudfront:GetAnycastIpList",
-              "cloudfront:GetCachePolicy", "cloudfront:GetCloudFrontOriginAccessIdentity",
-              "cloudfront:GetConnectionFunction", "cloudfront:GetConnectionGroup",
-              "cloudfront:GetContinuousDeploymentPolicy", "cloudfront:GetDistribution",
+              "chatbot:GetCustomAction", "chatbot:GetMicrosoftTeamsChannelConfiguration", "chatbot:List*",
+              "chime:DescribeAppInstance", "chime:DescribeAppInstanceBot", "chime:DescribeAppInstanceUser",
+              "chime:DescribeChannel", "chime:DescribeChannelFlow", "chime:GetMediaInsightsPipelineConfiguration",
+              "chime:GetMediaPipelineKinesisVideoStreamPool", "chime:GetSipMediaApplication", "chime:GetVoiceConnector",
+              "chime:ListTagsForResource", "cleanrooms-ml:GetConfiguredModel*", "cleanrooms-ml:GetTrainingDataset",
+              "cleanrooms:GetAnalysisTemplate", "cleanrooms:GetCollaboration", "cleanrooms:GetConfiguredTable*",
+              "cleanrooms:GetId*", "cleanrooms:GetIntermediate*", "cleanrooms:GetMembership",
+              "cleanrooms:GetPrivacyBudgetTemplate", "cleanrooms:List*", "cloud9:Describe*", "cloud9:List*",
+              "cloudextensions:GetProfile*", "cloudextensions:List*", "cloudformation:BatchDescribeTypeConfigurations",
+              "cloudformation:Describe*", "cloudformation:GetResource", "cloudformation:GetTemplate",
+              "cloudformation:GetTypePolicy", "cloudformation:List*", "cloudfront:Describe*",
+              "cloudfront:GetAnycastIpList", "cloudfront:GetCachePolicy",
+              "cloudfront:GetCloudFrontOriginAccessIdentity", "cloudfront:GetConnectionFunction",
+              "cloudfront:GetConnectionGroup", "cloudfront:GetContinuousDeploymentPolicy", "cloudfront:GetDistribution",
               "cloudfront:GetDistributionConfig", "cloudfront:GetDistributionTenant",
               "cloudfront:GetFieldLevelEncryption", "cloudfront:GetFieldLevelEncryptionProfile",
               "cloudfront:GetFunction", "cloudfront:GetKeyGroup", "cloudfront:GetMonitoringSubscription",
@@ -1801,8 +1784,8 @@ Resources:
               "cloudtrail:GetInsightSelectors", "cloudtrail:GetResourcePolicy", "cloudtrail:GetTrail*",
               "cloudtrail:List*", "cloudtrail:LookupEvents", "cloudwatch:Describe*", "cloudwatch:GetAccess*",
               "cloudwatch:GetAlarmMuteRule", "cloudwatch:GetAlert", "cloudwatch:GetDashboard", "cloudwatch:GetDomain*",
-              "cloudwatch:GetExperiment", "cloudwatch:GetIntegration", "cloudwatch:GetMetricStream",
-              "cloudwatch:GetOmniDashboard", "cloudwatch:GetOTelEnrichment",
+              "cloudwatch:GetExperiment", "cloudwatch:GetIntegration", "cloudwatch:GetMetricDataQueryDefinition",
+              "cloudwatch:GetMetricStream", "cloudwatch:GetOmniDashboard", "cloudwatch:GetOTelEnrichment",
               "cloudwatch:GetResourceMetricsConfiguration", "cloudwatch:GetSpace", "cloudwatch:GetView",
               "cloudwatch:List*", "codeartifact:Describe*", "codeartifact:GetDomainPermissionsPolicy",
               "codeartifact:GetRepositoryPermissionsPolicy", "codeartifact:List*", "codebuild:BatchGetFleets",
@@ -1843,9 +1826,7 @@ Resources:
               "deadline:GetStorageProfile", "deadline:GetWorker", "deadline:List*", "detective:Describe*",
               "detective:GetMembers", "detective:List*", "devicefarm:GetDevicePool", "devicefarm:GetInstanceProfile",
               "devicefarm:GetNetworkProfile", "devicefarm:GetProject", "devicefarm:GetTestGridProject",
-              "devicefarm:GetUpload", "devicefarm:GetVPCEConfiguration", "devicefarm:List*", "devops-guru:Describe*",
-              "devops-guru:GetResourceCollection", "devops-guru:List*", "directconnect:Describe*",
-              "directconnect:GetResiliencyGroup", "directconnect:List*"]
+              "devicefarm:GetUpload", "devicefarm:GetVPCEConfiguration", "devicefarm:List*", "devops-guru:Describe*"]
 
   ReadPolicy3:
     Type: AWS::IAM::ManagedPolicy
@@ -1856,31 +1837,33 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "dlm:GetLifecyclePolicy", "dms:Describe*", "dms:List*", "docdb-elastic:GetCluster*",
-              "docdb-elastic:List*", "drs:Describe*", "drs:GetRecoveryPlan", "drs:List*", "ds:Describe*", "ds:List*",
-              "dsql:GetCluster*", "dsql:GetStream", "dsql:GetVpcEndpointServiceName", "dsql:List*",
-              "dynamodb:Describe*", "dynamodb:GetResourcePolicy", "dynamodb:List*", "ec2:Describe*",
-              "ec2:GetAssociatedEnclaveCertificateIamRoles", "ec2:GetClientVpnEndpointAuthorizationPolicy",
-              "ec2:GetEbsEncryptionByDefault", "ec2:GetIpamPool*", "ec2:GetIpamPrefixListResolverRules",
-              "ec2:GetManagedPrefixListEntries", "ec2:GetNetworkInsightsAccessScopeContent",
-              "ec2:GetRouteServerAssociations", "ec2:GetRouteServerPropagations",
-              "ec2:GetSnapshotBlockPublicAccessState", "ec2:GetSubnetCidrReservations",
-              "ec2:GetTransitGatewayAttachmentNatConfiguration", "ec2:GetTransitGatewayMeteringPolicyEntries",
-              "ec2:GetTransitGatewayMulticastDomainAssociations", "ec2:GetTransitGatewayPolicy*",
-              "ec2:GetTransitGatewayRoute*", "ec2:GetVerifiedAccessEndpointPolicy", "ec2:GetVerifiedAccessGroupPolicy",
-              "ec2:GetVerifiedAccessInstanceWebAcl", "ec2:SearchLocalGatewayRoutes", "ec2:SearchTransit*",
-              "ecr-public:Describe*", "ecr-public:GetPremiumRepository*", "ecr-public:GetRepository*",
-              "ecr-public:List*", "ecr:Describe*", "ecr:GetLifecyclePolicy", "ecr:GetRegistry*",
-              "ecr:GetRepositoryPolicy", "ecr:GetSigningConfiguration", "ecr:List*", "ecs:Describe*", "ecs:List*",
-              "eks:Describe*", "eks:List*", "elasticache:Describe*", "elasticache:List*", "elasticbeanstalk:Describe*",
-              "elasticbeanstalk:List*", "elasticfilesystem:Describe*", "elasticloadbalancing:Describe*",
-              "elasticloadbalancing:GetLoadBalancerWebACL", "elasticloadbalancing:GetProxy",
-              "elasticloadbalancing:GetProxyAttributes", "elasticloadbalancing:GetTrustStoreCaCertificatesBundle",
-              "elasticloadbalancing:List*", "elasticmapreduce:Describe*", "elasticmapreduce:GetAutoTerminationPolicy",
+              "devops-guru:GetResourceCollection", "devops-guru:List*", "directconnect:Describe*",
+              "directconnect:GetResiliencyGroup", "directconnect:List*", "dlm:GetLifecyclePolicy", "dms:Describe*",
+              "dms:List*", "docdb-elastic:GetCluster*", "docdb-elastic:List*", "drs:Describe*", "drs:GetRecoveryPlan",
+              "drs:List*", "ds:Describe*", "ds:List*", "dsql:GetCluster*", "dsql:GetStream",
+              "dsql:GetVpcEndpointServiceName", "dsql:List*", "dynamodb:Describe*", "dynamodb:GetResourcePolicy",
+              "dynamodb:List*", "ec2:Describe*", "ec2:GetAssociatedEnclaveCertificateIamRoles",
+              "ec2:GetClientVpnEndpointAuthorizationPolicy", "ec2:GetEbsEncryptionByDefault", "ec2:GetIpamPool*",
+              "ec2:GetIpamPrefixListResolverRules", "ec2:GetManagedPrefixListEntries",
+              "ec2:GetNetworkInsightsAccessScopeContent", "ec2:GetRouteServerAssociations",
+              "ec2:GetRouteServerPropagations", "ec2:GetSnapshotBlockPublicAccessState",
+              "ec2:GetSubnetCidrReservations", "ec2:GetTransitGatewayAttachmentNatConfiguration",
+              "ec2:GetTransitGatewayMeteringPolicyEntries", "ec2:GetTransitGatewayMulticastDomainAssociations",
+              "ec2:GetTransitGatewayPolicy*", "ec2:GetTransitGatewayRoute*", "ec2:GetVerifiedAccessEndpointPolicy",
+              "ec2:GetVerifiedAccessGroupPolicy", "ec2:GetVerifiedAccessInstanceWebAcl", "ec2:SearchLocalGatewayRoutes",
+              "ec2:SearchTransit*", "ecr-public:Describe*", "ecr-public:GetPremiumRepository*",
+              "ecr-public:GetRepository*", "ecr-public:List*", "ecr:Describe*", "ecr:GetLifecyclePolicy",
+              "ecr:GetRegistry*", "ecr:GetRepositoryPolicy", "ecr:GetSigningConfiguration", "ecr:List*",
+              "ecs:Describe*", "ecs:List*", "eks:Describe*", "eks:List*", "elasticache:Describe*", "elasticache:List*",
+              "elasticbeanstalk:Describe*", "elasticbeanstalk:List*", "elasticfilesystem:Describe*",
+              "elasticloadbalancing:Describe*", "elasticloadbalancing:GetLoadBalancerWebACL",
+              "elasticloadbalancing:GetProxy", "elasticloadbalancing:GetProxyAttributes",
+              "elasticloadbalancing:GetTrustStoreCaCertificatesBundle", "elasticloadbalancing:List*",
+              "elasticmapreduce:Describe*", "elasticmapreduce:GetAutoTerminationPolicy",
               "elasticmapreduce:GetManagedScalingPolicy", "elasticmapreduce:GetStudioSessionMapping",
               "elasticmapreduce:List*", "elemental-inference:GetDictionary", "elemental-inference:GetFeed",
               "elemental-inference:List*", "emr-containers:Describe*", "emr-containers:List*",
-              "emr-serverless:GetApplication", "entityresolution:GetIdMappingWorkflow",
+              "emr-serverless:GetApplication", "emrwal:List*", "entityresolution:GetIdMappingWorkflow",
               "entityresolution:GetIdNamespace", "entityresolution:GetMatchingWorkflow", "entityresolution:GetPolicy",
               "entityresolution:GetSchemaMapping", "entityresolution:List*", "es:Describe*", "es:GetApplication",
               "es:GetDataSource", "es:List*", "events:Describe*", "events:GetResourcePolicy", "events:List*",
@@ -1893,15 +1876,15 @@ Resources:
               "frauddetector:GetList*", "frauddetector:GetListsMetadata", "frauddetector:GetModelVersion",
               "frauddetector:GetOutcomes", "frauddetector:GetRules", "frauddetector:GetVariables",
               "frauddetector:List*", "fsx:Describe*", "fsx:List*", "gamelift:Describe*", "gamelift:List*",
-              "gameliftstreams:GetApplication", "gameliftstreams:GetStreamGroup", "gameliftstreams:List*",
-              "geo:Describe*", "geo:List*", "globalaccelerator:Describe*", "globalaccelerator:List*", "glue:Describe*",
-              "glue:GetBlueprint", "glue:GetCatalog", "glue:GetClassifier", "glue:GetConnection", "glue:GetCrawler",
-              "glue:GetCustomEntityType", "glue:GetDatabase", "glue:GetDataCatalogEncryptionSettings",
-              "glue:GetDataQualityRuleset", "glue:GetGlueIdentityCenterConfiguration",
-              "glue:GetIntegrationResourceProperty", "glue:GetJob", "glue:GetMLTransform", "glue:GetPartition",
-              "glue:GetPartitions", "glue:GetRegistry", "glue:GetSchema", "glue:GetSchemaVersion",
-              "glue:GetSecurityConfiguration", "glue:GetSession", "glue:GetTable", "glue:GetTableOptimizer",
-              "glue:GetTables", "glue:GetTags", "glue:GetTrigger", "glue:GetUsageProfile",
+              "gamelift:ValidateMatchmakingRuleSet", "gameliftstreams:GetApplication", "gameliftstreams:GetStreamGroup",
+              "gameliftstreams:List*", "geo:Describe*", "geo:List*", "globalaccelerator:Describe*",
+              "globalaccelerator:List*", "glue:Describe*", "glue:GetBlueprint", "glue:GetCatalog", "glue:GetClassifier",
+              "glue:GetConnection", "glue:GetCrawler", "glue:GetCustomEntityType", "glue:GetDatabase",
+              "glue:GetDataCatalogEncryptionSettings", "glue:GetDataQualityRuleset",
+              "glue:GetGlueIdentityCenterConfiguration", "glue:GetIntegrationResourceProperty", "glue:GetJob",
+              "glue:GetMLTransform", "glue:GetPartition", "glue:GetPartitions", "glue:GetRegistry", "glue:GetSchema",
+              "glue:GetSchemaVersion", "glue:GetSecurityConfiguration", "glue:GetSession", "glue:GetTable",
+              "glue:GetTableOptimizer", "glue:GetTables", "glue:GetTags", "glue:GetTrigger", "glue:GetUsageProfile",
               "glue:GetUserDefinedFunction", "glue:GetWorkflow", "glue:QuerySchemaVersionMetadata", "grafana:Describe*",
               "grafana:List*", "greengrass:Describe*", "greengrass:GetDeployment", "greengrass:List*",
               "groundstation:GetConfig", "groundstation:GetDataflowEndpointGroup", "groundstation:GetMissionProfile",
@@ -1922,9 +1905,7 @@ Resources:
               "imagebuilder:GetWorkflow", "inspector2:GetCodeSecurityIntegration",
               "inspector2:GetCodeSecurityScanConfiguration", "inspector2:List*", "inspector:Describe*",
               "interconnect:GetConnection", "interconnect:List*", "internetmonitor:GetMonitor", "internetmonitor:List*",
-              "invoicing:GetInvoiceUnit", "invoicing:GetProcurementPortalPreference", "invoicing:List*",
-              "iot:Describe*", "iot:GetCommand", "iot:GetOTAUpdate", "iot:GetPackage", "iot:GetPackageVersion",
-              "iot:GetPolicy", "iot:GetThingShadow", "iot:GetTopic*", "iot:GetV2LoggingOptions", "iot:List*"]
+              "invoicing:GetInvoiceUnit", "invoicing:GetProcurementPortalPreference", "invoicing:List*"]
 
   ReadPolicy4:
     Type: AWS::IAM::ManagedPolicy
@@ -1935,6 +1916,8 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
+              "iot:Describe*", "iot:GetCommand", "iot:GetOTAUpdate", "iot:GetPackage", "iot:GetPackageVersion",
+              "iot:GetPolicy", "iot:GetThingShadow", "iot:GetTopic*", "iot:GetV2LoggingOptions", "iot:List*",
               "iotanalytics:Describe*", "iotanalytics:List*", "iotdeviceadvisor:GetSuiteDefinition",
               "iotfleetwise:GetCampaign", "iotfleetwise:GetDecoderManifest", "iotfleetwise:GetFleet",
               "iotfleetwise:GetModelManifest", "iotfleetwise:GetSignalCatalog", "iotfleetwise:GetStateTemplate",
@@ -1954,15 +1937,16 @@ Resources:
               "ivs:GetChannel", "ivs:GetEncoderConfiguration", "ivs:GetIngestConfiguration", "ivs:GetPlayback*",
               "ivs:GetPublicKey", "ivs:GetRecordingConfiguration", "ivs:GetStage", "ivs:GetStorageConfiguration",
               "ivs:GetStreamKey", "ivs:List*", "ivschat:GetLoggingConfiguration", "ivschat:GetRoom", "ivschat:List*",
-              "kafka-cluster:Describe*", "kafka:Describe*", "kafka:GetClusterPolicy", "kafka:List*",
-              "kafkaconnect:Describe*", "kafkaconnect:List*", "kendra-ranking:Describe*", "kendra-ranking:List*",
-              "kendra:Describe*", "kendra:List*", "kinesis:Describe*", "kinesis:GetResourcePolicy", "kinesis:List*",
-              "kinesisanalytics:Describe*", "kinesisanalytics:List*", "kinesisvideo:Describe*", "kinesisvideo:List*",
-              "kms:Describe*", "kms:GetKeyPolicy", "kms:GetKeyRotationStatus", "kms:GetParametersForImport",
-              "kms:GetPublicKey", "kms:List*", "lakeformation:Describe*", "lakeformation:GetDataLakeSettings",
-              "lakeformation:GetLFTag", "lakeformation:GetResourceLFTags", "lakeformation:List*", "lambda:GetAlias",
-              "lambda:GetCapacityProvider", "lambda:GetCodeSigningConfig", "lambda:GetEventSourceMapping",
-              "lambda:GetFunction", "lambda:GetFunctionCodeSigningConfig", "lambda:GetFunctionConfiguration",
+              "kafka-cluster:Connect", "kafka-cluster:Describe*", "kafka:Describe*", "kafka:GetClusterPolicy",
+              "kafka:List*", "kafkaconnect:Describe*", "kafkaconnect:List*", "kendra-ranking:Describe*",
+              "kendra-ranking:List*", "kendra:Describe*", "kendra:List*", "kinesis:Describe*",
+              "kinesis:GetResourcePolicy", "kinesis:List*", "kinesisanalytics:Describe*", "kinesisanalytics:List*",
+              "kinesisvideo:Describe*", "kinesisvideo:List*", "kms:Describe*", "kms:GetKeyPolicy",
+              "kms:GetKeyRotationStatus", "kms:GetParametersForImport", "kms:GetPublicKey", "kms:List*",
+              "lakeformation:Describe*", "lakeformation:GetDataLakeSettings", "lakeformation:GetLFTag",
+              "lakeformation:GetResourceLFTags", "lakeformation:List*", "lambda:GetAlias", "lambda:GetCapacityProvider",
+              "lambda:GetCodeSigningConfig", "lambda:GetEventSourceMapping", "lambda:GetFunction",
+              "lambda:GetFunctionCodeSigningConfig", "lambda:GetFunctionConfiguration",
               "lambda:GetFunctionEventInvokeConfig", "lambda:GetFunctionRecursionConfig",
               "lambda:GetFunctionScalingConfig", "lambda:GetFunctionUrlConfig", "lambda:GetLayer*",
               "lambda:GetMicrovmImage", "lambda:GetNetworkConnector", "lambda:GetPolicy",
@@ -1981,29 +1965,27 @@ Resources:
               "lightsail:GetLoadBalancerTlsCertificates", "lightsail:GetRelationalDatabase",
               "lightsail:GetRelationalDatabases", "lightsail:GetRelationalDatabaseSnapshot", "lightsail:GetStatic*",
               "logs:Describe*", "logs:GetDataProtectionPolicy", "logs:GetDelivery*", "logs:GetIntegration",
-              "logs:GetLogAnomalyDetector", "logs:GetLogDelivery", "logs:GetScheduledQuery",
-              "logs:GetStorageTierPolicy", "logs:GetTransformer", "logs:List*", "lookoutequipment:Describe*",
-              "m2:GetApplication", "m2:GetDeployment", "m2:GetEnvironment", "m2:List*", "macie2:GetAllowList",
-              "macie2:GetCustomDataIdentifier", "macie2:GetFindingsFilter", "macie2:GetMacieSession",
-              "macie2:GetMember", "macie2:List*", "managedblockchain:GetAccessor", "mediaconnect:Describe*",
-              "mediaconnect:GetDestinationEndpoint", "mediaconnect:GetRouterInput",
+              "logs:GetLogAnomalyDetector", "logs:GetLogDelivery", "logs:GetMetricExtractionPolicy",
+              "logs:GetScheduledQuery", "logs:GetStorageTierPolicy", "logs:GetTransformer", "logs:List*",
+              "lookoutequipment:Describe*", "m2:GetApplication", "m2:GetDeployment", "m2:GetEnvironment", "m2:List*",
+              "macie2:GetAllowList", "macie2:GetCustomDataIdentifier", "macie2:GetFindingsFilter",
+              "macie2:GetMacieSession", "macie2:GetMember", "macie2:List*", "managedblockchain:GetAccessor",
+              "mediaconnect:Describe*", "mediaconnect:GetDestinationEndpoint", "mediaconnect:GetRouterInput",
               "mediaconnect:GetRouterNetworkInterface", "mediaconnect:GetRouterOutput",
               "mediaconnect:GetSourceEndpoint", "mediaconnect:List*", "mediaconvert:GetJobTemplate",
               "mediaconvert:GetPreset", "mediaconvert:GetQueue", "mediaconvert:List*", "medialive:Describe*",
               "medialive:GetCloud*", "medialive:GetEvent*", "medialive:GetSignalMap", "medialive:List*",
               "mediapackage-vod:Describe*", "mediapackage:Describe*", "mediapackagev2:GetChannel*",
               "mediapackagev2:GetOrigin*", "mediatailor:Describe*", "mediatailor:GetChannelPolicy",
-              "mediatailor:GetPlaybackConfiguration", "mediatailor:GetPrefetchSchedule", "mediatailor:List*",
-              "medical-imaging:GetDatastore", "medical-imaging:List*", "memorydb:Describe*", "memorydb:List*",
-              "mgn:Describe*", "mgn:GetNetworkMigrationDefinition", "mgn:List*", "mobiletargeting:GetInAppTemplate",
-              "mobiletargeting:List*", "mpa:GetApprovalTeam", "mpa:GetIdentitySource", "mpa:List*", "mq:Describe*",
-              "mq:List*", "neptune-graph:GetGraph", "neptune-graph:GetGraphSnapshot",
-              "neptune-graph:GetPrivateGraphEndpoint", "neptune-graph:List*", "network-firewall:Describe*",
-              "network-firewall:List*", "network-security-manager:GetDeployment", "network-security-manager:GetPolicy",
-              "network-security-manager:GetRule", "network-security-manager:GetScope",
-              "network-security-manager:GetTemplate", "network-security-manager:List*", "networkflowmonitor:GetMonitor",
-              "networkflowmonitor:GetPerformanceMonitor", "networkflowmonitor:GetScope", "networkflowmonitor:List*",
-              "networkmanager:Describe*", "networkmanager:GetConnectAttachment", "networkmanager:GetConnections"]
+              "mediatailor:GetFunction", "mediatailor:GetPlaybackConfiguration", "mediatailor:GetPrefetchSchedule",
+              "mediatailor:List*", "medical-imaging:GetDatastore", "medical-imaging:List*", "memorydb:Describe*",
+              "memorydb:List*", "mgn:Describe*", "mgn:GetNetworkMigrationDefinition", "mgn:List*",
+              "mobiletargeting:GetInAppTemplate", "mobiletargeting:List*", "mpa:GetApprovalTeam",
+              "mpa:GetIdentitySource", "mpa:List*", "mq:Describe*", "mq:List*", "neptune-graph:GetGraph",
+              "neptune-graph:GetGraphSnapshot", "neptune-graph:GetPrivateGraphEndpoint", "neptune-graph:List*",
+              "network-firewall:Describe*", "network-firewall:List*", "network-security-manager:GetDeployment",
+              "network-security-manager:GetPolicy", "network-security-manager:GetRule",
+              "network-security-manager:GetScope", "network-security-manager:GetTemplate"]
 
   ReadPolicy5:
     Type: AWS::IAM::ManagedPolicy
@@ -2014,6 +1996,9 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
+              "network-security-manager:List*", "networkflowmonitor:GetMonitor",
+              "networkflowmonitor:GetPerformanceMonitor", "networkflowmonitor:GetScope", "networkflowmonitor:List*",
+              "networkmanager:Describe*", "networkmanager:GetConnectAttachment", "networkmanager:GetConnections",
               "networkmanager:GetConnectPeer", "networkmanager:GetContextStore*", "networkmanager:GetCoreNetwork",
               "networkmanager:GetCoreNetworkPolicy", "networkmanager:GetCustomerGatewayAssociations",
               "networkmanager:GetDevices", "networkmanager:GetDirectConnectGatewayAttachment",
@@ -2077,11 +2062,7 @@ Resources:
               "route53resolver:GetFirewallRuleGroup", "route53resolver:GetFirewallRuleGroupAssociation",
               "route53resolver:GetOutpostResolver", "route53resolver:GetResolverConfig",
               "route53resolver:GetResolverEndpoint", "route53resolver:GetResolverQueryLogConfig",
-              "route53resolver:GetResolverQueryLogConfigAssociation", "route53resolver:GetResolverRule",
-              "route53resolver:GetResolverRuleAssociation", "route53resolver:List*",
-              "rtbfabric:GetCertificateAssociation", "rtbfabric:GetInboundExternalLink", "rtbfabric:GetLink*",
-              "rtbfabric:GetOutboundExternalLink", "rtbfabric:GetRequesterGateway", "rtbfabric:GetResponderGateway",
-              "rtbfabric:List*"]
+              "route53resolver:GetResolverQueryLogConfigAssociation", "route53resolver:GetResolverRule"]
 
   ReadPolicy6:
     Type: AWS::IAM::ManagedPolicy
@@ -2092,8 +2073,11 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "rum:BatchGetRumMetricDefinitions", "rum:GetAppMonitor", "rum:GetResourcePolicy", "rum:List*",
-              "s3-outposts:GetAccess*", "s3-outposts:GetBucket", "s3-outposts:GetBucketPolicy",
+              "route53resolver:GetResolverRuleAssociation", "route53resolver:List*",
+              "rtbfabric:GetCertificateAssociation", "rtbfabric:GetInboundExternalLink", "rtbfabric:GetLink*",
+              "rtbfabric:GetOutboundExternalLink", "rtbfabric:GetRequesterGateway", "rtbfabric:GetResponderGateway",
+              "rtbfabric:List*", "rum:BatchGetRumMetricDefinitions", "rum:GetAppMonitor", "rum:GetResourcePolicy",
+              "rum:List*", "s3-outposts:GetAccess*", "s3-outposts:GetBucket", "s3-outposts:GetBucketPolicy",
               "s3-outposts:GetBucketTagging", "s3-outposts:GetLifecycleConfiguration", "s3-outposts:List*",
               "s3:GetAccelerateConfiguration", "s3:GetAccessGrant", "s3:GetAccessGrantsInstance",
               "s3:GetAccessGrantsLocation", "s3:GetAccessPoint", "s3:GetAccessPointConfigurationForObjectLambda",
@@ -2156,11 +2140,7 @@ Resources:
               "states:DescribeStateMachine", "states:DescribeStateMachineAlias", "states:ListActivities",
               "states:ListStateMachines", "states:ListTagsForResource", "storagegateway:Describe*",
               "storagegateway:List*", "supportapp:GetAccountAlias", "supportapp:List*", "supportauthz:GetSupportPermit",
-              "supportauthz:List*", "synthetics:Describe*", "synthetics:GetCanary", "synthetics:GetGroup",
-              "synthetics:List*", "tag:GetResources", "textract:GetAdapter", "thinclient:GetEnvironment",
-              "thinclient:List*", "timestream-influxdb:GetDbBackup", "timestream-influxdb:GetDbCluster",
-              "timestream-influxdb:GetDbInstance", "timestream-influxdb:List*", "timestream:Describe*",
-              "timestream:List*"]
+              "supportauthz:List*", "synthetics:Describe*", "synthetics:GetCanary", "synthetics:GetGroup"]
 
   ReadPolicy7:
     Type: AWS::IAM::ManagedPolicy
@@ -2171,27 +2151,32 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "transcribe:GetCallAnalyticsCategory", "transcribe:GetMedicalVocabulary", "transcribe:GetVocabulary*",
-              "transcribe:List*", "transfer:Describe*", "transfer:List*", "translate:GetParallelData",
-              "translate:GetTerminology", "translate:List*", "uxc:GetAccountCustomizations",
-              "verifiedpermissions:GetIdentitySource", "verifiedpermissions:GetPolicy*",
+              "synthetics:List*", "tag:GetResources", "textract:GetAdapter", "thinclient:GetEnvironment",
+              "thinclient:List*", "timestream-influxdb:GetDbBackup", "timestream-influxdb:GetDbCluster",
+              "timestream-influxdb:GetDbInstance", "timestream-influxdb:List*", "timestream:Describe*",
+              "timestream:List*", "transcribe:GetCallAnalyticsCategory", "transcribe:GetMedicalVocabulary",
+              "transcribe:GetVocabulary*", "transcribe:List*", "transfer:Describe*", "transfer:List*",
+              "translate:GetParallelData", "translate:GetTerminology", "translate:List*",
+              "uxc:GetAccountCustomizations", "verifiedpermissions:GetIdentitySource", "verifiedpermissions:GetPolicy*",
               "verifiedpermissions:GetSchema", "verifiedpermissions:List*", "voiceid:Describe*", "voiceid:List*",
-              "vpc-lattice:GetAccessLogSubscription", "vpc-lattice:GetAuthPolicy", "vpc-lattice:GetDomainVerification",
-              "vpc-lattice:GetListener", "vpc-lattice:GetResource*", "vpc-lattice:GetRule", "vpc-lattice:GetService*",
-              "vpc-lattice:GetTargetGroup", "vpc-lattice:List*", "wafv2:GetIPSet", "wafv2:GetLoggingConfiguration",
-              "wafv2:GetRegexPatternSet", "wafv2:GetRuleGroup", "wafv2:GetWeb*", "wafv2:List*",
-              "wellarchitected:GetAgentContext", "wellarchitected:GetAgentGoal", "wellarchitected:GetAgentProfile*",
-              "wellarchitected:GetLens", "wellarchitected:GetProfile", "wellarchitected:GetReviewTemplate",
-              "wellarchitected:GetWorkload", "wellarchitected:List*", "wickr:GetNetwork", "wisdom:GetAIAgent",
-              "wisdom:GetAIGuardrail", "wisdom:GetAIPrompt", "wisdom:GetAssistant*", "wisdom:GetContent",
-              "wisdom:GetContentAssociation", "wisdom:GetKnowledgeBase", "wisdom:GetMessageTemplate",
-              "wisdom:GetQuickResponse", "wisdom:List*", "workspaces-instances:GetWorkspaceInstance",
-              "workspaces-instances:List*", "workspaces-web:GetBrowserSettings",
-              "workspaces-web:GetDataProtectionSettings", "workspaces-web:GetIdentityProvider",
-              "workspaces-web:GetIpAccessSettings", "workspaces-web:GetNetworkSettings", "workspaces-web:GetPortal*",
-              "workspaces-web:GetSessionLogger", "workspaces-web:GetTrust*", "workspaces-web:GetUser*",
-              "workspaces-web:List*", "workspaces:Describe*", "xray:GetGroup", "xray:GetIndexingRules",
-              "xray:GetSamplingRules", "xray:GetTraceSegmentDestination", "xray:List*"]
+              "vpc-lattice:Describe*", "vpc-lattice:GetAccessLogSubscription", "vpc-lattice:GetAuthPolicy",
+              "vpc-lattice:GetDomainVerification", "vpc-lattice:GetListener", "vpc-lattice:GetResource*",
+              "vpc-lattice:GetRule", "vpc-lattice:GetService*", "vpc-lattice:GetTargetGroup", "vpc-lattice:List*",
+              "wafv2:GetIPSet", "wafv2:GetLoggingConfiguration", "wafv2:GetRegexPatternSet", "wafv2:GetRuleGroup",
+              "wafv2:GetWeb*", "wafv2:List*", "wellarchitected:GetAgentContext", "wellarchitected:GetAgentGoal",
+              "wellarchitected:GetAgentProfile*", "wellarchitected:GetLens", "wellarchitected:GetProfile",
+              "wellarchitected:GetReviewTemplate", "wellarchitected:GetWorkload", "wellarchitected:List*",
+              "wickr:GetNetwork", "wisdom:GetAIAgent", "wisdom:GetAIAgentVersion", "wisdom:GetAIGuardrail",
+              "wisdom:GetAIGuardrailVersion", "wisdom:GetAIPrompt", "wisdom:GetAIPromptVersion", "wisdom:GetAssistant*",
+              "wisdom:GetContent", "wisdom:GetContentAssociation", "wisdom:GetKnowledgeBase",
+              "wisdom:GetMessageTemplate", "wisdom:GetQuickResponse", "wisdom:List*",
+              "workspaces-instances:GetWorkspaceInstance", "workspaces-instances:List*",
+              "workspaces-web:GetBrowserSettings", "workspaces-web:GetDataProtectionSettings",
+              "workspaces-web:GetIdentityProvider", "workspaces-web:GetIpAccessSettings",
+              "workspaces-web:GetNetworkSettings", "workspaces-web:GetPortal*", "workspaces-web:GetSessionLogger",
+              "workspaces-web:GetTrust*", "workspaces-web:GetUser*", "workspaces-web:List*", "workspaces:Describe*",
+              "xray:GetGroup", "xray:GetIndexingRules", "xray:GetSamplingRules", "xray:GetTraceSegmentDestination",
+              "xray:List*"]
   # END
 
 Outputs:

@@ -405,3 +405,19 @@
     - calls: [{call: apigateway:PutIntegrationResponse, input: {<<: *methodId, statusCode: "500", selectionPattern: Fault.*}}]
       expect: [declared Get.Integration.IntegrationResponses.1.SelectionPattern]
     - {revert: true, expect: []}
+
+- name: what a body made of each method is watched
+  covers: [supplement AWS::ApiGateway::RestApi]
+  empty: [apigateway]
+  resources:
+    Api: {type: AWS::ApiGateway::RestApi, id: shop, declared: {Name: shop, Body: {paths: {/orders: {get: {}}}}}, live: {RestApiId: shop, Name: shop}}
+  steps:
+    - answers:
+        - call: apigateway:GetResources
+          output: {items: [{id: r1, path: /orders, resourceMethods: {GET: {httpMethod: GET, authorizationType: AWS_IAM}}}]}
+      record: true
+      expect: []
+    - answers:
+        - call: apigateway:GetResources
+          output: {items: [{id: r1, path: /orders, resourceMethods: {GET: {httpMethod: GET, authorizationType: NONE}}}]}
+      expect: [undeclared Api.Definition]

@@ -272,3 +272,15 @@
         - undeclared Live.AccessLogSettings
         - undeclared Live.RouteSettings.$default
     - {revert: true, expect: [undeclared Live.AccessLogSettings]}
+
+- name: what a body made of each route is watched
+  covers: [supplement AWS::ApiGatewayV2::Api]
+  empty: [apigatewayv2]
+  resources:
+    Api: {type: AWS::ApiGatewayV2::Api, id: shop, declared: {Name: shop, Body: {paths: {/orders: {get: {}}}}}, live: {ApiId: shop, Name: shop}}
+  steps:
+    - answers: [{call: apigatewayv2:GetRoutes, output: {Items: [{RouteId: r1, RouteKey: GET /orders, AuthorizationType: JWT}]}}]
+      record: true
+      expect: []
+    - answers: [{call: apigatewayv2:GetRoutes, output: {Items: [{RouteId: r1, RouteKey: GET /orders, AuthorizationType: NONE}]}}]
+      expect: [undeclared Api.Definition]

@@ -111,3 +111,16 @@
     - calls: [{call: appsync:CreateApiKey, input: {apiId: *api, description: anyone}}]
       expect: [added Api AWS::AppSync::ApiKey]
     - {revert: true, expect: []}
+
+- name: a schema is watched by its digest
+  covers: [reader AWS::AppSync::GraphQLSchema]
+  resources:
+    Schema: {type: AWS::AppSync::GraphQLSchema, id: shopGraphQLSchema, declared: {ApiId: shop, Definition: "type Query {a: Int}"}}
+  steps:
+    - answers: [{call: appsync:GetIntrospectionSchema, output: {schema: "type Query {\n  a: Int\n}"}}]
+      record: true
+      expect: []
+    - answers: [{call: appsync:GetIntrospectionSchema, output: {schema: "type Query {\n  a: Int @aws_api_key\n}"}}]
+      expect: [undeclared Schema.DefinitionSha256]
+    - answers: [{call: appsync:GetIntrospectionSchema, error: NotFoundException, status: 404}]
+      expect: [deleted Schema]

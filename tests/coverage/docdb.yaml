@@ -228,3 +228,17 @@
           output: {}
       revert: true
       expect: [declared Instance.DBInstanceClass]
+
+- name: a parameter that Cloud Control leaves out of a DocDB DBClusterParameterGroup is compared by its effective value
+  covers: [supplement AWS::DocDB::DBClusterParameterGroup]
+  resources:
+    Group: {type: AWS::DocDB::DBClusterParameterGroup, id: tuned, declared: {Parameters: {Timeout: "60", slow: "1"}}, live: {Parameters: {slow: "1"}}}
+  steps:
+    - answers: [{call: rds:DescribeDBClusterParameters, input: {DBClusterParameterGroupName: tuned}, output: {Parameters: [{ParameterName: timeout, ParameterValue: "60"}]}}]
+      expect: []
+    - answers: [{call: rds:DescribeDBClusterParameters, output: {Parameters: [{ParameterName: timeout, ParameterValue: "30"}]}}]
+      expect: [declared Group.Parameters.Timeout]
+    - answers: [{call: rds:DescribeDBClusterParameters, output: {Parameters: [{ParameterName: timeout}]}}]
+      expect: [declared Group.Parameters.Timeout]
+    - answers: [{call: rds:DescribeDBClusterParameters, error: AccessDenied}]
+      expect: [skipped Group.Parameters]

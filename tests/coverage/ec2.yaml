@@ -422,3 +422,20 @@
         - {call: ec2:DescribeSubnets, output: {Subnets: [{SubnetId: subnet-0aaa1111}]}}
         - {call: ec2:GetEbsEncryptionByDefault, output: {EbsEncryptionByDefault: false}}
       expect: [potential Endpoint.SubnetIds, potential Disk.Encrypted]
+
+- name: the zones are those with a default subnet
+  covers: [lookup availabilityZones]
+  answers:
+    - call: ec2:DescribeAvailabilityZones
+      output: {AvailabilityZones: [{ZoneName: "${region}c"}, {ZoneName: "${region}a"}, {ZoneName: "${region}b"}]}
+    - {call: ec2:DescribeSubnets, output: {Subnets: [{AvailabilityZone: "${region}c"}, {AvailabilityZone: "${region}b"}]}}
+  resources:
+    Fleet:
+      type: AWS::EC2::CapacityReservation
+      id: cr-1
+      declared: {AvailabilityZone: {"Fn::Select": [1, {"Fn::GetAZs": ""}]}, InstanceCount: 1}
+      live: {AvailabilityZone: "${region}c", InstanceCount: 1}
+  steps:
+    - expect: []
+    - resources: {Fleet: {live: {AvailabilityZone: "${region}c", InstanceCount: 2}}}
+      expect: [declared Fleet.InstanceCount]

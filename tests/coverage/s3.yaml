@@ -94,3 +94,22 @@
     - resources:
         Policy: {type: AWS::S3::BucketPolicy, declared: {Bucket: "${unique}", PolicyDocument: {Version: 2012-10-17, Statement: [*delivery]}}}
       expect: [skipped Policy]
+
+- name: a bucket's ACL is held to the canned one, and read only where ACLs count
+  covers: [supplement AWS::S3::Bucket]
+  answers: [{call: s3:GetBucketPolicy, error: NoSuchBucketPolicy, status: 404}]
+  resources:
+    Bucket: {type: AWS::S3::Bucket, id: "${unique}", declared: &named {BucketName: "${unique}", PublicAccessBlockConfiguration: {BlockPublicPolicy: true}}, live: *named}
+  steps:
+    - answers: [{call: s3:GetBucketAcl, output: {Owner: {ID: us}, Grants: [&own {Grantee: {ID: us, Type: CanonicalUser}, Permission: FULL_CONTROL}]}}]
+      expect: []
+    - answers:
+        - &public
+          call: s3:GetBucketAcl
+          output: {Owner: {ID: us}, Grants: [*own, {Grantee: {URI: "http://acs.amazonaws.com/groups/global/AllUsers", Type: Group}, Permission: READ}]}
+      expect: [potential Bucket.Acl]
+    - resources: {Bucket: {declared: {<<: *named, AccessControl: PublicRead}}}
+      record: true
+      expect: []
+    - answers: [{call: s3:GetBucketAcl, output: {Owner: {ID: us}, Grants: [*own, {Grantee: {ID: them, Type: CanonicalUser}, Permission: WRITE}]}}]
+      expect: [undeclared Bucket.Acl]

@@ -75,3 +75,17 @@
         Secret: {live: {<<: *name, Description: by hand, KmsKeyId: alias/orders, ReplicaRegions: [{Region: eu-west-1, KmsKeyId: alias/orders}]}}
       expect: [undeclared Secret.Description, undeclared Secret.KmsKeyId, "undeclared Secret.ReplicaRegions[eu-west-1].KmsKeyId"]
     - {revert: true, expect: []}
+
+- name: a secret's settings are read without its value
+  covers: [reader AWS::SecretsManager::Secret]
+  setup:
+    - {call: secretsmanager:CreateSecret, as: secret, input: {Name: "${unique}", Description: orders, SecretString: hunter2, Tags: [&team {Key: Team, Value: shop}]}}
+  resources:
+    Secret: {type: AWS::SecretsManager::Secret, id: "${secret.ARN}", declared: {Name: "${unique}", Description: orders, SecretString: hunter2, Tags: [*team]}}
+  steps:
+    - answers: [{call: secretsmanager:GetSecretValue, error: AccessDeniedException}]
+      expect: []
+    - calls: [{call: secretsmanager:UpdateSecret, input: {SecretId: "${secret.ARN}", Description: other}}]
+      expect: [declared Secret.Description]
+    - calls: [{call: secretsmanager:DeleteSecret, input: {SecretId: "${secret.ARN}"}}]
+      expect: [deleted Secret]

@@ -51,7 +51,6 @@ def driftfold(sandbox, deployment):
         deployment.remove("baselines/", "results/")
         deployment.write(f"accounts/{ACCOUNT}.json", deployment.swept)
         for queue in (
-            deployment.region_queue,
             deployment.sweep_queue,
             deployment.priority_queue,
             deployment.dead_letter_queue,

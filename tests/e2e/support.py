@@ -79,14 +79,15 @@ def run_checks(driftfold, **bodies):
     return sorted(failure["itemIdentifier"] for failure in invocation.answer["batchItemFailures"])
 
 
-def queued(sandbox, queue):
-    """The messages that the functions have sent to `queue` in this test."""
-    return [
+def queued(sandbox, queue, *, regions=False):
+    """The messages that the functions have sent to `queue` in this test. A sweep's of regions are a kind apart."""
+    messages = [
         json.loads(entry["MessageBody"])
         for call in sandbox.calls.find("sqs", "SendMessageBatch")
         if call.parameters["QueueUrl"] == queue.url
         for entry in call.parameters["Entries"]
     ]
+    return [message for message in messages if ("known" in message) == regions]
 
 
 def in_tiers(report, *tiers):

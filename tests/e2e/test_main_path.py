@@ -149,7 +149,7 @@ def test_revert_undoes_the_demos_drift_apart_from_a_deletion_and_another_account
     assert result.returncode == 1, result.stdout + result.stderr
     subscription, alarm = drift(parent)
     assert (subscription[0], alarm, drift(nested)) == ("added", ("deleted", "BacklogAlarm", ""), [])
-    assert "another account" in result.stdout
+    assert "account 999999999999" in result.stdout
     assert f"--stack-name {stack.name} " in result.stdout
     assert "--deployment-mode REVERT_DRIFT" in result.stdout
     assert [entry["kind"] for entry in reports(cli, "history", f"{stack.name}*")] == ["record"] * 2 + ["revert"] * 2

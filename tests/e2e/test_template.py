@@ -20,6 +20,7 @@ TEMPLATE = REPOSITORY / "infra/template.yaml"
 MEMBER = REPOSITORY / "infra/member.yaml"
 PARAMETERS, RESOURCES = (cfn_yaml.load(TEMPLATE)[section] for section in ("Parameters", "Resources"))
 MEMBER_RESOURCES = cfn_yaml.load(MEMBER)["Resources"]
+NEW_ACCOUNTS_CONCURRENCY = 10
 FOR_PEOPLE = ["IacReadPolicy", "IacWritePolicy"]
 STATE_NAMES = {"Names": {"Fn::Join": ["/*,arn:*:s3:::", {"Fn::Split": [",", {"Ref": "StateBuckets"}]}]}}
 OPTED_IN = {
@@ -120,7 +121,10 @@ def test_each_queue_has_its_own_concurrency_partial_batches_and_a_dead_letter_qu
     ]
     alarmed = [properties(name)["Dimensions"][0]["Value"] for name in of_type("AWS::CloudWatch::Alarm")]
 
-    assert len(mappings) == len(of_type("AWS::SQS::Queue")) - 2 == 6
+    assert len(mappings) == len(of_type("AWS::SQS::Queue")) - 2 == 5
+    limits = [mapping["ScalingConfig"]["MaximumConcurrency"] for _, mapping in mappings]
+    defaults = [it if isinstance(it, int) else PARAMETERS[it["Ref"]]["Default"] for it in limits]
+    assert sum(defaults) <= NEW_ACCOUNTS_CONCURRENCY
     for function, mapping in mappings:
         queue = properties(mapping["Queue"]["Fn::GetAtt"][0])
         assert mapping["FunctionResponseTypes"] == ["ReportBatchItemFailures"]
@@ -135,8 +139,9 @@ def test_silence_raises_the_sweep_alarm_and_every_alarm_goes_to_a_topic_that_clo
     assert (alarm["Namespace"], alarm["MetricName"], alarm["TreatMissingData"]) == (
         "driftfold",
         "SweepsStarted",
-        "breaching",
+        "missing",
     )
+    assert alarm["InsufficientDataActions"] == [{"Ref": "AlarmTopic"}]
     assert alarm["Dimensions"] == [{"Name": "Deployment", "Value": {"Ref": "AWS::StackName"}}]
     assert all(
         properties(name)["AlarmActions"] == [{"Ref": "AlarmTopic"}] for name in of_type("AWS::CloudWatch::Alarm")
@@ -161,8 +166,8 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
 
     assert {role: writes(role) for role in of_type("AWS::IAM::Role")} == {
         "SweepRole": {
-            **logging_to("SweepLogs") | taking("RegionQueue") | telling,
-            "sqs:SendMessage": [arn("RegionQueue"), arn("SweepQueue")],
+            **logging_to("SweepLogs") | telling,
+            "sqs:SendMessage": [arn("SweepQueue")],
             "s3:PutObject": folders("accounts", "budget"),
         },
         "StackEventRole": logging_to("StackEventLogs") | urgent,

@@ -100,5 +100,12 @@ class Answers:
             if response := answer.respond(call):
                 return response
         if any(call.matches(service, name) for service, name in self._empty):
-            return output_response(Operation(call.service, call.operation), call.protocol, {})
+            operation = Operation(call.service, call.operation)
+            return output_response(operation, call.protocol, _least_output(operation))
         return None
+
+
+def _least_output(operation: Operation) -> Json:
+    """AWS sends a required list even when it is empty."""
+    members = operation.members(operation.output)
+    return {name: [] for name in operation.output.get("required", []) if members[name]["type"] == "list"}

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sandbox.answers import Answers
+from sandbox.apigateway import hal_answer
 from sandbox.calls import Call, CallLog
 from sandbox.clients import Clients
 from sandbox.cloudcontrol import CloudControl
@@ -69,6 +70,7 @@ class Sandbox:
             return (
                 self.faults.answer(call)
                 or self.principals.refusal(call)
+                or hal_answer(call)
                 or self.answers.answer(call)
                 or self.principals.assume_role(call)
                 or self.cloudtrail.answer(call)

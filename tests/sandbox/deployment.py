@@ -47,7 +47,6 @@ class Deployment:
         self.reconcile_queue = Queue(aws, self.stack.physical_id("ReconcileQueue"))
         self.iac_recon = Function(aws, self.stack.physical_id("IacReconFunction"))
         self.iac_recon_queue = Queue(aws, self.stack.physical_id("IacReconQueue"))
-        self.region_queue = Queue(aws, self.stack.physical_id("RegionQueue"))
         self.sweep_queue = Queue(aws, self.stack.physical_id("SweepQueue"))
         self.priority_queue = Queue(aws, self.stack.physical_id("PriorityQueue"))
         self.dead_letter_queue = Queue(aws, self.stack.physical_id("DeadLetterQueue"))
@@ -76,7 +75,7 @@ class Deployment:
 
     def wait_for_checks(self, *, with_delayed: bool = True, timeout: float = 60) -> None:
         """Returns once every queued check has succeeded, and so has stored and published what it found."""
-        queues = (self.region_queue, self.sweep_queue, self.priority_queue)
+        queues = (self.sweep_queue, self.priority_queue)
         _wait_for(queues, (self.sweep, self.check_stack), with_delayed=with_delayed, timeout=timeout)
 
     def run_sweep(self) -> None:

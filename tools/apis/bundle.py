@@ -11,8 +11,8 @@ from apis.models import pruned
 ROOT = Path(__file__).resolve().parents[2]
 RULES = ROOT / "shared/drift/rules"
 DATA = ROOT / "shared/aws/data"
-# These have an SDK crate in the workspace, or are no AWS API.
-WITHOUT_A_MODEL = frozenset({"s3", "sns", "sqs", "web"})
+# S3's endpoints need its SDK crate, and `web` is no AWS API.
+WITHOUT_A_MODEL = frozenset({"s3", "web"})
 
 # What the code itself calls through the models.
 OWN_CALLS = (

@@ -7,11 +7,13 @@ from apis.calls import Json
 
 # In order of preference. Every service that speaks CBOR speaks one of these too.
 PROTOCOLS = ("json", "rest-json", "rest-xml", "query", "ec2")
-METADATA = ("apiVersion", "jsonVersion", "targetPrefix", "serviceId")
+METADATA = ("apiVersion", "jsonVersion", "targetPrefix", "serviceId", "awsQueryCompatible")
 TRAITS = (
     "type", "shape", "location", "locationName", "queryName", "flattened", "xmlAttribute", "xmlNamespace", "payload",
     "timestampFormat", "document", "union", "jsonvalue", "idempotencyToken",
 )  # fmt: skip
+# The client knows IAM's policies and Route 53's ids by their shapes' names.
+NAMED_SCALARS = ("policyDocumentType", "ResourceId")
 # For listings that botocore has no paginator for.
 TOKENS = ("NextToken", "nextToken", "Marker", "marker", "position")
 
@@ -66,9 +68,9 @@ def _paging(service: str, name: str) -> Json | None:
 def _reference(model: Json, reference: Json, shapes: Json) -> Json:
     shape = model["shapes"][reference["shape"]]
     kept = _traits(shape)
-    # Plain scalars share one shape for each type. IAM's policies keep theirs, which is how they are decoded.
+    # Plain scalars share one shape for each type.
     is_plain = list(kept) == ["type"] and shape["type"] not in ("structure", "list", "map")
-    name = shape["type"] if is_plain and reference["shape"] != "policyDocumentType" else reference["shape"]
+    name = shape["type"] if is_plain and reference["shape"] not in NAMED_SCALARS else reference["shape"]
     if name not in shapes:
         shapes[name] = kept
         kept |= {key: _reference(model, shape[key], shapes) for key in ("member", "key", "value") if key in shape}

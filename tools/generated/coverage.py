@@ -5,6 +5,7 @@ from typing import Any
 
 from apis.calls import Json
 from generated.catalog import is_read_by_cloud_control, rules, schemas
+from generated.withheld import reason_for, unreadable_types
 from sandbox.coverage.evidence import evidence
 from sandbox.handlers import READERS
 from sandbox.terraform.cases import evidence as terraform_evidence
@@ -91,6 +92,13 @@ These have no read handler and no reader. They are `skipped`, and fail `--strict
 |---|---|
 {unread}
 
+The service's role may not read these, as that would take access to data or a write. There they are `skipped`. The CLI
+reads them if your credentials allow it.
+
+| Type | Needs | Why it is withheld |
+|---|---|---|
+{withheld}
+
 ## Terraform types
 
 These {mapped_count} [mappings](mappings.md) are listed, compared and adopted. `make test-terraform` tries each with
@@ -121,6 +129,10 @@ def page() -> str:
     tried: dict[str, str] = defaultdict(lambda: "untested", terraform_evidence())
     mapped = sorted([name, model_type, tried[name]] for model_type, table in having("terraform") for name in table)
     return PAGE.format(
+        withheld="\n".join(
+            f"| {name.removeprefix('AWS::')} | `{action}` | {reason_for(action)} |"
+            for name, action in unreadable_types().items()
+        ),
         mapped_count=len(mapped),
         planned_count=sum(row[2] == "plan" for row in mapped),
         validated_count=sum(row[2] == "validate" for row in mapped),

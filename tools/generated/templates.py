@@ -44,7 +44,8 @@ detail:
   userIdentity:
     invokedBy: [{{exists: false}}, {{anything-but: cloudformation.amazonaws.com}}]
   eventName:
-    - anything-but: {_listed(trail["noisy"], 8)}
+    - anything-but:
+        wildcard: {_listed([f'"{name}"' if "*" in name else name for name in trail["noisy"]], 10)}
 """
 
 

@@ -164,8 +164,9 @@ async fn check(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<StackResu
     if options.who {
         let confirmed = result.findings.iter_mut().filter(|finding| finding.is_confirmed());
         let deployed_at = read.described.as_ref().and_then(|stack| stack.deployed_at);
-        let since = Since::Likely(deployed_at.max(baseline.map(|baseline| baseline.recorded_at)));
-        Inquiry::new(run.aws.session().await, &read.stack, since, Vec::new()).name_actors(confirmed).await;
+        let since = Since::Likely(deployed_at.max(baseline.as_ref().map(|baseline| baseline.recorded_at)));
+        let inquiry = Inquiry::new(run.aws.session().await, &read.stack, since, Vec::new());
+        inquiry.with_baseline(baseline.as_ref()).name_actors(confirmed).await;
     }
     if let Some(file) = options.source.selection.template.as_ref().filter(|_| read.stack.is_behind_local) {
         run.console

@@ -11,7 +11,7 @@ use aws_smithy_runtime_api::client::result::SdkError;
 use aws_smithy_types::error::metadata::ProvideErrorMetadata;
 
 use crate::error::{CallError, ErrorKind};
-use crate::pace::{Gate, Pace};
+use crate::pace::{Cost, Gate, Pace};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
@@ -28,6 +28,7 @@ pub fn take_throttles() -> usize {
 #[derive(Clone)]
 pub(crate) struct Lane {
     gate: Arc<Gate>,
+    cost: Cost,
     /// Off for a write with no idempotency token.
     may_repeat: bool,
 }
@@ -35,13 +36,18 @@ pub(crate) struct Lane {
 /// For what is our own, or is called once, and so is in no budget.
 impl Default for Lane {
     fn default() -> Self {
-        Self::new(&Pace::default(), "", "")
+        Self::new(&Pace::default(), "")
     }
 }
 
 impl Lane {
-    pub fn new(pace: &Pace, region: &str, service: &str) -> Self {
-        Self { gate: pace.gate(region, service), may_repeat: true }
+    pub fn new(pace: &Pace, service: &str) -> Self {
+        Self { gate: pace.gate(service), cost: Cost::default(), may_repeat: true }
+    }
+
+    /// The same lane, for calls that take this from the budget.
+    pub fn costing(&self, cost: Cost) -> Self {
+        Self { gate: Arc::clone(&self.gate), cost, may_repeat: self.may_repeat }
     }
 
     /// The same lane, trying a call again only when AWS has clearly not acted on it.
@@ -62,6 +68,8 @@ impl Lane {
         &self,
         attempt: impl Fn() -> F,
     ) -> Result<T, CallError> {
+        // Before the slot, or Cloud Control's reads of a slow service would hold up those of the others.
+        self.cost.pay().await;
         let _slot = self.gate.slot().await;
         let mut failures = 0;
         loop {
@@ -74,6 +82,7 @@ impl Lane {
                 Err(error) if error.is_worth_retrying() && failures + 1 < most_tries(error.kind) => {
                     tracing::debug!(%error, failures, "retrying");
                     tokio::time::sleep(pause(failures)).await;
+                    self.cost.pay().await;
                     failures += 1;
                 }
                 outcome => return outcome,
@@ -124,6 +133,7 @@ mod tests {
 
     use super::*;
     use crate::Budget;
+    use crate::pace::Allowances;
 
     async fn tries_until(succeeds_on: u32, kind: ErrorKind) -> (u32, bool) {
         let tries = Cell::new(0);
@@ -193,11 +203,10 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
-    async fn a_budget_caps_the_rate_and_cloudformation_gets_a_fifth() {
-        let budget = Some(Budget { per_second: 50, ledger: None, account: String::new() });
-        let lane = |service| Lane::new(&Pace { budget: budget.clone(), ..Pace::default() }, "", service);
-        assert!(matches!(against(lane("sqs"), 51.0).await, (9.9..11.0, 0, 0)));
-        assert!(matches!(against(lane("cloudformation"), 11.0).await, (49.9..52.0, 0, 0)));
+    async fn a_budget_caps_the_rate() {
+        let allowances = Allowances::new(Some(Budget { per_second: 50, ledger: None, account: String::new() }), "");
+        let lane = Lane::default().costing(allowances.of_call("sqs", "ListQueues"));
+        assert!(matches!(against(lane, 51.0).await, (9.9..11.0, 0, 0)));
     }
 
     #[tokio::test]

@@ -1,5 +1,6 @@
 //! Reads through Cloud Control.
 
+use driftfold_drift::catalog::Knowledge;
 use driftfold_drift::snapshot::{Gap, GapReason};
 use serde_json::Value;
 
@@ -7,9 +8,11 @@ use crate::session::Region;
 
 impl Region {
     /// `None` when nothing has that identifier.
-    pub(crate) async fn read_resource(&self, type_name: &str, identifier: &str) -> Result<Option<Value>, Gap> {
+    pub(crate) async fn read_resource(&self, knowledge: &Knowledge, identifier: &str) -> Result<Option<Value>, Gap> {
+        let Knowledge { type_name, schema, .. } = knowledge;
+        let lane = self.cloud_control_lane.costing(self.apis.allowances.of_cloud_control_read(&schema.read_actions));
         let send = || self.cloud_control.get_resource().type_name(type_name).identifier(identifier).send();
-        match self.cloud_control_lane.sdk("cloudformation:GetResource", send).await {
+        match lane.sdk("cloudformation:GetResource", send).await {
             Ok(answer) => {
                 let properties = answer.resource_description().and_then(|description| description.properties());
                 let model = properties.and_then(|text| serde_json::from_str(text).ok()).filter(Value::is_object);

@@ -24,7 +24,7 @@ pub use ecs::{EcsError, EcsQuery};
 pub use environment::{Profile, TIMEOUT_VARIABLE, attempt_timeout};
 pub use error::{CallError, ErrorKind};
 pub use gather::{GatherError, Progress, ReadOptions, Stint, Survey, gather, stack_resources};
-pub use gather::{read_again, stacks_in_other_regions, stacks_in_same_region};
+pub use gather::{confirm_absences, has_unconfirmed_absences, read_again, stacks_in_other_regions, stacks_in_same_region};
 pub use messaging::{LONGEST_DELAY, Queue, Topic};
 pub use pace::{Budget, Ledger, MOST_AT_ONCE, Pace};
 pub use session::{Identity, NoRegion, Region, Session};

@@ -83,9 +83,9 @@ impl Session {
             Arc::new(Region {
                 name: name.to_owned(),
                 cloudformation: client!(aws_sdk_cloudformation, &config),
-                cloudformation_lane: Lane::new(&self.pace, name, "cloudformation"),
+                cloudformation_lane: apis.lane("cloudformation"),
                 cloud_control: client!(aws_sdk_cloudcontrol, &config),
-                cloud_control_lane: Lane::new(&self.pace, name, "cloudcontrol"),
+                cloud_control_lane: apis.lane("cloudcontrol"),
                 ecs: OnceLock::new(),
                 ecs_lane: apis.lane("ecs"),
                 index: StackIndex::default(),

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::catalog::Schema;
+use crate::catalog::{Knowledge, Schema};
 pub use crate::gap::{Gap, GapReason};
 use crate::masking::stored::decode_masks;
 use crate::masking::{MaskKey, holds_mask};
@@ -162,6 +162,9 @@ pub struct Neighbours {
     pub resources: Vec<Neighbour>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gap: Option<Gap>,
+    /// For each type that a stack with an unreadable template holds, that stack's name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub unreadable: BTreeMap<String, String>,
     /// Some could not be read, for a passing or a lasting reason. Only a revert needs to know.
     #[serde(skip)]
     pub is_partial: bool,
@@ -169,7 +172,13 @@ pub struct Neighbours {
 
 impl Neighbours {
     pub fn is_empty(&self) -> bool {
-        self.resources.is_empty() && self.gap.is_none() && !self.is_partial
+        self.resources.is_empty() && self.gap.is_none() && self.unreadable.is_empty() && !self.is_partial
+    }
+
+    /// The gap of a finding that a resource of one of these types could account for.
+    pub fn unreadable_gap(unreadable: &BTreeMap<String, String>, could_own: impl Fn(&str) -> bool) -> Option<Gap> {
+        let (_, stack) = unreadable.iter().find(|(type_name, _)| could_own(type_name))?;
+        Some(Gap::new(GapReason::Unsupported, format!("the template of {stack} cannot be read")))
     }
 }
 
@@ -184,6 +193,20 @@ pub struct Neighbour {
 }
 
 impl ResourceRead {
+    /// Makes a gap of each property that the read plainly could not get.
+    pub fn note_evident_omissions(&mut self, knowledge: &Knowledge) {
+        for omission in &knowledge.omissions {
+            if let Some(gap) = self.live.as_ref().and_then(|live| omission.evident_gap(live)) {
+                self.withhold(&omission.property, gap);
+            }
+        }
+    }
+
+    pub fn withhold(&mut self, property: &str, gap: Gap) {
+        self.live.as_mut().and_then(Value::as_object_mut).and_then(|live| live.shift_remove(property));
+        self.unread.entry(property.to_owned()).or_insert(gap);
+    }
+
     /// No read has been tried.
     pub fn is_waiting(&self) -> bool {
         self.live.is_none() && !self.deleted && self.gap.is_none()

@@ -64,6 +64,7 @@ impl Resource {
 pub(crate) struct OtherStacks {
     pub resources: Vec<Resource>,
     pub gap: Option<Gap>,
+    pub unreadable: BTreeMap<String, String>,
     pub is_partial: bool,
 }
 
@@ -108,10 +109,12 @@ impl Stack {
     fn resolved(template: &Template, snapshot: &mut Snapshot, catalog: &Catalog) -> Result<Self, TemplateError> {
         let resources = resolve_as_deployed(template, snapshot, catalog)?.into_iter().map(|declaration| {
             let mut read = snapshot.resources.remove(&declaration.logical_id).unwrap_or_default();
+            let knowledge = catalog.get_or(&declaration.resource_type, snapshot.schemas.get(&declaration.resource_type));
             read.references.extend(declaration.references);
+            read.note_evident_omissions(&knowledge);
             Resource {
                 read,
-                knowledge: catalog.get_or(&declaration.resource_type, snapshot.schemas.get(&declaration.resource_type)),
+                knowledge,
                 construct_path: declaration
                     .construct_path
                     .map(|path| path.strip_suffix("/Resource").unwrap_or(&path).to_owned()),
@@ -152,8 +155,8 @@ impl Stack {
             return;
         }
         let resources = others.resources.into_iter().map(|other| Resource::of_neighbour(other, catalog));
-        self.neighbours =
-            OtherStacks { resources: resources.collect(), gap: others.gap, is_partial: others.is_partial };
+        let Neighbours { gap, unreadable, is_partial, .. } = others;
+        self.neighbours = OtherStacks { resources: resources.collect(), gap, unreadable, is_partial };
         let causes: Vec<String> = effects(self).into_iter().flatten().map(|effect| effect.by).collect();
         self.neighbours.resources.retain(|other| causes.contains(&other.logical_id));
         mask_echoes(self);
@@ -226,6 +229,7 @@ impl Stack {
                 .collect(),
             lookups: self.lookups.clone(),
             other_stacks: Neighbours {
+                unreadable: self.neighbours.unreadable.clone(),
                 resources: self.neighbours.resources.iter().map(neighbour).collect(),
                 gap: self.neighbours.gap.clone(),
                 is_partial: false,

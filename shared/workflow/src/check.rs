@@ -3,7 +3,7 @@
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use chrono::{DateTime, Utc};
-use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, Stint, gather};
+use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, Stint, confirm_absences, gather, has_unconfirmed_absences};
 use driftfold_drift::MaskKey;
 use driftfold_drift::catalog::RuleFile;
 use driftfold_drift::cdkrd::CdkrdBaseline;
@@ -70,7 +70,14 @@ impl<'s> Checker<'s> {
             return Err(Error::NothingDeployed(stack.status().to_owned()));
         }
         // Boxed, as its type is otherwise too deep for the compiler.
-        Ok(gather(session, stack, &self.catalog, options, local, progress).boxed_local().await?)
+        let mut stack = gather(session, stack, &self.catalog, options, local, progress).boxed_local().await?;
+        // A baseline that does not open is an error only where it is used.
+        if has_unconfirmed_absences(&stack)
+            && let Ok(Some(baseline)) = self.store.load::<Baseline>(&stack.info.id).await
+        {
+            confirm_absences(session, &mut stack, &baseline).boxed_local().await;
+        }
+        Ok(stack)
     }
 
     pub fn read_snapshot(&self, mut snapshot: Snapshot, local: Option<&Local>) -> Result<Stack, Error> {

@@ -72,9 +72,10 @@ impl Error {
         }
     }
 
-    /// By AWS, or by the store. No retry mends it.
+    /// By AWS, by the store, or of a template. No retry mends it.
     pub(crate) fn is_refusal(&self) -> bool {
-        self.call().is_some_and(CallError::is_refusal) || matches!(self, Self::Store(StoreError::Unstorable { .. }))
+        self.call().is_some_and(CallError::is_refusal)
+            || matches!(self, Self::Store(StoreError::Unstorable { .. }) | Self::Template(_))
     }
 
     pub(crate) fn is_passing(&self) -> bool {

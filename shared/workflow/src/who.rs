@@ -6,7 +6,7 @@ use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 use driftfold_aws::{CallError, Lookup, Session};
 use driftfold_drift::baseline::Pending;
 use driftfold_drift::trail::{Call, ChangedBy, Confidence, Suspect, recorded_in};
-use driftfold_drift::{Finding, Stack};
+use driftfold_drift::{Baseline, Finding, Stack};
 
 /// A change made this long before a check may have been missed by it.
 const PROPAGATION: TimeDelta = TimeDelta::minutes(5);
@@ -27,6 +27,7 @@ pub enum Since {
 pub struct Inquiry<'a> {
     session: &'a Session,
     stack: &'a Stack,
+    baseline: Option<&'a Baseline>,
     /// A call before the first is at most probable, and one before the second does not count.
     since: [Option<DateTime<Utc>>; 2],
     /// Set when every call until then is wanted, and not only the one that made a change.
@@ -46,12 +47,18 @@ impl<'a> Inquiry<'a> {
         };
         // CloudTrail's times are whole seconds.
         let since = since.map(|at| at.map(|at| at.trunc_subsecs(0)));
-        Self { session, stack, since, until: None, calls: noted, failures: BTreeMap::new(), unasked: BTreeSet::new() }
+        let (failures, unasked) = Default::default();
+        Self { session, stack, baseline: None, since, until: None, calls: noted, failures, unasked }
+    }
+
+    /// It has the names by which a resource was deleted.
+    pub fn with_baseline(self, baseline: Option<&'a Baseline>) -> Self {
+        Self { baseline, ..self }
     }
 
     /// A lookup that fails loses the name, and nothing else.
     pub async fn name_actors(mut self, findings: impl Iterator<Item = &'a mut Finding>) {
-        let mut suspects: Vec<(Suspect, &mut Finding)> = findings.map(|it| (Suspect::of(self.stack, it), it)).collect();
+        let mut suspects: Vec<(Suspect, &mut Finding)> = findings.map(|it| (Suspect::of(self.stack, it, self.baseline), it)).collect();
         suspects.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.severity));
         let unsure = suspects.iter().filter(|(suspect, _)| self.blame(suspect).confidence != Confidence::Exact);
         self.look_up(unsure.map(|(suspect, finding)| (suspect, &**finding)).collect(), LOOKUPS_FOR_A_NAME).await;
@@ -67,7 +74,7 @@ impl<'a> Inquiry<'a> {
     pub(crate) fn late_actor(&self, finding: &Finding, seen_at: DateTime<Utc>) -> Option<ChangedBy> {
         let known = finding.changed_by.as_ref()?;
         let late = self.calls.iter().filter(|call| Some(call.time) > known.time && call.time <= seen_at);
-        let by = Suspect::of(self.stack, finding).blame(late);
+        let by = Suspect::of(self.stack, finding, self.baseline).blame(late);
         (by.confidence == Confidence::Exact).then_some(by)
     }
 
@@ -76,7 +83,7 @@ impl<'a> Inquiry<'a> {
     pub(crate) async fn touched(mut self, pending: &[&Pending]) -> Result<BTreeSet<String>, CallError> {
         let findings =
             pending.iter().flat_map(|pending| pending.findings.iter().map(move |finding| (finding, pending)));
-        let suspects: Vec<_> = findings.map(|(it, pending)| (Suspect::of(self.stack, it), it, pending)).collect();
+        let suspects: Vec<_> = findings.map(|(it, pending)| (Suspect::of(self.stack, it, self.baseline), it, pending)).collect();
         self.until = pending.iter().map(|pending| pending.until).max();
         self.look_up(suspects.iter().map(|(suspect, finding, _)| (suspect, *finding)).collect(), LOOKUPS_FOR_A_BIRTH)
             .await;

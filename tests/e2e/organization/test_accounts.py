@@ -21,7 +21,7 @@ from support import check_json, check_request, drift, only_error, queued, run_ch
 
 
 def swept(sandbox, estate):
-    return sorted({message["account"] for message in queued(sandbox, estate.hub.region_queue)})
+    return sorted({message["account"] for message in queued(sandbox, estate.hub.sweep_queue, regions=True)})
 
 
 def test_a_sweep_reaches_every_account_and_region_through_the_queue(sandbox, estate):

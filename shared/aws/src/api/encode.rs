@@ -81,6 +81,10 @@ fn write(
                 })
             })
         }
+        // Route 53 answers with `/hostedzone/ID`, and takes only the id.
+        Kind::String if member.shape == "ResourceId" && schemas.service.metadata.service_id == "Route 53" => {
+            out.write_string(schema, value.as_str().and_then(|id| id.rsplit('/').next()).ok_or_else(misfit)?)
+        }
         // Where a template has a JSON object, the API often takes its text.
         Kind::String => out.write_string(schema, &scalar_text(value).unwrap_or_else(|| value.to_string().into())),
         Kind::Boolean => out.write_boolean(schema, as_switch(value).ok_or_else(misfit)?),

@@ -5,8 +5,8 @@ mod encode;
 mod endpoint;
 mod model;
 mod paging;
+mod s3;
 mod schemas;
-mod sdk;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -23,14 +23,15 @@ use futures::future::BoxFuture;
 use serde_json::Value;
 
 use self::model::Service;
-pub(crate) use self::sdk::GET_OBJECT;
-use self::sdk::SdkClients;
+pub(crate) use self::s3::GET_OBJECT;
+use self::s3::S3;
 pub(crate) use self::transport::Transport;
 use self::wire::Wire;
 pub(crate) use self::wire::body;
 use crate::calls::{Lane, new_token};
 use crate::error::{CallError, ErrorKind};
-use crate::pace::Pace;
+use crate::pace::{Allowances, Pace};
+use crate::whole::FOREIGN;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -46,7 +47,8 @@ pub(crate) struct Apis {
     pub config: SdkConfig,
     region: String,
     pace: Pace,
-    sdk: SdkClients,
+    pub allowances: Allowances,
+    s3: S3,
     connections: Mutex<HashMap<String, Arc<Connection>>>,
 }
 
@@ -58,8 +60,8 @@ struct Connection {
 
 impl Apis {
     pub fn new(config: SdkConfig, region: &str, pace: Pace) -> Self {
-        let sdk = SdkClients::new(config.clone());
-        Self { config, region: region.to_owned(), pace, sdk, connections: Mutex::default() }
+        let (s3, allowances) = (S3::new(config.clone()), Allowances::new(pace.budget.clone(), region));
+        Self { config, region: region.to_owned(), pace, allowances, s3, connections: Mutex::default() }
     }
 
     /// `action` is `SERVICE:Operation`.
@@ -76,12 +78,14 @@ impl Apis {
                 let url = input["Url"].as_str().unwrap_or_default();
                 return connection.lane.call(|| web::digest(&self.config, &self.region, url)).await;
             }
-            let lane = &if mode == Mode::Write { connection.lane.without_repeats() } else { connection.lane.clone() };
-            if let Some(answer) = self.sdk.call(lane, action, input).await? {
+            let service = Service::bundled(service_name);
+            let prefix = service.map_or(service_name, |service| &service.metadata.signing_name);
+            let repeating = &connection.lane.costing(self.allowances.of_call(prefix, operation_name));
+            let lane = &if mode == Mode::Write { repeating.without_repeats() } else { repeating.clone() };
+            if let Some(answer) = self.s3.call(lane, action, input).await? {
                 return Ok(answer);
             }
             let failed = |problem: &str| CallError::new(action, ErrorKind::Other, problem);
-            let service = Service::bundled(service_name);
             let (service, operation) = service
                 .and_then(|service| Some((service, service.operations.get(operation_name)?)))
                 .ok_or_else(|| failed("its API model is not bundled"))?;
@@ -96,7 +100,7 @@ impl Apis {
             if let (Some((name, _)), Value::Object(members)) = (token, &mut input) {
                 members.entry(name).or_insert_with(|| new_token().into());
             }
-            let lane = if token.is_some() { &connection.lane } else { lane };
+            let lane = if token.is_some() { repeating } else { lane };
             let send = |input: Value| async move { lane.call(|| attempt(action, wire, transport, &input, mode)).await };
             match operation.paging.as_ref().filter(|_| mode == Mode::Read { is_paged: true }) {
                 Some(paging) => paging::joined(action, paging, &input, send).await,
@@ -106,14 +110,15 @@ impl Apis {
         .boxed()
     }
 
+    /// For the calls of an SDK client.
     pub fn lane(&self, service: &str) -> Lane {
-        self.connection(service).lane.clone()
+        self.connection(service).lane.costing(self.allowances.of_call(service, ""))
     }
 
     fn connection(&self, name: &str) -> Arc<Connection> {
         let mut connections = self.connections.lock().unwrap_or_else(PoisonError::into_inner);
         Arc::clone(connections.entry(name.to_owned()).or_insert_with(|| {
-            Arc::new(Connection { lane: Lane::new(&self.pace, &self.region, name), transport: OnceLock::new() })
+            Arc::new(Connection { lane: Lane::new(&self.pace, name), transport: OnceLock::new() })
         }))
     }
 }
@@ -134,7 +139,11 @@ async fn attempt(
     // An empty answer would read as an empty listing, and so as a deletion. A parser's message may quote the body.
     let is_hollow = response.status().as_u16() == 200 && body(&response).is_empty() && wire.expects_a_body();
     let output = wire.output(&response).ok().filter(|_| !is_hollow && !is_cut_short_xml(body(&response)));
-    // A write that AWS accepted is done, whatever its answer holds.
-    let output = output.or((mode == Mode::Write).then(|| Value::Object(Default::default())));
-    output.ok_or_else(|| CallError::new(action, ErrorKind::Transient, "the answer is malformed"))
+    match output {
+        // A write that AWS accepted is done, whatever its answer holds.
+        output if mode == Mode::Write => Ok(output.unwrap_or(Value::Object(Default::default()))),
+        None => Err(CallError::new(action, ErrorKind::Transient, "the answer is malformed")),
+        Some(output) if wire.is_foreign(&output, &response) => Err(CallError::new(action, ErrorKind::Other, FOREIGN)),
+        Some(output) => Ok(output),
+    }
 }

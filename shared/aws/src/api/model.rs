@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use aws_smithy_schema::Schema;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/api_models.rs"));
 static PARSED: [OnceLock<Option<Service>>; BUNDLED.len()] = [const { OnceLock::new() }; BUNDLED.len()];
@@ -29,6 +30,8 @@ pub(super) struct Metadata {
     pub target_prefix: String,
     pub service_id: String,
     pub signing_name: String,
+    /// It has moved from the query protocol to JSON, and keeps its old error codes in a header.
+    pub aws_query_compatible: Option<IgnoredAny>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]

@@ -11,12 +11,13 @@ use aws_smithy_types::config_bag::ConfigBag;
 use aws_smithy_types::date_time::Format;
 use aws_smithy_xml::codec::{XmlCodec, XmlCodecSettings, find_depth2_element_slice_by};
 use aws_smithy_xml::protocol::aws_rest_xml::{AwsRestXmlProtocol, parse_wrapped_error_metadata};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::decode;
 use super::encode::Structure;
 use super::model::{Kind, Operation, Protocol, Service};
 use super::schemas::Schemas;
+use crate::whole::content_names;
 
 pub(super) struct Wire {
     service: &'static Service,
@@ -53,6 +54,13 @@ impl Wire {
         let input = Structure { schemas, reference: self.operation.input.as_ref(), schema, value: input };
         let mut request = self.protocol.serialize_request(&input, schema, "", &self.settings)?;
         self.finish_payload(&mut request);
+        // It answers in HAL otherwise, which its model does not say.
+        if self.service.metadata.service_id == "API Gateway" && !request.headers().contains_key("accept") {
+            request.headers_mut().insert("accept", "application/json");
+        }
+        if self.service.metadata.aws_query_compatible.is_some() {
+            request.headers_mut().insert("x-amzn-query-mode", "true");
+        }
         Ok(request)
     }
 
@@ -94,6 +102,17 @@ impl Wire {
         output.members.iter().any(|(_, member)| member.traits.location.is_none())
     }
 
+    /// Whether the answer is in some other form than the model's, and so says nothing of what there is.
+    pub fn is_foreign(&self, output: &Value, response: &HttpResponse) -> bool {
+        let shape = self.service.shape(self.operation.output.as_ref());
+        let mut members = shape.members.iter().filter(|(_, member)| member.traits.location.is_none());
+        let is_given = |name: &String| output.get(name).is_some_and(|it| shape.payload.is_none() || *it != json!({}));
+        let needs_one = members.clone().any(|(name, _)| shape.required.contains(name));
+        self.expects_a_body()
+            && !members.any(|(name, _)| is_given(name))
+            && (needs_one || content_names(body(response)).is_none_or(|names| !names.is_empty()))
+    }
+
     /// The code and the message. Both are empty when the response is not one of AWS's errors.
     pub fn error(&self, response: &HttpResponse) -> (String, String) {
         let parsed = match self.service.metadata.protocol {
@@ -103,7 +122,8 @@ impl Wire {
             _ => self.protocol.parse_error_metadata(response, &self.settings),
         };
         let found = parsed.unwrap_or_default().build();
-        (found.code().unwrap_or_default().to_owned(), found.message().unwrap_or_default().to_owned())
+        let old_code = response.headers().get("x-amzn-query-error").and_then(|text| text.split(';').next());
+        (old_code.or(found.code()).unwrap_or_default().to_owned(), found.message().unwrap_or_default().to_owned())
     }
 }
 

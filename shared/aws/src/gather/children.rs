@@ -7,7 +7,7 @@ use std::sync::Arc;
 use driftfold_drift::catalog::{Children, Knowledge, is_custom_resource};
 use driftfold_drift::reading::{Claims, Found, Identifier, Scope, conform};
 use driftfold_drift::revert::UNREAD_STACKS;
-use driftfold_drift::snapshot::{Child, Gap, GapReason, Listing};
+use driftfold_drift::snapshot::{Child, Gap, GapReason, Listing, Neighbours};
 use driftfold_drift::template::Declaration;
 use driftfold_drift::{Snapshot, is_region};
 use futures::future::join_all;
@@ -150,7 +150,9 @@ impl Gatherer<'_> {
             *possible_owner = possible_owner.take().or(theirs.possible_owner(found.key()).or(unread.as_ref()).cloned());
         }
         let is_open = children.iter().any(|child| child.owner.is_none());
-        neighbours.gap.clone().filter(|_| is_open).map_or(Ok(()), Err)
+        let could_claim = |type_name: &str| rule.claims().iter().any(|(claimant, _)| *claimant == type_name);
+        let gap = neighbours.gap.clone().or_else(|| Neighbours::unreadable_gap(&neighbours.unreadable, could_claim));
+        gap.filter(|_| is_open).map_or(Ok(()), Err)
     }
 
     async fn ask_for_owner(&self, region: &Region, rule: &Children, child: &Found) -> Result<Owner, Gap> {

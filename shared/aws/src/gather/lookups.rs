@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use driftfold_drift::catalog::account_lookups;
 use driftfold_drift::snapshot::{Gap, Neighbours};
-use driftfold_drift::{Stack, check, could_be_another_stacks};
+use driftfold_drift::template::{Template, ZONES_LOOKUP};
+use driftfold_drift::{Snapshot, Stack, check, could_be_another_stacks};
 use futures::future::join_all;
 use serde_json::Value;
 
@@ -35,6 +36,14 @@ impl Gatherer<'_> {
             let neighbours = self.in_time(self.neighbours()).await.cloned();
             let unread = |gap| Neighbours { gap: Some(gap), is_partial: true, ..Neighbours::default() };
             stack.meet(neighbours.unwrap_or_else(unread), self.catalog);
+        }
+    }
+
+    /// Without them the values are unresolved, which the findings say.
+    pub(super) async fn add_zones(&self, template: &Template, snapshot: &mut Snapshot) {
+        if template.asks_for_zones() {
+            let zones = self.look_up(ZONES_LOOKUP).await.inspect_err(|gap| tracing::warn!(%gap, "no zones"));
+            zones.into_iter().flatten().for_each(|zones| snapshot.lookups.set(ZONES_LOOKUP, zones));
         }
     }
 

@@ -4,6 +4,7 @@ mod answers;
 mod children;
 mod lookups;
 mod nested;
+mod omissions;
 mod other_stacks;
 mod reread;
 mod resource;
@@ -28,6 +29,7 @@ use tokio::time::Instant;
 use self::answers::Answers;
 pub(crate) use self::answers::with_its_item;
 use self::nested::without_secrets;
+pub use self::omissions::{confirm_absences, has_unconfirmed_absences};
 pub(crate) use self::other_stacks::StackIndex;
 pub use self::other_stacks::{stacks_in_other_regions, stacks_in_same_region};
 pub use self::reread::read_again;
@@ -97,6 +99,7 @@ pub async fn gather(
             gatherer.add_exports(&local.template, &mut snapshot).await;
         }
     }
+    gatherer.add_zones(&template, &mut snapshot).await;
     gatherer.fetch_missing_schemas(&resolve(&template, &snapshot, catalog)?, &mut snapshot).await;
     let declarations = gatherer.read_all(&template, &mut snapshot, progress).await?;
     gatherer.list_children(&declarations, &mut snapshot).await;

@@ -1,6 +1,6 @@
 //! What the other stacks of the account declare that could reach into this one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use driftfold_drift::Catalog;
@@ -64,6 +64,7 @@ pub async fn stacks_in_other_regions(session: &Session, stack: &DescribedStack, 
     for found in join_all(others.map(|region| stacks_in(session, region, stack, catalog))).await {
         all.is_partial |= found.is_partial;
         all.resources.extend(found.resources);
+        all.unreadable.extend(found.unreadable);
     }
     all
 }
@@ -87,15 +88,19 @@ async fn stacks_in(session: &Session, region: &str, ours: &DescribedStack, catal
         let id = &it.info.id;
         id.region == region && id.id != ours.info.id.id && it.status_group() != StatusGroup::NothingDeployed
     });
-    let mut resources = Vec::new();
+    let (mut resources, mut unreadable) = (Vec::new(), BTreeMap::new());
     // One gatherer serves the whole region, so that its exports are listed once.
     if let Some(first) = stacks.first() {
         let gatherer = Gatherer::new(session, first, catalog, ReadOptions::default());
-        for declared in join_all(stacks.iter().map(|stack| gatherer.declared_by(stack))).await {
+        for (declared, stack) in join_all(stacks.iter().map(|it| gatherer.declared_by(it))).await.into_iter().zip(&stacks) {
+            if matches!(declared, Err(GatherError::Template(_))) {
+                let held = gatherer.region.stack_resources(&stack.info.id.id).await.map_err(|it| note(it.into()));
+                unreadable.extend(held.into_iter().flatten().map(|it| (it.resource_type, stack.info.id.name.clone())));
+            }
             resources.extend(declared.map_err(&mut note).iter().flat_map(|declared| declared.iter().cloned()));
         }
     }
-    Neighbours { resources, ..neighbours }
+    Neighbours { resources, unreadable, ..neighbours }
 }
 
 impl Gatherer<'_> {

@@ -1,6 +1,6 @@
 //! Reads one resource: through its reader or Cloud Control, and then its supplement.
 
-use driftfold_drift::catalog::{Knowledge, Reader};
+use driftfold_drift::catalog::{Knowledge, Omission, Reader};
 use driftfold_drift::reading::{Identifier, Scope, conform, unknown_in_use};
 use driftfold_drift::snapshot::{Gap, GapReason, ResourceRead};
 use serde_json::Value;
@@ -24,6 +24,7 @@ pub(super) struct Target<'a> {
 pub(super) struct Reads<'a> {
     pub region: &'a Region,
     pub answers: &'a Answers<'a>,
+    pub is_for_stack: bool,
 }
 
 impl Gatherer<'_> {
@@ -31,7 +32,7 @@ impl Gatherer<'_> {
     pub(super) async fn read(&self, target: &Target<'_>) -> ResourceRead {
         match target.knowledge.stack && target.knowledge.lasting_gap().is_none() {
             true => outcome(self.read_nested(target.physical_id).await),
-            false => Reads { region: &self.region, answers: &self.answers }.read(target).await,
+            false => Reads { region: &self.region, answers: &self.answers, is_for_stack: true }.read(target).await,
         }
     }
 }
@@ -52,7 +53,7 @@ impl Reads<'_> {
             (Some(reader), _) => self.by_reader(reader, target).await,
             _ if !knowledge.schema.has_handler("read") => Err(Gap::new(GapReason::Unsupported, "")),
             (None, None) => Err(Gap::new(GapReason::UnsureIdentifier, "")),
-            (None, Some(identifier)) => match self.region.read_resource(&knowledge.type_name, &identifier.text).await {
+            (None, Some(identifier)) => match self.region.read_resource(knowledge, &identifier.text).await {
                 Ok(None) if !identifier.is_sure => {
                     not_found = true;
                     Err(Gap::new(GapReason::UnsureIdentifier, "not found under the identifier that we derived"))
@@ -61,8 +62,13 @@ impl Reads<'_> {
             },
         };
         let mut read = ResourceRead { not_found, ..outcome(model) };
-        if let Some(supplement) = &knowledge.supplement {
+        if let Some(supplement) = knowledge.supplement.as_ref().filter(|it| self.is_for_stack || !it.stacks_only) {
             self.supplement(supplement, target, &mut read).await;
+        }
+        read.note_evident_omissions(knowledge);
+        let is_expected = |omission: &Omission| omission.always && self.is_for_stack || !omission.is_lacking_in(target.declared);
+        for (property, gap) in self.answers.omitted(knowledge, &read, &target.scope, is_expected).await {
+            read.withhold(&property, gap);
         }
         read
     }

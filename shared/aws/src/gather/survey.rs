@@ -43,13 +43,13 @@ impl<'a> Survey<'a> {
         let Wanted { mapping, identifier, physical_id, declared } = wanted;
         let knowledge = &*mapping.knowledge;
         if mapping.is_of_awscc() && (knowledge.reader.is_some() || mapping.listing().is_none()) {
-            return self.region.read_resource(&knowledge.type_name, identifier).await;
+            return self.region.read_resource(knowledge, identifier).await;
         }
         let declared = &if declared.is_null() { json!({}) } else { declared.clone() };
         let scope = self.scope.of_resource(Some(physical_id), declared).with("peers", json!([physical_id]));
         let sure = Some(Identifier { text: identifier.clone(), is_sure: true });
         let target = Target { knowledge, declared, identifier: sure, physical_id, scope };
-        let read = Reads { region: &self.region, answers: &self.answers }.read(&target).await;
+        let read = Reads { region: &self.region, answers: &self.answers, is_for_stack: false }.read(&target).await;
         let unread = read.unread.into_values().find(|gap| gap.reason != GapReason::OptIn);
         let Some(mut live) = read.gap.or(unread).map_or(Ok(read.live), Err)? else { return Ok(None) };
         if let Some(details) = mapping.listing().and_then(|listing| listing.details.as_ref()) {
@@ -81,7 +81,7 @@ pub async fn stack_resources(session: &Session, inventory: &Inventory) -> (Vec<D
         let stacks = match session.region(name).stacks().await {
             // An organization commonly denies the regions that it does not use.
             Err(error) if error.kind == ErrorKind::Denied && *name != home.name => Vec::new(),
-            Err(error) => return vec![Err(error)],
+            Err(error) => return vec![Err(error.gap_of_action())],
             Ok(stacks) => stacks,
         };
         let Some(first) = stacks.first() else { return Vec::new() };
@@ -91,15 +91,15 @@ pub async fn stack_resources(session: &Session, inventory: &Inventory) -> (Vec<D
     for held in join_all(regions.iter().map(in_region)).await.into_iter().flatten() {
         match held {
             Ok(held) => declared.extend(held),
-            Err(error) => gap = gap.or(Some(error.gap_of_action())),
+            Err(unread) => gap = gap.or(Some(unread)),
         }
     }
     (declared, gap)
 }
 
 impl Gatherer<'_> {
-    async fn held_by(&self, stack: &DescribedStack, inventory: &Inventory) -> Result<Vec<Declared>, CallError> {
-        let resources = self.region.stack_resources(&stack.info.id.id).await?;
+    async fn held_by(&self, stack: &DescribedStack, inventory: &Inventory) -> Result<Vec<Declared>, Gap> {
+        let resources = self.region.stack_resources(&stack.info.id.id).await.map_err(|error| error.gap_of_action())?;
         let held = resources.iter().filter(|it| it.is_held() && inventory.could_hold(&it.resource_type));
         let held: Vec<StackResource> = held.cloned().collect();
         let declarations = async {
@@ -107,11 +107,10 @@ impl Gatherer<'_> {
             Ok(resolve(&template, &self.unread(stack, &template, resources).await?, self.catalog)?)
         };
         let mut declarations = match held.iter().any(|it| inventory.needs_properties(&it.resource_type)) {
-            true => declarations.await.or_else(|error| match error {
-                GatherError::Call(error) => Err(error),
+            true => declarations.await.map_err(|error| match error {
+                GatherError::Call(error) => error.gap_of_action(),
                 GatherError::Template(error) => {
-                    tracing::warn!(%error, stack = stack.info.id.name, "only its physical ids are known");
-                    Ok(Vec::new())
+                    Gap::new(GapReason::Unsupported, format!("in the stack {}, {error}", stack.info.id.name))
                 }
             })?,
             false => Vec::new(),

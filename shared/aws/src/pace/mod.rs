@@ -2,13 +2,14 @@
 
 mod budget;
 mod flow;
+mod quotas;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::{Instant, sleep_until};
 
-use self::budget::Allowance;
+pub(crate) use self::budget::{Allowances, Cost};
 pub use self::budget::{Budget, Ledger};
 use self::flow::{Flow, Turn};
 use crate::error::CallError;
@@ -37,24 +38,16 @@ impl Pace {
         Self { budget: self.budget.clone().map(|budget| Budget { account: account.to_owned(), ..budget }), ..*self }
     }
 
-    pub(crate) fn gate(&self, region: &str, service: &str) -> Arc<Gate> {
-        let (most, share) = match service {
-            CLOUDFORMATION => (self.most_at_once.min(FIRST_AT_ONCE), 0.2),
-            _ => (self.most_at_once, 1.0),
-        };
+    pub(crate) fn gate(&self, service: &str) -> Arc<Gate> {
+        let most = if service == CLOUDFORMATION { self.most_at_once.min(FIRST_AT_ONCE) } else { self.most_at_once };
         let first = most.min(FIRST_AT_ONCE);
-        Arc::new(Gate {
-            slots: Semaphore::new(first),
-            flow: Mutex::new(Flow::new(most - first)),
-            allowance: self.budget.as_ref().map(|budget| budget.allowance(region, service, share)),
-        })
+        Arc::new(Gate { slots: Semaphore::new(first), flow: Mutex::new(Flow::new(most - first)) })
     }
 }
 
 pub(crate) struct Gate {
     slots: Semaphore,
     flow: Mutex<Flow>,
-    allowance: Option<Allowance>,
 }
 
 impl Gate {
@@ -75,9 +68,6 @@ impl Gate {
                 Turn::NotBefore(time) => sleep_until(time).await,
                 Turn::Never(cause) => return Err(cause),
             }
-        }
-        if let Some(allowance) = &self.allowance {
-            allowance.spend().await;
         }
         let started = Instant::now();
         let outcome = attempt.await;

@@ -204,6 +204,13 @@ impl ResourceBaseline {
         new
     }
 
+    /// Whether anything was recorded of this top-level property, if only a tag from the stack.
+    pub fn has_value_in(&self, property: &str) -> bool {
+        self.live.get(property).is_some_and(|value| !crate::value::is_empty(value))
+            || self.stack_tags.contains_key(property)
+            || self.kept.keys().any(|path| top_property(path) == property)
+    }
+
     /// Takes all that an earlier entry says of a top-level property.
     fn take_over(&mut self, property: &str, earlier: &Self) {
         if let Some(value) = earlier.live.get(property) {

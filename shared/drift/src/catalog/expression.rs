@@ -14,7 +14,7 @@ use serde_json::Value;
 use crate::compare::policy;
 use crate::snapshot::StackId;
 use crate::unknown::Unknown;
-use crate::value::{embedded_json, for_each_leaf, from_float, items};
+use crate::value::{embedded_json, for_each_leaf, from_float, items, short_digest};
 
 thread_local! {
     static PARSED: RefCell<HashMap<String, Option<AstNode>>> = RefCell::default();
@@ -89,14 +89,18 @@ fn failure(error: &EvaluatorError) -> String {
 
 type Function = fn(&[Value]) -> Option<Value>;
 
-const FUNCTIONS: [(&str, Function); 4] =
-    [("addedByAws", added_by_aws), ("known", known), ("parse", parse), ("without", without)];
+const FUNCTIONS: [(&str, Function); 5] =
+    [("addedByAws", added_by_aws), ("digest", digest), ("known", known), ("parse", parse), ("without", without)];
 
 fn added_by_aws(arguments: &[Value]) -> Option<Value> {
     let [statement, stack] = arguments else { return None };
     let fact = |name: &str| Some(stack.get(name)?.as_str()?.to_owned());
     let stack = StackId { account: fact("account")?, region: fact("region")?, ..StackId::default() };
     Some(policy::is_added_by_aws(statement, &stack).into())
+}
+
+fn digest(arguments: &[Value]) -> Option<Value> {
+    Some(short_digest(arguments.first()?.as_str()?, 64).into())
 }
 
 fn known(arguments: &[Value]) -> Option<Value> {

@@ -24,7 +24,7 @@ pub use explain::{Explanation, PropertyExplanation};
 pub(crate) use expression::{evaluate, try_evaluate};
 pub(crate) use knowledge::Cursor;
 pub use knowledge::{Knowledge, is_custom_resource};
-pub use reading::{Call, Children, Reader, account_lookups};
+pub use reading::{Call, Children, Omission, Reader, account_lookups};
 pub use rule_file::{RuleError, RuleFile};
 pub(crate) use rules::{Clause, Comparator, Contribution, Pattern, SeverityRule};
 pub use schema::{Scalar, Schema, Shape};
@@ -96,6 +96,13 @@ impl Catalog {
         let mention = format!("to = \"{type_name}\"");
         let mut contributions = rules_in_files_with(&mention).flat_map(|rules| &rules.contributes);
         contributions.any(|rule| rule.get_ref().to == type_name && top_property(&rule.get_ref().property) == property)
+    }
+
+    /// Whether a built-in rule lets a resource of the first type set this top-level property of the second.
+    pub(crate) fn contributes(type_name: &str, to: &str, property: &str) -> bool {
+        let rules = built_in(&file_name(type_name)).and_then(|file| file.rules(type_name));
+        let mut contributions = rules.into_iter().flat_map(|rules| &rules.contributes).map(|rule| rule.get_ref());
+        contributions.any(|rule| rule.to == to && top_property(&rule.property) == property)
     }
 
     /// Whether a resource of this type could account for something in another stack.

@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::finding::Severity;
+use crate::snapshot::{Gap, GapReason};
+use crate::value::is_empty;
 
 /// The claim of a resource that is known by its physical id alone.
 const BY_PHYSICAL_ID: &str = "$id";
@@ -41,6 +44,42 @@ pub struct Reader {
     pub model: String,
     #[serde(default)]
     pub provides: Vec<String>,
+    /// No Terraform mapping needs this supplement.
+    #[serde(default)]
+    pub stacks_only: bool,
+}
+
+/// A top-level property that Cloud Control's handler leaves out, with no error, when it may not read it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Omission {
+    pub property: String,
+    /// Every resource has it, so its absence is a gap with no call.
+    #[serde(default)]
+    pub required: bool,
+    /// The member that stands in the property when its value could not be read.
+    pub error_member: Option<String>,
+    /// The handler's own calls. If one fails for us, the absence is a gap.
+    #[serde(default)]
+    pub calls: Vec<Call>,
+    /// An expression over their answers that may call `$gap`.
+    pub check: Option<String>,
+    /// The calls are made even where neither the template nor the baseline has the property.
+    #[serde(default)]
+    pub always: bool,
+}
+
+impl Omission {
+    pub fn is_lacking_in(&self, model: &Value) -> bool {
+        model.get(&self.property).is_none_or(is_empty)
+    }
+
+    /// The gap that the read shows by itself.
+    pub fn evident_gap(&self, live: &Value) -> Option<Gap> {
+        let has_error = self.error_member.as_ref().is_some_and(|name| live[&self.property].get(name).is_some());
+        let gap = || Gap::new(GapReason::Denied, "Cloud Control left it out, as it does when it may not read it");
+        (has_error || self.required && self.is_lacking_in(live)).then(gap)
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use toml::Spanned;
 
-use super::{Children, Condition, Deleter, InventoryRule, Reader, TerraformRule, Writer};
+use super::{Children, Condition, Deleter, InventoryRule, Omission, Reader, TerraformRule, Writer};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -29,6 +29,7 @@ pub(crate) struct TypeRules {
     pub nothing_to_read: bool,
     pub reader: Option<Reader>,
     pub supplement: Option<Reader>,
+    pub omissions: Vec<Omission>,
     pub children: Vec<Children>,
     pub writers: Vec<Writer>,
     pub deleter: Option<Deleter>,
@@ -63,6 +64,8 @@ pub(crate) struct Clause {
     // How it is read.
     pub read_only: Option<bool>,
     pub returned: Option<bool>,
+    /// AWS leaves it out of a read while it equals a default that we do not know.
+    pub omitted_at_default: bool,
     pub live_name: Option<String>,
     pub secret: Option<bool>,
     /// For a top-level property: the other one that AWS returns its content in.
@@ -75,6 +78,8 @@ pub(crate) struct Clause {
     pub same: Vec<Vec<Value>>,
     pub resolves: Vec<Value>,
     pub transform: Option<String>,
+    /// AWS keeps one of the elements of this list that differ only in these fields.
+    pub stored_once_without: Vec<String>,
     pub key: OneOrMany<String>,
     pub value: Option<String>,
 

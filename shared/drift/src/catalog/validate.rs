@@ -156,6 +156,13 @@ impl<'a> Subject<'a> {
         if is_users && (readers().next().is_some() || !rules.children.is_empty() || rules.stack) {
             return Err("reader, supplement, children and stack can only be built in".to_owned());
         }
+        if is_users && !rules.omissions.is_empty() {
+            return Err("omissions can only be built in".to_owned());
+        }
+        for omission in &rules.omissions {
+            self.path(&omission.property)?;
+            omission.calls.iter().flat_map(Call::expressions).chain(&omission.check).try_for_each(|it| check_syntax(it))?;
+        }
         if rules.supplement.as_ref().is_some_and(|supplement| supplement.provides.is_empty()) {
             return Err("a supplement must say what it `provides`".to_owned());
         }

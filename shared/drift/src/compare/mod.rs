@@ -124,10 +124,12 @@ fn respelled(place: &Place, declared: &str, live: &str) -> Sameness {
     }
     let has_fixed_case = place.rules.is_create_only() || place.rules.shape().is_some_and(|shape| shape.is_enum);
     let without_space = |text: &str| text.split_whitespace().collect::<String>();
+    let is_own_account = |id: &str, word: &str| id == place.subject.stack.info.id.account && word.eq_ignore_ascii_case("self");
     let instant = |text: &str| DateTime::parse_from_rfc3339(text).ok();
     Sameness::from(
         (has_fixed_case && declared.eq_ignore_ascii_case(live))
             || declared.trim_end() == live.trim_end()
+            || is_own_account(declared, live) || is_own_account(live, declared)
             || names_same_thing(declared, live, &place.subject.stack.info.id)
             || (declared.contains("-----BEGIN ") && without_space(declared) == without_space(live))
             || network(declared).is_some_and(|block| network(live) == Some(block))

@@ -1,15 +1,46 @@
 //! JSONata that turns a declared value into the one that AWS returns for it.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
+
 use serde_json::Value;
 
 use super::names::Arn;
 use crate::catalog::{Pattern, evaluate};
 use crate::diff::place::{Basis, Place};
 use crate::unknown::Unknown;
-use crate::value::{same_scalar, scalar_text};
+use crate::value::{items, same_scalar, scalar_text};
 
-/// The declared value as a rule's `transform` rewrites it.
+/// The declared value as AWS would store it, by a rule.
 pub(crate) fn rewritten(place: &Place) -> Option<Value> {
+    transformed(place).or_else(|| without_repeats(place))
+}
+
+/// Of the declared elements that AWS takes for one, keeps the one whose other fields the read has. `None` if all stay.
+fn without_repeats(place: &Place) -> Option<Value> {
+    let declared = place.declared?.as_array().filter(|list| list.len() > 1 && place.basis == Basis::Template)?;
+    let extras = &place.clauses(|clause| !clause.stored_once_without.is_empty()).next()?.stored_once_without;
+    let spelled = |element: &Value, is_extra: bool| -> BTreeMap<String, String> {
+        let fields = element.as_object().into_iter().flatten().filter(|(name, _)| extras.contains(name) == is_extra);
+        fields.map(|(name, it)| (name.clone(), scalar_text(it).map_or_else(|| it.to_string(), |it| it.to_lowercase()))).collect()
+    };
+    let returned: HashSet<_> = items(place.live?).iter().map(|element| spelled(element, true)).collect();
+    let (mut kept, mut positions) = (Vec::new(), HashMap::new());
+    for element in declared {
+        // Two unknowns may be two values.
+        let earlier = positions.get(&spelled(element, false)).filter(|_| Unknown::within(element).is_none());
+        match earlier.copied() {
+            Some(position) if !returned.contains(&spelled(kept[position], true)) => kept[position] = element,
+            Some(_) => {}
+            None => {
+                positions.insert(spelled(element, false), kept.len());
+                kept.push(element);
+            }
+        }
+    }
+    (kept.len() < declared.len()).then(|| kept.into_iter().cloned().collect())
+}
+
+fn transformed(place: &Place) -> Option<Value> {
     let source = place
         .clauses(|clause| clause.transform.is_some() && place.basis == Basis::Template)
         .next()?

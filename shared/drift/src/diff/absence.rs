@@ -60,6 +60,9 @@ fn unreadable(place: &Place) -> Option<Excuse> {
     let ruled = place.ancestry().find_map(|place| place.clauses(|clause| clause.returned.is_some()).next()?.returned);
     let rules = &place.rules;
     match ruled {
+        _ if place.live.is_none() && place.clauses(|clause| clause.omitted_at_default).next().is_some() => {
+            Some(Excuse::NotReturned)
+        }
         _ if place.subject.resource.read.supplied.contains(place.path().property()) && ruled.is_none() => None,
         Some(true) => None,
         _ if rules.is_write_only() => Some(Excuse::WriteOnly),

@@ -33,7 +33,7 @@ use crate::baseline::{Baseline, ResourceBaseline};
 use crate::catalog::Catalog;
 use crate::finding::{Finding, Severity, Tier};
 use crate::masking::holds_mask;
-use crate::snapshot::{Gap, GapReason};
+use crate::snapshot::{Gap, GapReason, Neighbours};
 use crate::stack::{Resource, Stack};
 
 #[derive(Debug, Default)]
@@ -82,7 +82,9 @@ pub fn check(stack: &Stack, stored: Option<&Baseline>) -> Comparison {
         doubts.extend(own_doubts.into_iter().map(|doubt| about(resource, doubt)));
     });
     for finding in &mut findings {
-        if let Some(gap) = stack.neighbours.gap.as_ref().filter(|_| could_be_another_stacks(finding)) {
+        let could_own = |type_name: &str| Catalog::contributes(type_name, &finding.resource_type, finding.property());
+        let unreadable = || Neighbours::unreadable_gap(&stack.neighbours.unreadable, could_own);
+        if let Some(gap) = stack.neighbours.gap.clone().or_else(unreadable).filter(|_| could_be_another_stacks(finding)) {
             let note = Some(format!("another stack may declare this, and they could not be read: {gap}"));
             finding.watched = baseline.is_some_and(|baseline| baseline.resources.contains_key(&finding.logical_id));
             (finding.tier, finding.severity, finding.unrecorded) = (Tier::Skipped, Severity::Info, false);

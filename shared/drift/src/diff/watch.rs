@@ -108,11 +108,18 @@ impl Recorded<'_> {
         // AWS adds properties, and fills them in for everyone.
         let was_known = self.known_properties.is_none_or(|known| known.iter().any(|known| known == property))
             && place.rules.is_expected();
+        let is_followed = place.rules.own_clauses().any(|clause| !clause.follows.is_empty());
+        let is_newly_supplied = place.rules.is_write_only()
+            && self.baseline.declared.get(property).is_some()
+            && self.baseline.live.get(property).is_none();
         match folding {
             Folding::Empty | Folding::Unverifiable(_) => Verdict::Silent,
             Folding::Folded(fold) if fold.is_default => Verdict::Silent,
             _ if self.baseline.appeared.contains(path) => Verdict::Confirmed,
             _ if self.has_only_moved(place, property) => Verdict::Accepted,
+            // An earlier release did not read it.
+            Folding::Folded(_) if !was_known && is_followed => Verdict::Stale,
+            _ if is_newly_supplied => Verdict::Stale,
             Folding::Folded(_) if !was_known => Verdict::Silent,
             Folding::Folded(_) if self.redeploy.has_touched => Verdict::Stale,
             Folding::Loud if !was_known => Verdict::Potential,

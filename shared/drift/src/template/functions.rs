@@ -51,7 +51,10 @@ impl Resolver<'_> {
             ("Fn::Cidr", [Value::String(block), count, bits]) => cidr(block, count, bits),
             ("Fn::Length", list) if argument.is_array() => Some(Value::from(list.len())),
             ("Fn::ToJsonString", _) if Unknown::whole(&argument).is_none() => Some(Value::from(argument.to_string())),
-            // Fn::GetAZs and Fn::GetStackOutput were answered at deploy time, and may answer otherwise now.
+            ("Fn::GetAZs", [Value::String(region)]) if region.is_empty() || *region == self.snapshot.stack.id.region => {
+                self.zones.map(|zones| Value::from(zones.to_vec()))
+            }
+            // Fn::GetStackOutput was answered at deploy time, and may answer otherwise now.
             _ => None,
         };
         if matches!(name, "Fn::Base64" | "Fn::ToJsonString") {

@@ -7,6 +7,8 @@ mod order;
 mod resolve;
 mod skipped;
 mod yaml;
+mod yaml_events;
+mod zones;
 
 use serde_json::{Map, Value};
 
@@ -14,6 +16,7 @@ pub use local::NewDefault;
 pub(crate) use resolve::resolve_as_deployed;
 pub use resolve::{Declaration, resolve, secret_outputs};
 pub use skipped::Skipped;
+pub use zones::LOOKUP as ZONES_LOOKUP;
 
 use crate::value::{any_leaf, scalar_text};
 
@@ -74,6 +77,10 @@ impl Template {
 
     pub fn imports_values(&self) -> bool {
         has_key(&self.document, &|key| key == "Fn::ImportValue")
+    }
+
+    pub fn asks_for_zones(&self) -> bool {
+        has_key(&self.document, &|key| key == "Fn::GetAZs")
     }
 
     /// Whether a resource may be of a type that passes the test. A loop could hold any.

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value};
 
 use super::order::{Dependencies, dependencies_first};
-use super::{Expansion, Template, TemplateError, children, for_each};
+use super::{Expansion, Template, TemplateError, children, for_each, zones};
 use crate::catalog::Catalog;
 use crate::masking;
 use crate::path::select;
@@ -39,7 +39,7 @@ enum Attributes {
 
 /// The resources that the stack should hold, in template order. `snapshot.template` is not read.
 pub fn resolve(template: &Template, snapshot: &Snapshot, catalog: &Catalog) -> Result<Vec<Declaration>, TemplateError> {
-    declarations(template, snapshot, catalog, Attributes::Current)
+    declarations(template, snapshot, catalog, Attributes::Current, None)
 }
 
 /// As [`resolve`], for comparing: an attribute that may have changed since the deploy is unknown.
@@ -48,7 +48,12 @@ pub(crate) fn resolve_as_deployed(
     snapshot: &Snapshot,
     catalog: &Catalog,
 ) -> Result<Vec<Declaration>, TemplateError> {
-    declarations(template, snapshot, catalog, Attributes::AtDeploy)
+    let mut all = declarations(template, snapshot, catalog, Attributes::AtDeploy, None)?;
+    if let Some(zones) = snapshot.lookups.settings.get(zones::LOOKUP).map(items).filter(|zones| !zones.is_empty()) {
+        let resolved = declarations(template, snapshot, catalog, Attributes::AtDeploy, Some(zones))?;
+        zones::adopt_where_live_agrees(&mut all, resolved, snapshot);
+    }
+    Ok(all)
 }
 
 fn declarations(
@@ -56,6 +61,7 @@ fn declarations(
     snapshot: &Snapshot,
     catalog: &Catalog,
     attributes: Attributes,
+    zones: Option<&[Value]>,
 ) -> Result<Vec<Declaration>, TemplateError> {
     let resolver = Resolver::new(template, snapshot, catalog);
     let expanded = match for_each::has_loops(&template.document) {
@@ -67,7 +73,7 @@ fn declarations(
         }),
         false => Cow::Borrowed(template),
     };
-    let mut resolver = Resolver { attributes, ..Resolver::new(&expanded, snapshot, catalog) };
+    let mut resolver = Resolver { attributes, zones, ..Resolver::new(&expanded, snapshot, catalog) };
     resolver.evaluate_conditions()?;
     let mut declarations = Vec::new();
     let mut graph = Dependencies::new();
@@ -108,6 +114,8 @@ pub(super) struct Resolver<'a> {
     pub snapshot: &'a Snapshot,
     catalog: &'a Catalog,
     attributes: Attributes,
+    /// What `Fn::GetAZs` gives today.
+    pub zones: Option<&'a [Value]>,
     pub expansion: Expansion,
     /// Those that could be decided.
     conditions: BTreeMap<String, bool>,
@@ -118,7 +126,7 @@ pub(super) struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     fn new(template: &'a Template, snapshot: &'a Snapshot, catalog: &'a Catalog) -> Self {
         let (expansion, conditions, referenced) = Default::default();
-        Self { template, snapshot, catalog, attributes: Attributes::Current, expansion, conditions, referenced }
+        Self { template, snapshot, catalog, attributes: Attributes::Current, zones: None, expansion, conditions, referenced }
     }
 
     fn declaration(&self, logical_id: &str, resource: &Value) -> Result<Declaration, TemplateError> {

@@ -2,17 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 
-use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span, Tag};
+use libyaml_safer::{EventData, ScalarStyle};
 use serde_json::{Map, Value, json};
 
+use super::yaml_events::{Event, Events};
 use super::{Expansion, MAX_DEPTH, MAX_REPEATED_KEYS, Skipped, TemplateError, is_deeper_than};
 use crate::value::{items, scalar_text};
 
 /// A list or mapping that is still being read.
 struct Open {
     value: Value,
-    anchor: usize,
-    tag: Option<Tag>,
+    anchor: Option<String>,
+    tag: Option<String>,
     key: Option<String>,
     /// Those that only a merge key has set, which may be set again.
     merged_keys: HashSet<String>,
@@ -29,50 +30,57 @@ impl Open {
     }
 }
 
+/// GetTemplate puts `?` for each character outside ASCII, so one that starts a text seldom marks a key.
 pub fn parse(body: &str) -> Result<(Value, Vec<Skipped>), TemplateError> {
+    match parse_events(Events::new(body, true)) {
+        Err(error @ TemplateError::Syntax { .. }) if body.contains('?') => {
+            parse_events(Events::new(body, false)).map_err(|_| error)
+        }
+        parsed => parsed,
+    }
+}
+
+fn parse_events(mut events: Events) -> Result<(Value, Vec<Skipped>), TemplateError> {
     let mut open: Vec<Open> = Vec::new();
-    let mut anchors: HashMap<usize, Value> = HashMap::new();
-    let expansion = Expansion::default();
-    let (mut parser, mut skipped) = (Parser::new_from_str(body), Vec::new());
-    while let Some(step) = parser.next() {
-        let (event, span) = step.map_err(|error| match error.info() {
-            "recursion limit exceeded" => TemplateError::TooDeep,
-            problem => syntax(problem, error.marker().line()),
-        })?;
-        let line = span.start.line();
+    let mut anchors: HashMap<String, Value> = HashMap::new();
+    let (expansion, mut skipped) = (Expansion::default(), Vec::new());
+    while let Some(step) = events.next() {
+        let Event { data, line } = step.map_err(|(problem, line)| syntax(problem, line))?;
         let expects_key = open.last().is_some_and(|parent| parent.value.is_object() && parent.key.is_none());
-        let (value, anchor) = match event {
-            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
+        let is_list = matches!(data, EventData::SequenceStart { .. });
+        let (value, anchor) = match data {
+            EventData::SequenceStart { .. } | EventData::MappingStart { .. } if open.len() == MAX_DEPTH => {
                 return Err(TemplateError::TooDeep);
             }
-            Event::SequenceStart(anchor, ref tag) | Event::MappingStart(anchor, ref tag) => {
-                let value = if matches!(event, Event::SequenceStart(..)) { json!([]) } else { json!({}) };
-                open.push(Open { value, anchor, tag: tag.as_deref().cloned(), key: None, merged_keys: HashSet::new() });
+            EventData::SequenceStart { anchor, tag, .. } | EventData::MappingStart { anchor, tag, .. } => {
+                let value = if is_list { json!([]) } else { json!({}) };
+                open.push(Open { value, anchor, tag, key: None, merged_keys: HashSet::new() });
                 continue;
             }
-            Event::SequenceEnd | Event::MappingEnd => {
+            EventData::SequenceEnd | EventData::MappingEnd => {
                 let Some(closed) = open.pop() else { continue };
-                (tagged(closed.value, closed.tag.as_ref()), closed.anchor)
+                (tagged(closed.value, closed.tag.as_deref()), closed.anchor)
             }
-            Event::Scalar(text, style, anchor, tag) => {
-                let is_text = tag.as_deref().is_some_and(|tag| !tag.is_yaml_core_schema() || tag.suffix == "str");
+            EventData::Scalar { value, style, anchor, tag, .. } => {
+                let is_text = tag.as_deref().is_some_and(|tag| tag.starts_with('!') || tag.ends_with(":str"));
                 let is_typed = style == ScalarStyle::Plain && !is_text && !expects_key;
-                (tagged(if is_typed { typed(&text) } else { Value::from(text) }, tag.as_deref()), anchor)
+                (tagged(if is_typed { typed(&value) } else { Value::from(value) }, tag.as_deref()), anchor)
             }
-            Event::Alias(anchor) => match anchors.get(&anchor) {
+            EventData::Alias { anchor } if open.iter().any(|above| above.anchor.as_ref() == Some(&anchor)) => {
+                return Err(TemplateError::Cyclic(format!("the alias on line {line} is inside its own anchor")));
+            }
+            EventData::Alias { anchor } => match anchors.get(&anchor) {
                 Some(value) if is_deeper_than(value, MAX_DEPTH - open.len()) => return Err(TemplateError::TooDeep),
-                Some(value) => (expansion.copy(value)?, 0),
-                None => {
-                    return Err(TemplateError::Cyclic(format!("the alias on line {line} is inside its own anchor")));
-                }
+                Some(value) => (expansion.copy(value)?, None),
+                None => return Err(syntax("an alias has no anchor", line)),
             },
             _ => continue,
         };
-        if anchor != 0 {
+        if let Some(anchor) = anchor {
             anchors.insert(anchor, expansion.copy(&value)?);
         }
         let Some(parent) = open.last_mut() else {
-            skipped.extend(second_document(parser));
+            skipped.extend(second_document(events));
             return Ok((value, skipped));
         };
         match (&mut parent.value, parent.key.take()) {
@@ -93,12 +101,12 @@ pub fn parse(body: &str) -> Result<(Value, Vec<Skipped>), TemplateError> {
 }
 
 /// An empty one, as after a last `---`, loses nothing.
-fn second_document<'a>(mut rest: impl Iterator<Item = Result<(Event<'a>, Span), ScanError>>) -> Option<Skipped> {
+fn second_document(mut rest: Events) -> Option<Skipped> {
     let line = rest.find_map(|step| match step {
-        Ok((Event::Scalar(text, ScalarStyle::Plain, ..), _)) if typed(&text).is_null() => None,
-        Ok((Event::Scalar(..) | Event::SequenceStart(..) | Event::MappingStart(..), span)) => Some(span.start.line()),
+        Ok(Event { data: EventData::Scalar { value, style: ScalarStyle::Plain, .. }, .. }) if typed(&value).is_null() => None,
+        Ok(Event { data: EventData::Scalar { .. } | EventData::SequenceStart { .. } | EventData::MappingStart { .. }, line })
+        | Err((_, line)) => Some(line),
         Ok(_) => None,
-        Err(error) => Some(error.marker().line()),
     });
     line.map(|line| Skipped::SecondDocument { line })
 }
@@ -122,8 +130,8 @@ fn insert(fields: &mut Map<String, Value>, merged_keys: &mut HashSet<String>, ke
     }
 }
 
-fn tagged(value: Value, tag: Option<&Tag>) -> Value {
-    match tag.filter(|tag| tag.handle == "!").map(|tag| tag.suffix.as_str()) {
+fn tagged(value: Value, tag: Option<&str>) -> Value {
+    match tag.and_then(|tag| tag.strip_prefix('!')) {
         None | Some("") => value,
         Some(name @ ("Ref" | "Condition")) => json!({ name: value }),
         Some(name) => json!({ format!("Fn::{name}"): value }),

@@ -5,6 +5,7 @@ mod creation;
 mod names;
 mod request;
 mod services;
+mod words;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use serde_json::Value;
 pub use self::blame::{ChangedBy, Confidence, Suspect};
 pub use self::creation::creator;
 pub use self::names::{Names, of_stack as names_in};
-use self::request::{Keys, Request};
+use self::request::{Keys, NAMES_ELEMENTS, Request, key_digest};
 pub use self::services::recorded_in;
 use crate::masking::{MaskKey, mask_attribute};
 use crate::value::items;
@@ -64,6 +65,10 @@ pub enum NoCause {
 impl Call {
     pub fn naming(self, names: Names) -> Self {
         Self { names, ..self }
+    }
+
+    fn names_elements(&self) -> bool {
+        self.keys.contains_key(&key_digest(NAMES_ELEMENTS))
     }
 
     pub fn parse(record: &Value) -> Result<Self, NoCause> {

@@ -2,10 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::services;
+use super::request::{key_digest, plain_digest};
+use super::{Call, services};
+use crate::baseline::Baseline;
+use crate::finding::Finding;
 use crate::stack::{Resource, Stack};
+use crate::unknown::Unknown;
 use crate::value::{items, short_digest};
 
 pub type Names = BTreeSet<String>;
@@ -31,7 +36,22 @@ fn spellings(text: &str) -> Vec<&str> {
     found
 }
 
+/// API Gateway's ARNs are paths, such as `/restapis/ID/stages/NAME`. The last name is the resource, and the rest its parents.
+fn of_gateway_arn(service: &str, text: &str) -> Option<Vec<String>> {
+    let arn = (service == "apigateway").then(|| percent_decode_str(text).decode_utf8_lossy())?;
+    let names: Vec<&str> = arn.strip_prefix("arn:")?.split_once("::/")?.1.split('/').skip(1).step_by(2).collect();
+    let (own, parents) = names.split_last()?;
+    Some(parents.iter().map(|parent| as_parent(service, parent)).chain([digest(service, own)]).collect())
+}
+
+fn as_parent(service: &str, name: &str) -> String {
+    digest(service, &format!("in {name}"))
+}
+
 pub(super) fn digests(service: &str, text: &str) -> Vec<String> {
+    if let Some(digests) = of_gateway_arn(service, text) {
+        return digests;
+    }
     // A DNS name is the same in any case, and with or without its last dot.
     let as_dns =
         (service == "route53").then(|| text.trim_start_matches("/hostedzone/").trim_end_matches('.').to_lowercase());
@@ -43,27 +63,60 @@ fn digest(service: &str, name: &str) -> String {
     short_digest(format!("{service}\n{name}"), 12)
 }
 
-/// What tells a resource from its namesakes in other parents: the parent's name, or its own whole ARN.
-pub(super) fn of_scope(resource: &Resource) -> Option<Names> {
-    let type_name = &resource.knowledge.type_name;
-    let (service, property) = (services::of_type(type_name), services::parent_property(type_name)?);
-    let parent = resource.read.live.iter().chain([&resource.declared]).find_map(|model| model[property].as_str())?;
-    let arn = resource.read.physical_id.iter().filter(|id| id.starts_with("arn:"));
-    Some(digests(&service, parent).into_iter().chain(arn.map(|arn| digest(&service, arn))).collect())
+/// How a call names one resource.
+#[derive(Default)]
+pub(super) struct Identity {
+    /// It has one of these.
+    names: Names,
+    /// And one of each of these, where the name is unique only beside them.
+    qualifiers: Vec<Names>,
+    /// If it has one of these keys, it has this number or switch there.
+    numbers: Vec<(String, String)>,
 }
 
-pub(super) fn of_resource(stack: &Stack, resource: &Resource) -> Names {
-    let type_name = &resource.knowledge.type_name;
-    let noun = type_name.rsplit("::").next().unwrap_or_default().to_lowercase();
-    let is_own = |attribute: &str| {
-        let attribute = attribute.to_lowercase();
-        OWN_ATTRIBUTES.contains(&attribute.strip_prefix(&noun).unwrap_or(&attribute))
-    };
-    let attributes = resource.read.live.iter().filter_map(Value::as_object).flatten();
-    let own = attributes.filter(|(name, _)| is_own(name)).filter_map(|(_, value)| value.as_str());
-    let texts = own.chain(resource.read.physical_id.as_deref()).chain(attached_to(stack, resource));
-    let service = services::of_type(type_name);
-    texts.flat_map(|text| digests(&service, text)).collect()
+impl Identity {
+    pub fn of_finding(stack: &Stack, finding: &Finding, baseline: Option<&Baseline>) -> Self {
+        let owner = stack.resources.iter().find(|resource| resource.logical_id == finding.owner());
+        let recorded = baseline.zip(owner).and_then(|(baseline, owner)| Some(&baseline.of(owner)?.live));
+        let mut identity = owner.map(|resource| Self::of_resource(stack, resource, recorded)).unwrap_or_default();
+        let service = services::of_type(&finding.resource_type);
+        identity.names.extend(finding.physical_id.iter().flat_map(|id| digests(&service, id)));
+        identity
+    }
+
+    fn of_resource(stack: &Stack, resource: &Resource, recorded: Option<&Value>) -> Self {
+        let (type_name, id) = (&resource.knowledge.type_name, resource.read.physical_id.as_deref());
+        let (service, noun) = (services::of_type(type_name), type_name.rsplit("::").next().unwrap_or_default().to_lowercase());
+        let model = resource.read.live.as_ref().or(recorded).unwrap_or(&resource.declared);
+        let is_own = |attribute: &str| {
+            let lower = attribute.to_lowercase();
+            services::naming_properties(type_name).iter().any(|name| name == attribute)
+                || OWN_ATTRIBUTES.contains(&lower.strip_prefix(&noun).unwrap_or(&lower))
+        };
+        let own = model.as_object().into_iter().flatten().filter(|(name, _)| is_own(name)).filter_map(|it| it.1.as_str());
+        let texts = own.chain(id).chain(attached_to(stack, resource));
+        let mut identity = Self { names: texts.flat_map(|text| digests(&service, text)).collect(), ..Self::default() };
+        for property in services::qualifying_properties(type_name) {
+            let Some(value) = model.get(property).or(resource.declared.get(property)) else { continue };
+            match (plain_digest(value), value.as_str()) {
+                (Some(number), _) => identity.numbers.push((key_digest(property), number)),
+                (None, Some(text)) if Unknown::in_text(text).is_none() => {
+                    // Its own whole ARN says as much.
+                    let arn = id.filter(|id| id.starts_with("arn:")).map(|arn| digest(&service, arn));
+                    let names = digests(&service, text).into_iter().chain([as_parent(&service, text)]);
+                    identity.qualifiers.push(names.chain(arn).collect());
+                }
+                _ => {}
+            }
+        }
+        identity
+    }
+
+    pub fn is_named_by(&self, call: &Call) -> bool {
+        let agrees = |(key, number): &(String, String)| call.keys.get(key).is_none_or(|all| all.contains(number));
+        [&self.names].into_iter().chain(&self.qualifiers).all(|names| !names.is_disjoint(&call.names))
+            && self.numbers.iter().all(agrees)
+    }
 }
 
 /// A policy or a rule has no name that a call would use. The call names what it is attached to.
@@ -76,8 +129,8 @@ fn attached_to<'s>(stack: &'s Stack, resource: &'s Resource) -> impl Iterator<It
 
 /// Those of every resource in the stack, and of the children that were added to them.
 pub fn of_stack(stack: &Stack) -> Names {
-    let mut names: Names = stack.resources.iter().flat_map(|resource| of_resource(stack, resource)).collect();
-    names.extend(stack.resources.iter().filter_map(of_scope).flatten());
+    let identities = stack.resources.iter().map(|resource| Identity::of_resource(stack, resource, None));
+    let mut names: Names = identities.flat_map(|it| it.qualifiers.into_iter().flatten().chain(it.names)).collect();
     for (type_name, listing) in stack.resources.iter().flat_map(|resource| &resource.read.children) {
         let service = services::of_type(type_name);
         let added = listing.found.iter().filter(|child| child.owner.is_none());

@@ -5,12 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::services;
-use crate::value::{scalar_text, short_digest};
+use crate::value::{items, scalar_text, short_digest};
 
 /// Bounds what one record can cost.
 const MOST_PARTS: usize = 500;
 /// A longer number may be someone's identifier or code.
 const LONGEST_NUMBER: usize = 8;
+const MAX_PATH_STEPS: usize = 8;
+/// Stands among the keys of a request that says which tags or elements it is about.
+pub(super) const NAMES_ELEMENTS: &str = "[]";
 
 /// For each key, those of its values that are numbers or switches. All are digests.
 pub(super) type Keys = BTreeMap<String, BTreeSet<String>>;
@@ -29,16 +32,34 @@ impl<'r> Request<'r> {
             Value::Object(fields) => {
                 for (key, field) in fields.iter().take(MOST_PARTS.saturating_sub(self.keys.len())) {
                     self.keys.entry(key_digest(key)).or_default().extend(plain_digest(field));
-                    // SNS names the property in a value.
-                    if let Some(property) = field.as_str().filter(|_| key == "attributeName") {
-                        self.keys.entry(key_digest(property)).or_default();
-                    }
-                    if !services::is_beside_the_point(key) {
-                        self.collect(field);
+                    self.collect_names_in_value(key, field);
+                    match services::is_beside_the_point(key) {
+                        true => self.collect_keys(field),
+                        false => self.collect(field),
                     }
                 }
             }
             _ => {}
+        }
+    }
+
+    fn collect_keys(&mut self, value: &'r Value) {
+        let texts = self.texts.len();
+        self.collect(value);
+        self.texts.truncate(texts);
+    }
+
+    /// Some requests name a property, a tag or an element in a value, as `attributeName` or `tagKeys` does.
+    fn collect_names_in_value(&mut self, key: &str, value: &Value) {
+        let is_any_of = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(key));
+        let is_of_element = is_any_of(&["key", "policyArn", "policyName", "tagKeys", "tagKey"]);
+        if is_of_element || is_any_of(&["tags"]) && value.is_object() {
+            self.keys.entry(key_digest(NAMES_ELEMENTS)).or_default();
+        }
+        let texts = items(value).iter().filter_map(Value::as_str).take(MOST_PARTS);
+        for text in texts.filter(|_| is_of_element || is_any_of(&["attributeName", "path"])) {
+            let names = text.split('/').filter(|_| key == "path").take(MAX_PATH_STEPS).chain([text]);
+            names.for_each(|name| _ = self.keys.entry(key_digest(name)).or_default());
         }
     }
 }

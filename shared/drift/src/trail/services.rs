@@ -14,7 +14,9 @@ struct Services {
     global: BTreeMap<String, String>,
     same: BTreeMap<String, String>,
     setters: BTreeMap<String, BTreeMap<String, Vec<String>>>,
-    parents: BTreeMap<String, String>,
+    deleters: BTreeMap<String, Vec<String>>,
+    named_by: BTreeMap<String, Vec<String>>,
+    qualified_by: BTreeMap<String, Vec<String>>,
 }
 
 static SERVICES: LazyLock<Services> =
@@ -39,16 +41,26 @@ pub(super) fn is_beside_the_point(key: &str) -> bool {
     SERVICES.asides.iter().any(|aside| aside.eq_ignore_ascii_case(key))
 }
 
+/// A routine call that deletes a resource starts no check, but may still be the cause of a finding.
 pub(super) fn is_noisy(operation: &str) -> bool {
-    SERVICES.noisy.iter().any(|noisy| noisy == operation)
+    let fits = |noisy: &String| noisy.strip_suffix('*').map_or(noisy == operation, |start| operation.starts_with(start));
+    SERVICES.noisy.iter().any(fits) && !SERVICES.deleters.values().flatten().any(|deleter| deleter == operation)
 }
 
 pub(super) fn setters(service: &str, property: &str) -> Option<&'static [String]> {
     Some(SERVICES.setters.get(service)?.get(property)?)
 }
 
-pub(super) fn parent_property(type_name: &str) -> Option<&'static str> {
-    Some(SERVICES.parents.get(type_name)?)
+pub(super) fn deleters(type_name: &str) -> Option<&'static [String]> {
+    Some(SERVICES.deleters.get(type_name)?)
+}
+
+pub(super) fn naming_properties(type_name: &str) -> &'static [String] {
+    SERVICES.named_by.get(type_name).map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn qualifying_properties(type_name: &str) -> &'static [String] {
+    SERVICES.qualified_by.get(type_name).map_or(&[], Vec::as_slice)
 }
 
 /// The region whose event history has the calls on such a resource of a stack in `region`.

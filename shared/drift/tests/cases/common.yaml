@@ -124,3 +124,9 @@
     Own: {type: AWS::Made::Up, live: {Role: "arn:aws:iam::111122223333:role/aws-service-role/a/b", Key: "arn:aws:kms:eu-west-1:111122223333:alias/aws/s3"}}
     Foreign: {type: AWS::Made::Up, live: {Role: "arn:aws:iam::999999999999:role/aws-service-role/a/b", Key: "arn:aws:kms:eu-west-1:999999999999:alias/aws/s3"}}
   expect: [potential Foreign.Role medium, potential Foreign.Key medium]
+
+- name: AWS may spell the stack's own account SELF, and no other
+  resources:
+    Own: {type: AWS::InspectorV2::CisScanConfiguration, declared: {Targets: {AccountIds: ["111122223333"]}}, live: &self {Targets: {AccountIds: [SELF]}}}
+    Other: {type: AWS::InspectorV2::CisScanConfiguration, declared: {Targets: {AccountIds: ["444455556666"]}}, live: *self}
+  expect: [declared Other.Targets.AccountIds medium]

@@ -406,3 +406,45 @@
     Plain: {type: AWS::EC2::TrafficMirrorFilter, declared: {}, live: {NetworkServices: []}}
     Mirror: {type: AWS::EC2::TrafficMirrorFilter, declared: {}, live: {NetworkServices: [amazon-dns]}}
   expect: [potential Lifted.PolicyEnabled high, potential Mirror.NetworkServices medium]
+
+- name: a rule that is declared twice is stored once, with either description
+  resources:
+    Group:
+      type: AWS::EC2::SecurityGroup
+      declared:
+        SecurityGroupIngress: &twice
+          - {IpProtocol: tcp, FromPort: 80, ToPort: 80, CidrIp: 10.0.0.0/8, Description: first}
+          - {IpProtocol: tcp, FromPort: "80", ToPort: "80", CidrIp: 10.0.0.0/8, Description: second}
+        SecurityGroupEgress: *twice
+      live:
+        SecurityGroupIngress: [{IpProtocol: tcp, FromPort: 80, ToPort: 80, CidrIp: 10.0.0.0/8, Description: first}]
+        SecurityGroupEgress: [{IpProtocol: tcp, FromPort: 80, ToPort: 80, CidrIp: 10.0.0.0/8, Description: second}]
+    Emptied:
+      type: AWS::EC2::SecurityGroup
+      declared: {SecurityGroupIngress: *twice}
+      live: {SecurityGroupIngress: []}
+    Instance:
+      type: AWS::EC2::Instance
+      declared: {SecurityGroupIds: [sg-1, sg-1]}
+      live: {SecurityGroupIds: [sg-1]}
+    Role:
+      type: AWS::IAM::Role
+      declared: {ManagedPolicyArns: [arn:aws:iam::aws:policy/ReadOnlyAccess, arn:aws:iam::aws:policy/ReadOnlyAccess]}
+      live: {ManagedPolicyArns: [arn:aws:iam::aws:policy/ReadOnlyAccess]}
+  expect: [declared Emptied.SecurityGroupIngress medium]
+
+- name: a peer's owner need not be returned, and another owner is drift
+  resources:
+    Rule:
+      type: AWS::EC2::SecurityGroupIngress
+      declared: &peer {IpProtocol: tcp, SourceSecurityGroupId: sg-2, SourceSecurityGroupOwnerId: "444455556666"}
+      live: {IpProtocol: tcp, SourceSecurityGroupId: sg-2}
+    Group:
+      type: AWS::EC2::SecurityGroup
+      declared: {SecurityGroupIngress: [*peer]}
+      live: {SecurityGroupIngress: [{IpProtocol: tcp, SourceSecurityGroupId: sg-2}]}
+    Swapped:
+      type: AWS::EC2::SecurityGroupIngress
+      declared: *peer
+      live: {IpProtocol: tcp, SourceSecurityGroupId: sg-2, SourceSecurityGroupOwnerId: "999999999999"}
+  expect: [declared Swapped.SourceSecurityGroupOwnerId medium]

@@ -21,3 +21,12 @@
       declared: {}
       live: {Enabled: false}
   expect: [potential Key.Enabled high]
+
+- name: a key whose policy was left out of the read has not lost it, even after a record
+  resources:
+    Key:
+      type: AWS::KMS::Key
+      declared: &policy {KeyPolicy: {Statement: [{Effect: Allow, Principal: {AWS: "111122223333"}, Action: "kms:*", Resource: "*"}]}}
+      recorded: *policy
+      live: {}
+  expect: []

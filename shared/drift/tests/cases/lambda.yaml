@@ -68,3 +68,11 @@
   resources:
     Mapping: {type: AWS::Lambda::EventSourceMapping, declared: {}, live: {FunctionResponseTypes: [ReportBatchItemFailures]}}
   expect: [potential Mapping.FunctionResponseTypes medium]
+
+- name: variables that Lambda cannot decrypt are not removed
+  resources:
+    Function:
+      type: AWS::Lambda::Function
+      declared: {Environment: {Variables: {MODE: fast}}}
+      live: {Environment: {Error: {ErrorCode: AccessDeniedException}}}
+  expect: []

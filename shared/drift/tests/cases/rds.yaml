@@ -241,3 +241,21 @@
   resources:
     It: {type: AWS::RDS::Integration, recorded: {}, live: {DataFilter: 'include: *.*'}}
   expect: [undeclared It.DataFilter medium]
+
+- name: a declared parameter that a read leaves out may be at its default, in every kind of group
+  resources:
+    Instances: {type: AWS::RDS::DBParameterGroup, declared: &two {Parameters: {a: "1", b: "2"}}, live: {Parameters: {b: "3"}}}
+    Clusters: {type: AWS::RDS::DBClusterParameterGroup, declared: *two, live: {}}
+    Documents: {type: AWS::DocDB::DBClusterParameterGroup, declared: *two, live: {Parameters: {}}}
+    Graphs: {type: AWS::Neptune::DBParameterGroup, declared: *two, live: {Parameters: {a: "1"}}}
+    Known: {type: AWS::Neptune::DBClusterParameterGroup, declared: *two, live: {Parameters: {a: "1", b: ""}}}
+    Caches: {type: AWS::ElastiCache::ParameterGroup, declared: {Properties: {timeout: "0"}}, live: {Properties: {}}}
+    Warehouses:
+      type: AWS::Redshift::ClusterParameterGroup
+      declared: {Parameters: [{ParameterName: a, ParameterValue: "1"}, {ParameterName: b, ParameterValue: "2"}]}
+      live: {Parameters: [{ParameterName: a, ParameterValue: "1"}]}
+    Options:
+      type: AWS::RDS::OptionGroup
+      declared: {OptionConfigurations: [{OptionName: A, OptionSettings: [{Name: B, Value: "1"}]}]}
+      live: {OptionConfigurations: [{OptionName: A, OptionSettings: []}]}
+  expect: [declared Instances.Parameters.b medium, declared Known.Parameters.b medium]

@@ -1,6 +1,7 @@
 //! Which resource a call is about, and who made a finding.
 
 use driftfold_drift::trail::{Call, Confidence, NoCause, Suspect, creator, names_in, recorded_in};
+use driftfold_drift::{Baseline, Tier};
 use serde_json::{Value, json};
 
 use crate::support::{findings, one, stack};
@@ -108,6 +109,7 @@ fn a_call_that_failed_only_read_or_was_cloudformations_is_no_cause() {
         ("readOnly", json!(true), NoCause::ReadOnly),
         ("eventCategory", json!("Data"), NoCause::Routine),
         ("eventName", json!("CreateLogStream"), NoCause::Routine),
+        ("eventName", json!("AdminInitiateAuth"), NoCause::Routine),
         ("sourceIPAddress", json!("cloudformation.amazonaws.com"), NoCause::CloudFormation),
         ("eventTime", json!("soon"), NoCause::Lacks("eventTime")),
     ] {
@@ -135,7 +137,7 @@ fn every_kind_of_identity_has_a_name() {
 #[test]
 fn blame_is_exact_only_when_one_actor_aimed_at_that_property() {
     let snapshot = one("AWS::IAM::Role", json!({ "MaxSessionDuration": 3600 }), json!({ "MaxSessionDuration": 7200 }));
-    let suspect = Suspect::of(&stack(&snapshot), &findings(&snapshot, None)[0]);
+    let suspect = Suspect::of(&stack(&snapshot), &findings(&snapshot, None)[0], None);
     let aimed =
         |role, minute| call("iam:UpdateRole", json!({ "roleName": "it", "maxSessionDuration": 7200 }), role, minute);
     let beside = |role, minute| call("iam:TagRole", json!({ "roleName": "it" }), role, minute);
@@ -179,7 +181,7 @@ fn a_call_that_only_sounds_alike_or_is_on_a_namesake_is_not_blamed() {
         ),
     ] {
         let finding = findings(&snapshot, None).into_iter().find(|finding| finding.tier.is_drift()).unwrap();
-        let by = Suspect::of(&stack(&snapshot), &finding)
+        let by = Suspect::of(&stack(&snapshot), &finding, None)
             .blame(&[call(cause.0, cause.1, "A", 1), call(other.0, other.1, "B", 2)]);
         assert_eq!((by.role.as_deref(), by.confidence), (Some("A"), Confidence::Exact), "{}", cause.0);
     }
@@ -191,7 +193,7 @@ fn a_deletion_is_blamed_on_the_call_that_deleted() {
     snapshot["resources"]["It"] = json!({ "physicalId": "it", "deleted": true });
     let calls = [("iam:DeleteRole", "A", 1), ("iam:TagRole", "B", 1)];
     let calls = calls.map(|(action, role, minute)| call(action, json!({ "roleName": "it" }), role, minute));
-    let by = Suspect::of(&stack(&snapshot), &findings(&snapshot, None)[0]).blame(&calls);
+    let by = Suspect::of(&stack(&snapshot), &findings(&snapshot, None)[0], None).blame(&calls);
     assert_eq!((by.action.as_deref(), by.confidence), (Some("iam:DeleteRole"), Confidence::Exact));
 }
 
@@ -218,5 +220,113 @@ fn a_creator_is_whoever_made_that_very_type() {
         assert_eq!(creator(&made, &resource_type).as_deref(), is_creator.then_some("Admin/dana"), "{action}");
         made["errorCode"] = json!("AccessDenied");
         assert_eq!(creator(&made, &resource_type), None);
+    }
+}
+
+type Made = (&'static str, Value);
+
+/// The first call made the change. Each other is a bystander's, whether it comes later or alone.
+fn assert_blames_the_first(snapshot: &Value, baseline: Option<&Baseline>, calls: &[Made]) {
+    let finding = findings(snapshot, baseline).into_iter().find(|finding| finding.tier.is_drift()).unwrap();
+    let suspect = Suspect::of(&stack(snapshot), &finding, baseline);
+    let made = |(index, (action, request)): (usize, &Made)| call(action, request.clone(), &index.to_string(), index as u8);
+    let calls: Vec<Call> = calls.iter().enumerate().map(made).collect();
+    let by = suspect.blame(&calls);
+    assert_eq!((by.role.as_deref(), by.confidence), (Some("0"), Confidence::Exact), "{}", calls[0].action);
+    for bystander in &calls[1..] {
+        let by = suspect.blame([bystander]);
+        let most = if finding.tier == Tier::Deleted { Confidence::Unknown } else { Confidence::Probable };
+        assert!(by.confidence <= most, "{} beside {}", bystander.action, calls[0].action);
+    }
+}
+
+fn changed(kind: &str, same: &Value, property: &str, [declared, live]: [Value; 2]) -> Value {
+    let with = |value: Value| {
+        let mut model = same.clone();
+        model[property] = value;
+        model
+    };
+    one(&format!("AWS::{kind}"), with(declared), with(live))
+}
+
+#[test]
+fn a_call_is_matched_by_what_it_sets() {
+    let tags = ["a", "b"].map(|value| json!([{ "Key": "env", "Value": value }]));
+    let policies = ["s3:Get*", "s3:*"].map(|action| json!({ "Statement": [{ "Effect": "Allow", "Action": action }] }));
+    let (nothing, texts) = (json!({}), [json!("old"), json!("new")]);
+    let put_policy = ("s3:PutBucketPolicy", json!({ "bucketName": "it", "policy": "" }));
+    let put_tag = |key| ("s3:PutBucketTagging", json!({ "bucketName": "it", "Tagging": { "TagSet": { "Tag": { "Key": key } } } }));
+    let tag_gateway = |path: &str| {
+        let arn = format!("arn:aws:apigateway:eu-west-1::/restapis/{path}").replace('/', "%2F");
+        ("apigateway:TagResource", json!({ "resourceArn": arn, "tags": { "env": "b" } }))
+    };
+    let target = json!({ "ResourceId": "it", "ScalableDimension": "dynamodb:table:ReadCapacityUnits" });
+    let register = |id, dimension: &str| {
+        let request = json!({ "resourceId": id, "scalableDimension": format!("dynamodb:table:{dimension}"), "maxCapacity": 9 });
+        ("autoscaling:RegisterScalableTarget", request)
+    };
+    let limits = [100, 200].map(|most| json!({ "MaximumPercent": most }));
+    let update_service = |limit: Value| ("ecs:UpdateService", json!({ "service": "it", "deploymentConfiguration": limit }));
+    let describing = |action, member: &str| (action, json!({ member: "it", "description": "new" }));
+    for (snapshot, calls) in [
+        (changed("S3::BucketPolicy", &json!({ "Bucket": "it" }), "PolicyDocument", policies), vec![put_policy.clone(), put_tag("env")]),
+        (changed("S3::Bucket", &nothing, "Tags", tags.clone()), vec![put_tag("env"), put_policy, put_tag("team")]),
+        (
+            changed("ApiGateway::Stage", &json!({ "RestApiId": "api", "StageName": "it" }), "Tags", tags.clone()),
+            vec![tag_gateway("api/stages/it"), tag_gateway("other/stages/it"), tag_gateway("api")],
+        ),
+        (changed("ApiGateway::RestApi", &nothing, "Tags", tags), vec![tag_gateway("it"), tag_gateway("it/stages/prod")]),
+        (
+            changed("ApplicationAutoScaling::ScalableTarget", &target, "MaxCapacity", [json!(4), json!(9)]),
+            vec![register("it", "ReadCapacityUnits"), register("it", "WriteCapacityUnits"), register("other", "ReadCapacityUnits")],
+        ),
+        (
+            changed("ECS::Service", &nothing, "DeploymentConfiguration", limits),
+            vec![update_service(json!({ "maximumPercent": 200 })), update_service(json!({ "minimumHealthyPercent": 50 }))],
+        ),
+        (
+            changed("Lambda::Function", &nothing, "Description", texts.clone()),
+            ["lambda:UpdateFunctionConfiguration", "lambda:PublishVersion", "lambda:CreateAlias"]
+                .map(|action| describing(action, "functionName")).to_vec(),
+        ),
+        (
+            changed("ApiGateway::RestApi", &nothing, "Description", texts),
+            vec![
+                ("apigateway:UpdateRestApi", json!({ "restApiId": "it", "patchOperations": [{ "path": "/description" }] })),
+                describing("apigateway:CreateStage", "restApiId"),
+            ],
+        ),
+    ] {
+        assert_blames_the_first(&snapshot, None, &calls);
+    }
+}
+
+#[test]
+fn a_deletion_is_never_blamed_on_a_call_that_deleted_something_else() {
+    let entry = |number, egress| json!({ "networkAclId": "acl-1", "ruleNumber": number, "egress": egress });
+    let by_name = |actions: &[&'static str], request: Value| actions.iter().map(|it| (*it, request.clone())).collect::<Vec<Made>>();
+    for (kind, model, calls) in [
+        ("S3::Bucket", json!({}), by_name(&["s3:DeleteBucket", "s3:DeleteBucketPolicy"], json!({ "bucketName": "it" }))),
+        ("IAM::Role", json!({}), by_name(&["iam:DeleteRole", "iam:DeleteRolePolicy"], json!({ "roleName": "it" }))),
+        (
+            "EC2::EIP",
+            json!({ "AllocationId": "eipalloc-1" }),
+            by_name(&["ec2:ReleaseAddress", "ec2:DeleteTags"], json!({ "allocationId": "eipalloc-1" })),
+        ),
+        (
+            "EC2::NetworkInterface",
+            json!({}),
+            by_name(&["ec2:DeleteNetworkInterface", "ec2:DetachNetworkInterface"], json!({ "networkInterfaceId": "it" })),
+        ),
+        (
+            "EC2::NetworkAclEntry",
+            json!({ "NetworkAclId": "acl-1", "RuleNumber": 100, "Egress": false }),
+            [entry(100, false), entry(110, false), entry(100, true)].map(|it| ("ec2:DeleteNetworkAclEntry", it)).to_vec(),
+        ),
+    ] {
+        let mut snapshot = one(&format!("AWS::{kind}"), json!({}), model);
+        let baseline = crate::support::record(&snapshot, None);
+        snapshot["resources"]["It"] = json!({ "physicalId": "it", "deleted": true });
+        assert_blames_the_first(&snapshot, Some(&baseline), &calls);
     }
 }

@@ -21,6 +21,7 @@ enum Piece {
 enum Filter {
     None,
     Name,
+    Resource,
     Lower,
     Dns,
 }
@@ -76,6 +77,7 @@ impl Piece {
         let (names, filter) = match text.split_once(':') {
             None => (text, Filter::None),
             Some((names, "name")) => (names, Filter::Name),
+            Some((names, "resource")) => (names, Filter::Resource),
             Some((names, "lower")) => (names, Filter::Lower),
             Some((names, "dns")) => (names, Filter::Dns),
             Some(_) => return None,
@@ -89,6 +91,7 @@ impl Filter {
         match self {
             Self::None => text.into(),
             Self::Name => text.rsplit(['/', ':']).next().unwrap_or(text).into(),
+            Self::Resource => text.strip_prefix("arn:").and_then(|arn| arn.split_once('/')).map_or(text, |it| it.1).into(),
             Self::Lower => text.to_lowercase().into(),
             Self::Dns => without_octal(text.trim_end_matches('.')).to_lowercase().into(),
         }
@@ -116,10 +119,11 @@ mod tests {
 
     #[test]
     fn an_id_is_whole_or_there_is_none() {
-        let attributes = json!({"zone": "Z1", "name": "\\052.Example.com.", "set": "", "port": 0, "arn": "a:b/c"});
+        let attributes = json!({"zone": "Z1", "name": "\\052.Example.com.", "set": "", "port": 0, "arn": "a:b/c", "bus": "arn:a:bus/b/c"});
         for (pattern, expected) in [
             ("{zone}_{fqdn|name:dns}[_{set}]", Some("Z1_*.example.com")),
             ("{set|=default}/{arn:name}[:{port}]", Some("default/c:0")),
+            ("{bus:resource} {arn:resource}", Some("b/c a:b/c")),
             ("{zone:lower}", Some("z1")),
             ("{zone}_{set}", None),
         ] {

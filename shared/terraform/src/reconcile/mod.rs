@@ -66,7 +66,7 @@ pub fn wanted_reads(inventory: &Inventory, workspaces: &[Workspace], freshness: 
             let whole = Mapping::family(model_type).first();
             let read = match item.zip(whole) {
                 Some((item, whole)) if !(item.unlisted && entry.mapping.is_of_awscc()) => {
-                    item.wanted(whole, identifier)
+                    with_omissible_values(item.wanted(whole, identifier), entry)
                 }
                 _ => probe(entry, whole, identifier),
             };
@@ -74,6 +74,16 @@ pub fn wanted_reads(inventory: &Inventory, workspaces: &[Workspace], freshness: 
         }
     }
     wanted.into_values().collect()
+}
+
+/// The read makes sure of an absence only if it knows that the value should be there.
+fn with_omissible_values(mut wanted: Wanted, Entry { mapping, attributes, .. }: &Entry) -> Wanted {
+    let omissions = &wanted.mapping.knowledge.omissions;
+    if let Some(declared) = wanted.declared.as_object_mut().filter(|_| !omissions.is_empty() && !mapping.is_part()) {
+        let stated = mapping.model_of(attributes);
+        declared.extend(omissions.iter().filter_map(|it| Some((it.property.clone(), stated.get(&it.property)?.clone()))));
+    }
+    wanted
 }
 
 fn probe(Entry { mapping, attributes, .. }: &Entry, whole: Option<&'static Mapping>, identifier: &str) -> Wanted {

@@ -19,14 +19,13 @@ use crate::Error;
 
 pub struct Sweeper {
     hub: Hub,
-    regions: Queue,
-    checks: Queue,
+    queue: Queue,
 }
 
 impl Sweeper {
     pub async fn from_env() -> Result<Self, Error> {
         let hub = Hub::from_env().await?;
-        Ok(Self { regions: hub.queue("RegionQueueUrl")?, checks: hub.queue("QueueUrl")?, hub })
+        Ok(Self { queue: hub.queue("QueueUrl")?, hub })
     }
 
     /// Returns how many pairs of an account and a region were queued. `holder` is the invocation's id.
@@ -41,7 +40,7 @@ impl Sweeper {
             let known = known.remove(&place).unwrap_or_default();
             bodies.push(RegionRequest::new(place, started_at, known).body());
         }
-        self.regions.send(&bodies).await?;
+        self.queue.send(&bodies).await?;
         metrics::emit(&[(Metric::SweepsStarted, 1)], json!({ "accounts": accounts.len() }));
         self.hub.review_baselines(holder).await?;
         enrolment.map(|()| bodies.len())
@@ -74,9 +73,17 @@ impl Sweeper {
         }
         Ok(known)
     }
+}
 
+/// The second step, which is taken by whoever serves the queue.
+pub(super) struct RegionSweep<'a> {
+    pub hub: &'a Hub,
+    pub checks: &'a Queue,
+}
+
+impl RegionSweep<'_> {
     /// Queues every watched stack there, and each that is gone. A refusal is lost coverage, and no error.
-    pub async fn sweep_region(&self, request: &RegionRequest, holder: &str) -> Result<usize, Error> {
+    pub async fn run(&self, request: &RegionRequest, holder: &str) -> Result<usize, Error> {
         let (RegionRequest { account, region, known, .. }, settings) = (request, &self.hub.settings);
         tracing::Span::current().record("about", format!("{account} {region}"));
         if !self.hub.watches_place(account, region).await? {

@@ -1,6 +1,6 @@
 //! The listings and reads of one sync. Each is taken in as it ends, so a sync that is cut short can be carried on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use driftfold_aws::{Progress, Session, Survey, stack_resources};
 use driftfold_terraform::{Freshness, Inventory, Mapping, Stamp, Wanted, wanted_reads};
@@ -30,7 +30,7 @@ impl Syncing<'_> {
             let (declared, gap) = stack_resources(self.session, inventory).await;
             inventory.take_stacks(declared, gap, self.stamp());
         }
-        self.read(inventory, inventory.due_reads(self.freshness)).await;
+        self.read(inventory, self.first_reads(inventory)).await;
         for _ in 0..MOST_ROUNDS {
             if !self.read(inventory, wanted_reads(inventory, &self.account.workspaces, self.freshness)).await {
                 break;
@@ -39,6 +39,14 @@ impl Syncing<'_> {
         if self.only.is_none() && self.freshness.types.is_none() || inventory.synced_at.is_none() {
             inventory.synced_at = Some(self.freshness.since);
         }
+    }
+
+    /// Where a state calls for the same read, that one knows which values to expect.
+    fn first_reads(&self, inventory: &Inventory) -> Vec<Wanted> {
+        let key = |read: &Wanted| (read.mapping.type_name.clone(), read.identifier.clone());
+        let stated = wanted_reads(inventory, &self.account.workspaces, self.freshness);
+        let mut stated: HashMap<_, Wanted> = stated.into_iter().map(|read| (key(&read), read)).collect();
+        inventory.due_reads(self.freshness).into_iter().map(|read| stated.remove(&key(&read)).unwrap_or(read)).collect()
     }
 
     fn stamp(&self) -> Stamp {

@@ -1,3 +1,4 @@
 mod boto3;
+mod botocore;
 mod rules;
 mod vectors;

@@ -4,13 +4,14 @@ use driftfold_drift::Catalog;
 use driftfold_drift::catalog::{Call, account_lookups};
 
 use crate::api::model::Service;
-use crate::api::{sdk, web};
+use crate::api::{s3, web};
 
-fn calls() -> Vec<Call> {
+pub(super) fn calls() -> Vec<Call> {
     let catalog = Catalog::default();
     let mut calls: Vec<Call> = account_lookups().values().flat_map(|lookup| lookup.calls.clone()).collect();
     for knowledge in Catalog::ruled_type_names().map(|name| catalog.get(name)) {
         calls.extend(knowledge.reader.iter().chain(&knowledge.supplement).flat_map(|reader| reader.calls.clone()));
+        calls.extend(knowledge.omissions.iter().flat_map(|omission| omission.calls.clone()));
         calls.extend(knowledge.writers.iter().flat_map(|writer| writer.calls.clone()));
         calls.extend(knowledge.deleter.iter().flat_map(|deleter| deleter.calls.clone()));
         calls.extend(knowledge.inventory.iter().flat_map(|inventory| inventory.all_calls().cloned()));
@@ -22,7 +23,7 @@ fn calls() -> Vec<Call> {
 }
 
 fn input_members(action: &str) -> Option<Vec<&'static str>> {
-    if let Some((_, members)) = sdk::OPERATIONS.iter().chain(&[(web::GET, &["Url"][..])]).find(|(it, _)| *it == action)
+    if let Some((_, members)) = s3::OPERATIONS.iter().chain(&[(web::GET, &["Url"][..])]).find(|(it, _)| *it == action)
     {
         return Some(members.to_vec());
     }

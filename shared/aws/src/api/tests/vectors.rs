@@ -18,7 +18,6 @@ const NOT_APPLICABLE: &[(&str, &[&str])] = &[
     ("request compression", &["ContentEncoding", "SDKAppendsGzip", "SDKAppendedGzip"]),
     ("request checksums", &["HttpChecksumRequired"]),
     ("idempotency tokens", &["IdempotencyTokenAutoFill"]),
-    ("query compatibility", &["QueryCompatible"]),
     ("endpoint paths", &["HostWithPath"]),
     (
         "XML root names",
@@ -57,7 +56,7 @@ fn check_all(direction: &str, check: fn(&'static Service, &Wire, &Value) -> Resu
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
 }
 
-fn same<T: PartialEq + std::fmt::Debug>(found: T, expected: T) -> Result<(), String> {
+pub(super) fn same<T: PartialEq + std::fmt::Debug>(found: T, expected: T) -> Result<(), String> {
     if found == expected { Ok(()) } else { Err(format!("{found:?} is not {expected:?}")) }
 }
 
@@ -78,7 +77,7 @@ fn in_our_form(service: &Service, member: Option<&Member>, value: &Value) -> Val
 }
 
 /// `1` and `1.0` are one number.
-fn numbers_alike(value: &Value) -> Value {
+pub(super) fn numbers_alike(value: &Value) -> Value {
     match value {
         Value::Number(_) => as_number(value).into(),
         Value::Array(items) => items.iter().map(numbers_alike).collect(),
@@ -97,7 +96,7 @@ fn xml_tree(element: roxmltree::Node) -> Value {
     json!([name(&element), attributes, text, children.into_iter().map(xml_tree).collect::<Value>()])
 }
 
-fn canonical_body(body: &str, request: &HttpRequest) -> Value {
+pub(super) fn canonical_body(body: &str, request: &HttpRequest) -> Value {
     let kind = request.headers().get("content-type").unwrap_or_default();
     match () {
         () if kind.contains("json") && !body.is_empty() => {
@@ -108,7 +107,7 @@ fn canonical_body(body: &str, request: &HttpRequest) -> Value {
     }
 }
 
-fn sorted_pairs(query: &str) -> Vec<String> {
+pub(super) fn sorted_pairs(query: &str) -> Vec<String> {
     let decoded =
         |pair: &str| percent_encoding::percent_decode_str(pair.trim_end_matches('=')).decode_utf8_lossy().into_owned();
     let mut pairs: Vec<String> = query.split('&').filter(|pair| !pair.is_empty()).map(decoded).collect();

@@ -10,7 +10,7 @@ use wildmatch::WildMatch;
 pub(crate) use self::cursor::Cursor;
 use super::rules::{Clause, Contribution, Inheritance, TypeRules};
 use super::schema::{Schema, Shape};
-use super::{Children, Deleter, InventoryRule, Reader, TerraformRule, Writer, common};
+use super::{Children, Deleter, InventoryRule, Omission, Reader, TerraformRule, Writer, common};
 use crate::diff::reference;
 use crate::masking::{MaskKey, names_a_secret};
 use crate::path::{Selector, selectors, top_property};
@@ -24,6 +24,7 @@ pub struct Knowledge {
     pub mask_key: MaskKey,
     pub reader: Option<Reader>,
     pub supplement: Option<Reader>,
+    pub omissions: Vec<Omission>,
     pub children: Vec<Children>,
     pub writers: Vec<Writer>,
     pub deleter: Option<Deleter>,
@@ -182,6 +183,7 @@ impl Knowledge {
             schema,
             reader: all.iter().find_map(|rules| rules.reader.clone()),
             supplement: all.iter().find_map(|rules| rules.supplement.clone()),
+            omissions: all.iter().flat_map(|rules| rules.omissions.clone()).collect(),
             children: all.iter().flat_map(|rules| rules.children.clone()).collect(),
             writers: all.iter().flat_map(|rules| rules.writers.clone()).collect(),
             deleter: all.iter().find_map(|rules| rules.deleter.clone()),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use driftfold_aws::DescribedStack;
-use driftfold_drift::Finding;
+use driftfold_drift::{Baseline, Finding};
 use driftfold_drift::life::{Step, Tracked};
 use driftfold_drift::result::Trigger;
 
@@ -13,7 +13,7 @@ use crate::who::{Inquiry, Since};
 
 impl Scan<'_> {
     /// Those that are news. One that was there at the first check is worth a lookup only if it is confirmed.
-    pub(super) async fn name_actors(self, case: Case<'_>, stack: &DescribedStack, tracked: &mut Tracked) {
+    pub(super) async fn name_actors(self, case: Case<'_>, stack: &DescribedStack, baseline: Option<&Baseline>, tracked: &mut Tracked) {
         let mut news = tracked.clone().follow(case.previous, None, &case.checker.ignore_rules());
         news.retain(|it| it.step != Step::Resolved && (case.previous.is_some() || it.finding.is_confirmed()));
         if news.is_empty() && self.request.trigger != Trigger::ChangeEvent {
@@ -26,7 +26,7 @@ impl Scan<'_> {
         // A finding that was held back is older than the last check.
         let unaware = last.filter(|last| !last.open().any(|then| then.pending && ids.contains(&then.id)));
         let since = unaware.map_or(Since::Likely(stack.deployed_at), |last| Since::Check(last.checked_at));
-        let inquiry = self.inquiry(case, since).await;
+        let inquiry = self.inquiry(case, since).await.with_baseline(baseline);
         if let Some(last) = last {
             let known: HashMap<&String, &Finding> = last.open().map(|finding| (&finding.id, finding)).collect();
             for finding in old {

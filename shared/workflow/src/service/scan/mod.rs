@@ -23,7 +23,8 @@ use super::hub::Hub;
 use super::index::Indexer;
 use super::metrics::{self, Metric};
 use super::settings::ENVIRONMENT;
-use super::{CheckRequest, stop_reading_at};
+use super::sweep::RegionSweep;
+use super::{CheckRequest, RegionRequest, stop_reading_at};
 use crate::{Checker, Error};
 
 /// This leaves some hops for carrying on.
@@ -42,6 +43,8 @@ pub enum Scanned {
         denial: Option<String>,
     },
     Archived,
+    /// It was a region, with this many stacks.
+    Queued(usize),
     /// It ran out of time, saved what it had read, and queued the rest.
     Continued,
     /// A deploy or a passing fault was in the way, so the check is to be done again.
@@ -88,8 +91,19 @@ impl Scanner {
         })
     }
 
+    /// The message names a stack to check, or a region whose stacks are to be queued.
+    pub async fn handle(&self, body: &str, message_id: &str, deadline: DateTime<Utc>) -> Result<Scanned, Error> {
+        match RegionRequest::parse(body) {
+            Ok(request) => {
+                let sweep = RegionSweep { hub: &self.hub, checks: &self.sweep_queue };
+                Box::pin(sweep.run(&request, message_id)).await.map(Scanned::Queued)
+            }
+            Err(_) => self.scan(&CheckRequest::parse(body)?, message_id, deadline).await,
+        }
+    }
+
     /// A message is only a hint, so the stack's state is read again.
-    pub async fn scan(
+    async fn scan(
         &self,
         request: &CheckRequest,
         message_id: &str,
@@ -187,7 +201,7 @@ impl Scan<'_> {
         self.hold_back(&mut result, baseline.as_ref());
         let mut tracked = Tracked::new(result, stack.resources.iter().map(|resource| &resource.logical_id));
         if !self.request.digest || previous.is_some() {
-            self.name_actors(case, described, &mut tracked).await;
+            self.name_actors(case, described, baseline.as_ref(), &mut tracked).await;
         }
         let scanned = self.commit(&tracked, baseline.as_ref(), Some(&checker)).await?;
         if self.hub.settings.has_change_events {
@@ -205,7 +219,7 @@ impl Scan<'_> {
         let scope = scope_of(stack);
         let loss = match scanned {
             Scanned::Postponed if *redos < MOST_REDOS => return self.queue_again().await,
-            Scanned::Postponed | Scanned::Continued | Scanned::PassedOver(_) => return Ok(()),
+            Scanned::Postponed | Scanned::Continued | Scanned::PassedOver(_) | Scanned::Queued(_) => return Ok(()),
             Scanned::Refused { scope, cause } => Some((scope, cause)),
             Scanned::Checked { denial, .. } => denial.as_ref().map(|cause| (&scope, cause)),
             Scanned::Archived => None,
