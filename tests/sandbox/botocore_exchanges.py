@@ -18,6 +18,7 @@ from botocore import xform_name
 from botocore.awsrequest import AWSPreparedRequest, AWSResponse
 from botocore.config import Config
 from botocore.exceptions import ClientError
+from botocore.response import StreamingBody
 from urllib3 import HTTPResponse
 
 from apis.bundle import OWN_CALLS
@@ -32,7 +33,7 @@ AWKWARD = "a b/c+d&e=f%2F:é~<g>"
 MAX_DEPTH = 5
 SCALARS: Json = {
     "boolean": True, "integer": 7, "long": 2**40, "float": 0.5, "double": 2.25, "timestamp": "2026-01-02T03:04:05Z",
-    "blob": b"bytes \xff",
+    "blob": b"some bytes",
 }  # fmt: skip
 BY_NAME: Json = {"Bucket": "shop-files", "BucketRegion": "eu-west-1", "Policy": '{"Id": "a"}'}
 
@@ -44,7 +45,7 @@ def sample(operation: Operation, shape: Json, name: str, depth: int) -> Any:  # 
             return {"any": [1, AWKWARD]}
         case "structure":
             members = operation.members(shape)
-            names = members if depth < MAX_DEPTH else shape.get("required", [])
+            names = members if depth < MAX_DEPTH else [*shape.get("required", []), *filter(None, [shape.get("payload")])]
             names = list(members)[:1] if shape.get("union") else names
             return {each: sample(operation, members[each], each, depth + 1) for each in names}
         case "list" if depth > 2 * MAX_DEPTH:
@@ -61,10 +62,10 @@ def sample(operation: Operation, shape: Json, name: str, depth: int) -> Any:  # 
     return SCALARS[shape["type"]]
 
 
-def as_json(value: object) -> object:
+def as_json(value: datetime | bytes | StreamingBody) -> object:
     if isinstance(value, datetime):
         return value.timestamp()
-    return base64.b64encode(value).decode() if isinstance(value, bytes) else None
+    return base64.b64encode(value if isinstance(value, bytes) else value.read()).decode()
 
 
 def policies_as_text(value: Any) -> Any:  # noqa: ANN401
@@ -116,18 +117,13 @@ def failure(call: Call) -> Response:
     return Response(response.status, response.body, {**response.headers, **old_code})
 
 
-def without_bytes(value: Any) -> Any:  # noqa: ANN401
-    """Requests and replies are printed as text."""
-    return {name: b"bytes" if isinstance(it, bytes) else it for name, it in value.items()}
-
-
 def exchanges(order: Json) -> Iterator[Json]:
     for call in sorted({*order["calls"], *OWN_CALLS}):
         operation = Operation.named(call)
         tokens = [name for name, it in operation.members(operation.input).items() if it.get("idempotencyToken")]
         for depth in (0, MAX_DEPTH):
-            members = without_bytes(sample(operation, operation.input, "", depth)) | dict.fromkeys(tokens, "token")
-            output = without_bytes(sample(operation, operation.output, "", depth))
+            members = sample(operation, operation.input, "", depth) | dict.fromkeys(tokens, "token")
+            output = sample(operation, operation.output, "", depth)
             if call in order["members"]:
                 members = {name: it for name, it in members.items() if name in order["members"][call]}
                 members |= {"MaxBuckets": order["bucketsInPage"]} if call == "s3:ListBuckets" else {}

@@ -14,6 +14,8 @@ from sandbox.validation import moment
 from sandbox.wire import Response
 
 REQUEST_ID = "00000000-0000-0000-0000-000000000000"
+# botocore's model lacks these names, and the Rust SDK insists on them.
+S3_ROOTS = {"GetBucketAclOutput": "AccessControlPolicy", "ListBucketsOutput": "ListAllMyBucketsResult"}
 
 
 def output_response(operation: Operation, protocol: Protocol, output: Json) -> Response:
@@ -66,7 +68,7 @@ def _rest_body(operation: Operation, protocol: Protocol, shape: Json, value: obj
         return _bytes(value)
     if protocol == "rest-json":
         return json.dumps(_json(operation, shape, value)).encode()
-    root: str = shape.get("locationName") or shape["shape"]
+    root: str = S3_ROOTS.get(shape["shape"]) or shape.get("locationName") or shape["shape"]
     return _document(operation, _xml(operation, shape, value, root)).encode()
 
 

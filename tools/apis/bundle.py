@@ -27,7 +27,7 @@ def files() -> dict[Path, str]:
         service, operation = call.split(":")
         operations[service].add(operation)
     return {
-        DATA / f"{service}.json": _one_entry_a_line(pruned(service, names) | {"endpoints": endpoints(service)})
+        DATA / f"{service}.json": _one_entry_a_line(pruned(service, names) | {"endpoints": endpoints(service, names)})
         for service, names in sorted(operations.items())
         if service not in WITHOUT_A_MODEL
     }

@@ -116,6 +116,9 @@ pub struct ResourceRead {
     /// The properties that a supplement read, so that their absence means something.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub supplied: BTreeSet<String>,
+    /// The properties that have the zones which `Fn::GetAZs` gives today.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub confirmed_zones: BTreeSet<String>,
     /// The properties that a supplement could not read.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub unread: BTreeMap<String, Gap>,

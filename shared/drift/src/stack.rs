@@ -111,6 +111,7 @@ impl Stack {
             let mut read = snapshot.resources.remove(&declaration.logical_id).unwrap_or_default();
             let knowledge = catalog.get_or(&declaration.resource_type, snapshot.schemas.get(&declaration.resource_type));
             read.references.extend(declaration.references);
+            read.confirmed_zones.extend(declaration.confirmed_zones);
             read.note_evident_omissions(&knowledge);
             Resource {
                 read,

@@ -162,3 +162,14 @@
     - managedElsewhere aws_iam_group_policy guests:list
     - managedElsewhere aws_iam_policy ${shared.Policy.Arn}
     - managedElsewhere aws_iam_user_policy_attachment femi/${shared.Policy.Arn}
+
+- name: an access key that is switched off is drift
+  setup:
+    - {call: iam:CreateUser, input: {UserName: robot}}
+    - {call: iam:CreateAccessKey, as: key, input: {UserName: robot}}
+  adopts:
+    - aws_iam_user robot
+    - aws_iam_access_key ${key.AccessKey.AccessKeyId}
+  edits:
+    - calls: [{call: iam:UpdateAccessKey, input: {UserName: robot, AccessKeyId: "${key.AccessKey.AccessKeyId}", Status: Inactive}}]
+      expect: ["drifted aws_iam_access_key ${key.AccessKey.AccessKeyId} status"]

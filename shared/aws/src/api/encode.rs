@@ -61,7 +61,7 @@ fn write(
         Kind::Structure if shape.document && is_payload => out.write_string(schema, &value.to_string()),
         Kind::Structure if shape.document => out.write_document(schema, &document(value)),
         Kind::Structure => {
-            let own = schemas.structure(Some(member));
+            let own = if is_payload { schemas.payload(member) } else { schemas.structure(Some(member)) };
             let structure = Structure { schemas, reference: Some(member), schema: own, value };
             out.write_struct(if is_payload { own } else { schema }, &structure)
         }

@@ -115,6 +115,8 @@ pub(super) struct Member {
     pub shape: String,
     #[serde(flatten)]
     pub traits: Traits,
+    #[serde(skip)]
+    pub payload_schema: OnceLock<Box<Schema<'static>>>,
 }
 
 #[derive(Default, Deserialize)]

@@ -35,6 +35,11 @@ impl Schemas {
         self.service.shape(member).schemas[usize::from(self.is_request)].get_or_init(|| self.build_structure(member))
     }
 
+    /// The structure as the root of a body, which is in its member's namespace.
+    pub fn payload(self, member: &'static Member) -> Built {
+        member.payload_schema.get_or_init(|| Box::new(in_namespace(self.build_structure(Some(member)), &member.traits)))
+    }
+
     fn build_structure(self, reference: Option<&'static Member>) -> Schema<'static> {
         let shape = self.service.shape(reference);
         let members = shape.members.iter().enumerate().map(|(index, (name, member))| {

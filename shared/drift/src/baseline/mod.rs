@@ -57,6 +57,9 @@ pub struct ResourceBaseline {
     pub declared: Value,
     /// The whole normalised read, folded values included.
     pub live: Value,
+    /// The read-only values by which CloudTrail names it, which `live` lacks. They tell who deleted it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
     /// Values from an earlier record that stand in place of what `live` has at their paths.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub kept: BTreeMap<String, Value>,
@@ -181,6 +184,7 @@ impl ResourceBaseline {
             references: resource.read.references.clone(),
             declared: sorted(&spelled_out(&resource.declared)),
             live: normalised.live.clone(),
+            names: crate::trail::names_lacking_in(resource, &normalised.live),
             ..Self::default()
         };
         for (property, key, _) in &normalised.stack_tags {

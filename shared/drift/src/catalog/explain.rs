@@ -127,7 +127,7 @@ fn clause_as_written(clause: &Clause) -> Value {
     if let Value::Object(fields) = &mut written {
         // These are plain switches, whose `false` was never written.
         fields.retain(|name, value| {
-            !(matches!(name.as_str(), "moves" | "preset" | "rejected" | "unlisted") && *value == false)
+            !(matches!(name.as_str(), "moves" | "omitted_at_default" | "preset" | "rejected" | "unlisted") && *value == false)
         });
         fields.insert("file".to_owned(), clause.origin.name.split(": ").next().into());
     }

@@ -76,6 +76,7 @@ pub fn check(stack: &Stack, stored: Option<&Baseline>) -> Comparison {
             }
         }
         own.retain(|finding| !unreadable.clouds(finding));
+        own.retain(|it| it.tier != Tier::Unresolved || !resource.read.confirmed_zones.contains(it.property()));
         children.retain(|finding| !unreadable.clouds(finding));
         own.extend(unread_properties(resource, recorded).chain(unreadable.gaps()));
         findings.extend(own.into_iter().map(|finding| about(resource, finding)).chain(children));

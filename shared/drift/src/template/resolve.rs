@@ -26,6 +26,7 @@ pub struct Declaration {
     pub(crate) conditionals: Vec<Vec<String>>,
     /// For each top-level property that has dynamic references, a digest of them.
     pub(crate) references: BTreeMap<String, String>,
+    pub(crate) confirmed_zones: BTreeSet<String>,
 }
 
 /// Which moment's attributes `Fn::GetAtt` gives.
@@ -51,7 +52,9 @@ pub(crate) fn resolve_as_deployed(
     let mut all = declarations(template, snapshot, catalog, Attributes::AtDeploy, None)?;
     if let Some(zones) = snapshot.lookups.settings.get(zones::LOOKUP).map(items).filter(|zones| !zones.is_empty()) {
         let resolved = declarations(template, snapshot, catalog, Attributes::AtDeploy, Some(zones))?;
-        zones::adopt_where_live_agrees(&mut all, resolved, snapshot);
+        for (declaration, resolved) in all.iter_mut().zip(resolved).filter(|(a, b)| a.logical_id == b.logical_id) {
+            declaration.confirmed_zones = zones::confirmed(declaration, &resolved, snapshot);
+        }
     }
     Ok(all)
 }
@@ -140,7 +143,7 @@ impl<'a> Resolver<'a> {
         };
         let references = reference_digests(&properties);
         mark_unknowns(&mut properties);
-        Ok(Declaration {
+        Ok(Declaration { confirmed_zones: BTreeSet::new(),
             references,
             logical_id: logical_id.to_owned(),
             resource_type: resource_type.to_owned(),

@@ -1,31 +1,32 @@
 //! `Fn::GetAZs` was answered at deploy time. Its answer moves when AWS adds a zone, or a default subnet is deleted.
+//!
+//! So today's answer can show that a value is as declared, and never that it is not. That is left to a baseline.
+
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
 use super::Declaration;
 use crate::snapshot::Snapshot;
+use crate::unknown::Unknown;
 use crate::value::any_leaf;
 
 /// Its name in `rules/lookups.toml`.
 pub const LOOKUP: &str = "availabilityZones";
 
-/// Takes each top-level property from `resolved` if the read has the same zones there.
-///
-/// Any other stays unknown, since today's answer cannot be the deploy's. A baseline then tells a change.
-pub(super) fn adopt_where_live_agrees(declared: &mut [Declaration], resolved: Vec<Declaration>, snapshot: &Snapshot) {
+/// The top-level properties in which only zones were unknown, and the read has the zones that `resolved` gives.
+pub(super) fn confirmed(declared: &Declaration, resolved: &Declaration, snapshot: &Snapshot) -> BTreeSet<String> {
     let region = &snapshot.stack.id.region;
-    for (declaration, resolved) in declared.iter_mut().zip(resolved).filter(|(a, b)| a.logical_id == b.logical_id) {
-        let Some(live) = snapshot.resources.get(&resolved.logical_id).and_then(|read| read.live.as_ref()) else { continue };
-        for (name, value) in declaration.properties.as_object_mut().into_iter().flatten() {
-            let with_zones = &resolved.properties[name];
-            if with_zones != value && zones_in(with_zones, region) == zones_in(&live[name], region) {
-                value.clone_from(with_zones);
-            }
-        }
-    }
+    let live = snapshot.resources.get(&declared.logical_id).and_then(|read| read.live.as_ref()).unwrap_or(&Value::Null);
+    let is_confirmed = |(name, with_zones): &(&String, &Value)| {
+        Unknown::within(&declared.properties[name]).is_some()
+            && Unknown::within(with_zones).is_none()
+            && zones_in(with_zones, region) == zones_in(&live[name], region)
+    };
+    resolved.properties.as_object().into_iter().flatten().filter(is_confirmed).map(|(name, _)| name.clone()).collect()
 }
 
-/// Each as often as it is named, in order.
+/// Their letters, each as often as it is named, in order.
 fn zones_in(value: &Value, region: &str) -> Vec<char> {
     let mut letters = Vec::new();
     any_leaf(value, &mut |leaf| {

@@ -13,6 +13,7 @@ use serde_json::Value;
 
 pub use self::blame::{ChangedBy, Confidence, Suspect};
 pub use self::creation::creator;
+pub(crate) use self::names::names_lacking_in;
 pub use self::names::{Names, of_stack as names_in};
 use self::request::{Keys, NAMES_ELEMENTS, Request, key_digest};
 pub use self::services::recorded_in;

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::request::{key_digest, plain_digest};
 use super::{Call, services};
-use crate::baseline::Baseline;
+use crate::baseline::{Baseline, ResourceBaseline};
 use crate::finding::Finding;
 use crate::stack::{Resource, Stack};
 use crate::unknown::Unknown;
@@ -77,24 +77,24 @@ pub(super) struct Identity {
 impl Identity {
     pub fn of_finding(stack: &Stack, finding: &Finding, baseline: Option<&Baseline>) -> Self {
         let owner = stack.resources.iter().find(|resource| resource.logical_id == finding.owner());
-        let recorded = baseline.zip(owner).and_then(|(baseline, owner)| Some(&baseline.of(owner)?.live));
+        let recorded = baseline.zip(owner).and_then(|(baseline, owner)| baseline.of(owner));
         let mut identity = owner.map(|resource| Self::of_resource(stack, resource, recorded)).unwrap_or_default();
         let service = services::of_type(&finding.resource_type);
         identity.names.extend(finding.physical_id.iter().flat_map(|id| digests(&service, id)));
         identity
     }
 
-    fn of_resource(stack: &Stack, resource: &Resource, recorded: Option<&Value>) -> Self {
+    fn of_resource(stack: &Stack, resource: &Resource, recorded: Option<&ResourceBaseline>) -> Self {
         let (type_name, id) = (&resource.knowledge.type_name, resource.read.physical_id.as_deref());
         let (service, noun) = (services::of_type(type_name), type_name.rsplit("::").next().unwrap_or_default().to_lowercase());
-        let model = resource.read.live.as_ref().or(recorded).unwrap_or(&resource.declared);
+        let model = resource.read.live.as_ref().or(recorded.map(|recorded| &recorded.live)).unwrap_or(&resource.declared);
         let is_own = |attribute: &str| {
             let lower = attribute.to_lowercase();
             services::naming_properties(type_name).iter().any(|name| name == attribute)
                 || OWN_ATTRIBUTES.contains(&lower.strip_prefix(&noun).unwrap_or(&lower))
         };
         let own = model.as_object().into_iter().flatten().filter(|(name, _)| is_own(name)).filter_map(|it| it.1.as_str());
-        let texts = own.chain(id).chain(attached_to(stack, resource));
+        let texts = own.chain(id).chain(recorded.iter().flat_map(|it| &it.names).map(String::as_str)).chain(attached_to(stack, resource));
         let mut identity = Self { names: texts.flat_map(|text| digests(&service, text)).collect(), ..Self::default() };
         for property in services::qualifying_properties(type_name) {
             let Some(value) = model.get(property).or(resource.declared.get(property)) else { continue };
@@ -117,6 +117,12 @@ impl Identity {
         [&self.names].into_iter().chain(&self.qualifiers).all(|names| !names.is_disjoint(&call.names))
             && self.numbers.iter().all(agrees)
     }
+}
+
+/// The read's values of the naming properties that `kept` does not have.
+pub(crate) fn names_lacking_in(resource: &Resource, kept: &Value) -> Vec<String> {
+    let lacking = services::naming_properties(&resource.knowledge.type_name).iter().filter(|it| kept.get(it).is_none());
+    lacking.filter_map(|property| Some(resource.read.live.as_ref()?[property].as_str()?.to_owned())).collect()
 }
 
 /// A policy or a rule has no name that a call would use. The call names what it is attached to.

@@ -95,7 +95,7 @@ impl Client {
 fn comparable_headers<'h>(headers: impl Iterator<Item = (&'h str, &'h str)>) -> BTreeMap<&'h str, String> {
     let scope = |signature: &str| signature.split('/').skip(2).take(2).collect::<Vec<_>>().join("/");
     let shared = headers.filter(|(name, _)| !OWN_HEADERS.iter().any(|own| name.starts_with(own)));
-    shared.map(|(name, value)| (name, if name == "authorization" { scope(value) } else { value.to_owned() })).collect()
+    shared.map(|(name, value)| (name, if name == "authorization" { scope(value) } else { value.replace("; charset=utf-8", "") })).collect()
 }
 
 fn same_request(ours: &HttpRequest, theirs: &Sent) -> Result<(), String> {
@@ -108,9 +108,25 @@ fn same_request(ours: &HttpRequest, theirs: &Sent) -> Result<(), String> {
     same(ours.method(), &theirs.method)?;
     same(parts(ours.uri()), parts(&theirs.url))?;
     let their_headers = theirs.headers.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-    same(comparable_headers(ours.headers().iter()), comparable_headers(their_headers))?;
+    // botocore names no type for a body of XML or plain text.
+    let is_compared = |(name, _): &(&str, &str)| *name != "content-type" || theirs.headers.contains_key(*name);
+    same(comparable_headers(ours.headers().iter().filter(is_compared)), comparable_headers(their_headers))?;
     let body = String::from_utf8_lossy(ours.body().bytes().unwrap());
-    same(canonical_body(&body, ours), canonical_body(&theirs.body, ours))
+    same_value(&canonical_body(&body, ours), &canonical_body(&theirs.body, ours))
+}
+
+/// The error leads to the first place that differs.
+fn same_value(ours: &Value, theirs: &Value) -> Result<(), String> {
+    match (ours, theirs) {
+        (Value::Object(our_fields), Value::Object(their_fields)) => {
+            let mut names = our_fields.keys().chain(their_fields.keys());
+            names.try_for_each(|name| same_value(&ours[name], &theirs[name]).map_err(|it| format!("{name}.{it}")))
+        }
+        (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() => {
+            ours.iter().zip(theirs).try_for_each(|(ours, theirs)| same_value(ours, theirs))
+        }
+        _ => same(ours, theirs),
+    }
 }
 
 /// Of S3's answers we keep only what the rules need.
@@ -145,7 +161,7 @@ async fn every_operation_is_written_and_read_as_botocore_does() {
         let ours = outcome.unwrap_or_else(|it| if it.code.is_empty() { it.message } else { it.code }.into());
         let theirs = if call.starts_with("s3:") { with_the_members_of(&ours, &answer) } else { answer };
         let is_digest = call == GET_OBJECT && ours.is_object();
-        let read = if is_digest { Ok(()) } else { same(numbers_alike(&ours), numbers_alike(&theirs)) };
+        let read = if is_digest { Ok(()) } else { same_value(&numbers_alike(&ours), &numbers_alike(&theirs)) };
         let problems = [sent.and_then(|sent| same_request(&sent, &request)).err(), read.err()];
         differences.extend(problems.into_iter().flatten().map(|problem| format!("{call}: {problem}")));
         compared.insert(call);

@@ -102,7 +102,7 @@ pub(super) fn canonical_body(body: &str, request: &HttpRequest) -> Value {
         () if kind.contains("json") && !body.is_empty() => {
             numbers_alike(&serde_json::from_str(body).unwrap_or_default())
         }
-        () if kind.contains("form-urlencoded") => json!(sorted_pairs(body)),
+        () if kind.contains("form-urlencoded") => json!(sorted_pairs(&body.replace('+', " "))),
         () => roxmltree::Document::parse(body).map_or(body.into(), |document| xml_tree(document.root_element())),
     }
 }
