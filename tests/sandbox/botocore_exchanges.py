@@ -31,6 +31,8 @@ from sandbox.wire import Request, Response
 
 AWKWARD = "a b/c+d&e=f%2F:é~<g>"
 MAX_DEPTH = 5
+# botocore looks for this list under the name of its items. No rule reads it.
+MISNAMED = "PendingLogDeliveryConfigurationList"
 SCALARS: Json = {
     "boolean": True, "integer": 7, "long": 2**40, "float": 0.5, "double": 2.25, "timestamp": "2026-01-02T03:04:05Z",
     "blob": b"some bytes",
@@ -44,7 +46,7 @@ def sample(operation: Operation, shape: Json, name: str, depth: int) -> Any:  # 
         case "structure" if shape.get("document"):
             return {"any": [1, AWKWARD]}
         case "structure":
-            members = operation.members(shape)
+            members = {name: it for name, it in operation.members(shape).items() if it["shape"] != MISNAMED}
             names = members if depth < MAX_DEPTH else [*shape.get("required", []), *filter(None, [shape.get("payload")])]
             names = list(members)[:1] if shape.get("union") else names
             return {each: sample(operation, members[each], each, depth + 1) for each in names}

@@ -56,6 +56,7 @@ fn write(
     let misfit = || SerdeError::custom(format!("`{}` has the wrong type", schema.member_name().unwrap_or_default()));
     let inner = |member: &'static Option<Member>| member.as_ref().zip(schema.member()).ok_or_else(misfit);
     let is_payload = schema.http_payload().is_some();
+    let is_route53 = schemas.service.metadata.service_id == "Route 53";
     match shape.kind {
         _ if value.is_null() => out.write_null(schema),
         Kind::Structure if shape.document && is_payload => out.write_string(schema, &value.to_string()),
@@ -82,7 +83,7 @@ fn write(
             })
         }
         // Route 53 answers with `/hostedzone/ID`, and takes only the id.
-        Kind::String if member.shape == "ResourceId" && schemas.service.metadata.service_id == "Route 53" => {
+        Kind::String if member.shape == "ResourceId" && member.traits.location.is_some() && is_route53 => {
             out.write_string(schema, value.as_str().and_then(|id| id.rsplit('/').next()).ok_or_else(misfit)?)
         }
         // Where a template has a JSON object, the API often takes its text.

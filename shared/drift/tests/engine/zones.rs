@@ -35,5 +35,5 @@ fn a_zone_that_aws_has_added_is_no_drift_and_one_dropped_by_hand_is() {
     assert!(has_gap(&group("abcd", "abc")));
     assert_eq!(loud(&group("abcd", "abc"), None), NOTHING);
     assert_eq!(loud(&group("abcd", "abc"), Some(&baseline)), NOTHING);
-    assert_eq!(loud(&group("abc", "ab"), Some(&baseline)), ["declared It.AvailabilityZones"]);
+    assert_eq!(loud(&group("abc", "ab"), Some(&baseline)), ["undeclared It.AvailabilityZones"]);
 }

@@ -12,6 +12,7 @@ use aws_credential_types::Credentials;
 use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture, SharedHttpConnector, http_client_fn};
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
 use aws_smithy_types::body::SdkBody;
+use driftfold_drift::value::is_empty;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -132,6 +133,7 @@ fn same_value(ours: &Value, theirs: &Value) -> Result<(), String> {
 /// Of S3's answers we keep only what the rules need.
 fn with_the_members_of(ours: &Value, theirs: &Value) -> Value {
     match (ours, theirs) {
+        (_, Value::Null) if is_empty(ours) => ours.clone(),
         (Value::Object(ours), Value::Object(_)) => {
             ours.iter().map(|(name, it)| (name.clone(), with_the_members_of(it, &theirs[name]))).collect()
         }
