@@ -13,7 +13,7 @@ TRIPLE := $(if $(filter arm64,$(ARCH)),aarch64,x86_64)-unknown-linux-gnu
 export CARGO_TARGET_DIR ?= $(CURDIR)/target
 
 .NOTPARALLEL:
-.PHONY: build demo test test-rust test-e2e test-browser test-terraform test-dist faults fuzz dist bench lint accuracy catalog provider generated deploy clean
+.PHONY: build demo test test-rust test-e2e test-browser test-terraform test-dist test-live faults fuzz dist bench lint accuracy catalog provider generated deploy clean
 
 $(TOOLS): requirements.txt
 	$(PYTHON) -m venv build/venv
@@ -64,6 +64,10 @@ dist: build
 
 test-dist: dist
 	$(BIN)/pytest tests/dist
+
+# Writes to the AWS account of the current credentials, after asking. `make test` runs it on the sandbox.
+test-live: build
+	PYTHONPATH=tests $(BIN)/python -m live $(ARGS)
 
 # The long run of the tests that `make test` samples. SEED picks the faults.
 SEED ?= 1

@@ -297,8 +297,8 @@ Resources:
               "acm:GetAccountConfiguration", "acm:List*", "aco-automation:GetAutomationRule",
               "agent-registry:GetPublisher", "agent-registry:GetRegistry*", "agent-registry:List*",
               "aidevops:Describe*", "aidevops:GetAgentSpace", "aidevops:GetAsset", "aidevops:GetAssociation",
-              "aidevops:GetOperatorApp", "aidevops:GetOperatorAppTeams", "aidevops:GetService", "aidevops:GetTrigger",
-              "aidevops:List*", "aiops:GetInvestigationGroup*", "aiops:List*", "airflow-serverless:GetWorkflow",
+              "aidevops:GetOperatorApp", "aidevops:GetService", "aidevops:GetTrigger", "aidevops:List*",
+              "aiops:GetInvestigationGroup*", "aiops:List*", "airflow-serverless:GetWorkflow",
               "airflow-serverless:List*", "airflow:GetEnvironment", "amplify:GetApp", "amplify:GetBranch",
               "amplify:GetDomainAssociation", "amplify:GetWeb*", "amplify:GetWebhook", "amplify:List*",
               "amplifygen3:GetApp", "amplifygen3:GetDomainAssociation", "amplifygen3:GetEnvironment",
@@ -359,7 +359,7 @@ Resources:
               "braket:SearchSpendingLimits", "budgets:Describe*", "budgets:List*", "budgets:ViewBudget",
               "cases:BatchGet*", "cases:GetCase", "cases:GetDomain", "cases:GetLayout", "cases:GetTemplate",
               "cases:List*", "cases:SearchRelatedItems", "ce:Describe*", "ce:GetAnomaly*", "ce:List*",
-              "chatbot:Describe*"]
+              "chatbot:Describe*", "chatbot:GetCustomAction"]
 
   ReadPolicy2:
     Type: AWS::IAM::ManagedPolicy
@@ -371,9 +371,9 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "chatbot:GetCustomAction", "chatbot:GetMicrosoftTeamsChannelConfiguration", "chatbot:List*",
-              "chime:DescribeAppInstance", "chime:DescribeAppInstanceBot", "chime:DescribeAppInstanceUser",
-              "chime:DescribeChannel", "chime:DescribeChannelFlow", "chime:GetMediaInsightsPipelineConfiguration",
+              "chatbot:GetMicrosoftTeamsChannelConfiguration", "chatbot:List*", "chime:DescribeAppInstance",
+              "chime:DescribeAppInstanceBot", "chime:DescribeAppInstanceUser", "chime:DescribeChannel",
+              "chime:DescribeChannelFlow", "chime:GetMediaInsightsPipelineConfiguration",
               "chime:GetMediaPipelineKinesisVideoStreamPool", "chime:GetSipMediaApplication", "chime:GetVoiceConnector",
               "chime:ListTagsForResource", "cleanrooms-ml:GetConfiguredModel*", "cleanrooms-ml:GetTrainingDataset",
               "cleanrooms:GetAnalysisTemplate", "cleanrooms:GetCollaboration", "cleanrooms:GetConfiguredTable*",
@@ -438,7 +438,8 @@ Resources:
               "deadline:GetStorageProfile", "deadline:GetWorker", "deadline:List*", "detective:Describe*",
               "detective:GetMembers", "detective:List*", "devicefarm:GetDevicePool", "devicefarm:GetInstanceProfile",
               "devicefarm:GetNetworkProfile", "devicefarm:GetProject", "devicefarm:GetTestGridProject",
-              "devicefarm:GetUpload", "devicefarm:GetVPCEConfiguration", "devicefarm:List*", "devops-guru:Describe*"]
+              "devicefarm:GetUpload", "devicefarm:GetVPCEConfiguration", "devicefarm:List*", "devops-guru:Describe*",
+              "devops-guru:GetResourceCollection"]
 
   ReadPolicy3:
     Type: AWS::IAM::ManagedPolicy
@@ -450,33 +451,32 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "devops-guru:GetResourceCollection", "devops-guru:List*", "directconnect:Describe*",
-              "directconnect:GetResiliencyGroup", "directconnect:List*", "dlm:GetLifecyclePolicy", "dms:Describe*",
-              "dms:List*", "docdb-elastic:GetCluster*", "docdb-elastic:List*", "drs:Describe*", "drs:GetRecoveryPlan",
-              "drs:List*", "ds:Describe*", "ds:List*", "dsql:GetCluster*", "dsql:GetStream",
-              "dsql:GetVpcEndpointServiceName", "dsql:List*", "dynamodb:Describe*", "dynamodb:GetResourcePolicy",
-              "dynamodb:List*", "ec2:Describe*", "ec2:GetAssociatedEnclaveCertificateIamRoles",
-              "ec2:GetClientVpnEndpointAuthorizationPolicy", "ec2:GetEbsEncryptionByDefault", "ec2:GetIpamPool*",
-              "ec2:GetIpamPrefixListResolverRules", "ec2:GetManagedPrefixListEntries",
-              "ec2:GetNetworkInsightsAccessScopeContent", "ec2:GetRouteServerAssociations",
-              "ec2:GetRouteServerPropagations", "ec2:GetSnapshotBlockPublicAccessState",
-              "ec2:GetSubnetCidrReservations", "ec2:GetTransitGatewayAttachmentNatConfiguration",
-              "ec2:GetTransitGatewayMeteringPolicyEntries", "ec2:GetTransitGatewayMulticastDomainAssociations",
-              "ec2:GetTransitGatewayPolicy*", "ec2:GetTransitGatewayRoute*", "ec2:GetVerifiedAccessEndpointPolicy",
-              "ec2:GetVerifiedAccessGroupPolicy", "ec2:GetVerifiedAccessInstanceWebAcl", "ec2:SearchLocalGatewayRoutes",
-              "ec2:SearchTransit*", "ecr-public:Describe*", "ecr-public:GetPremiumRepository*",
-              "ecr-public:GetRepository*", "ecr-public:List*", "ecr:Describe*", "ecr:GetLifecyclePolicy",
-              "ecr:GetRegistry*", "ecr:GetRepositoryPolicy", "ecr:GetSigningConfiguration", "ecr:List*",
-              "ecs:Describe*", "ecs:List*", "eks:Describe*", "eks:List*", "elasticache:Describe*", "elasticache:List*",
-              "elasticbeanstalk:Describe*", "elasticbeanstalk:List*", "elasticfilesystem:Describe*",
-              "elasticloadbalancing:Describe*", "elasticloadbalancing:GetLoadBalancerWebACL",
-              "elasticloadbalancing:GetProxy", "elasticloadbalancing:GetProxyAttributes",
-              "elasticloadbalancing:GetTrustStoreCaCertificatesBundle", "elasticloadbalancing:List*",
-              "elasticmapreduce:Describe*", "elasticmapreduce:GetAutoTerminationPolicy",
+              "devops-guru:List*", "directconnect:Describe*", "directconnect:GetResiliencyGroup", "directconnect:List*",
+              "dlm:GetLifecyclePolicy", "dms:Describe*", "dms:List*", "docdb-elastic:GetCluster*",
+              "docdb-elastic:List*", "drs:Describe*", "drs:GetRecoveryPlan", "drs:List*", "ds:Describe*", "ds:List*",
+              "dsql:GetCluster*", "dsql:GetStream", "dsql:GetVpcEndpointServiceName", "dsql:List*",
+              "dynamodb:Describe*", "dynamodb:GetResourcePolicy", "dynamodb:List*", "ec2:Describe*",
+              "ec2:GetAssociatedEnclaveCertificateIamRoles", "ec2:GetClientVpnEndpointAuthorizationPolicy",
+              "ec2:GetEbsEncryptionByDefault", "ec2:GetIpamPool*", "ec2:GetIpamPrefixListResolverRules",
+              "ec2:GetManagedPrefixListEntries", "ec2:GetNetworkInsightsAccessScopeContent",
+              "ec2:GetRouteServerAssociations", "ec2:GetRouteServerPropagations",
+              "ec2:GetSnapshotBlockPublicAccessState", "ec2:GetSubnetCidrReservations",
+              "ec2:GetTransitGatewayAttachmentNatConfiguration", "ec2:GetTransitGatewayMeteringPolicyEntries",
+              "ec2:GetTransitGatewayMulticastDomainAssociations", "ec2:GetTransitGatewayPolicy*",
+              "ec2:GetTransitGatewayRoute*", "ec2:GetVerifiedAccessEndpointPolicy", "ec2:GetVerifiedAccessGroupPolicy",
+              "ec2:GetVerifiedAccessInstanceWebAcl", "ec2:SearchLocalGatewayRoutes", "ec2:SearchTransit*",
+              "ecr-public:Describe*", "ecr-public:GetPremiumRepository*", "ecr-public:GetRepository*",
+              "ecr-public:List*", "ecr:Describe*", "ecr:GetLifecyclePolicy", "ecr:GetRegistry*",
+              "ecr:GetRepositoryPolicy", "ecr:GetSigningConfiguration", "ecr:List*", "ecs:Describe*", "ecs:List*",
+              "eks:Describe*", "eks:List*", "elasticache:Describe*", "elasticache:List*", "elasticbeanstalk:Describe*",
+              "elasticbeanstalk:List*", "elasticfilesystem:Describe*", "elasticloadbalancing:Describe*",
+              "elasticloadbalancing:GetLoadBalancerWebACL", "elasticloadbalancing:GetProxy",
+              "elasticloadbalancing:GetProxyAttributes", "elasticloadbalancing:GetTrustStoreCaCertificatesBundle",
+              "elasticloadbalancing:List*", "elasticmapreduce:Describe*", "elasticmapreduce:GetAutoTerminationPolicy",
               "elasticmapreduce:GetManagedScalingPolicy", "elasticmapreduce:GetStudioSessionMapping",
               "elasticmapreduce:List*", "elemental-inference:GetDictionary", "elemental-inference:GetFeed",
               "elemental-inference:List*", "emr-containers:Describe*", "emr-containers:List*",
-              "emr-serverless:GetApplication", "emrwal:List*", "entityresolution:GetIdMappingWorkflow",
+              "emr-serverless:GetApplication", "entityresolution:GetIdMappingWorkflow",
               "entityresolution:GetIdNamespace", "entityresolution:GetMatchingWorkflow", "entityresolution:GetPolicy",
               "entityresolution:GetSchemaMapping", "entityresolution:List*", "es:Describe*", "es:GetApplication",
               "es:GetDataSource", "es:List*", "events:Describe*", "events:GetResourcePolicy", "events:List*",
@@ -518,7 +518,8 @@ Resources:
               "imagebuilder:GetWorkflow", "inspector2:GetCodeSecurityIntegration",
               "inspector2:GetCodeSecurityScanConfiguration", "inspector2:List*", "inspector:Describe*",
               "interconnect:GetConnection", "interconnect:List*", "internetmonitor:GetMonitor", "internetmonitor:List*",
-              "invoicing:GetInvoiceUnit", "invoicing:GetProcurementPortalPreference", "invoicing:List*"]
+              "invoicing:GetInvoiceUnit", "invoicing:GetProcurementPortalPreference", "invoicing:List*",
+              "iot:Describe*", "iot:GetCommand", "iot:GetOTAUpdate"]
 
   ReadPolicy4:
     Type: AWS::IAM::ManagedPolicy
@@ -530,18 +531,17 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "iot:Describe*", "iot:GetCommand", "iot:GetOTAUpdate", "iot:GetPackage", "iot:GetPackageVersion",
-              "iot:GetPolicy", "iot:GetThingShadow", "iot:GetTopic*", "iot:GetV2LoggingOptions", "iot:List*",
-              "iotanalytics:Describe*", "iotanalytics:List*", "iotdeviceadvisor:GetSuiteDefinition",
-              "iotfleetwise:GetCampaign", "iotfleetwise:GetDecoderManifest", "iotfleetwise:GetFleet",
-              "iotfleetwise:GetModelManifest", "iotfleetwise:GetSignalCatalog", "iotfleetwise:GetStateTemplate",
-              "iotfleetwise:GetVehicle", "iotfleetwise:List*", "iotmanagedintegrations:GetAccountAssociation",
-              "iotmanagedintegrations:GetCloudConnector", "iotmanagedintegrations:GetCredentialLocker",
-              "iotmanagedintegrations:GetManagedThing", "iotmanagedintegrations:GetManagedThingCapabilities",
-              "iotmanagedintegrations:GetManagedThingCertificate", "iotmanagedintegrations:GetManagedThingMetaData",
-              "iotmanagedintegrations:GetOtaTask", "iotmanagedintegrations:GetProvisioningProfile",
-              "iotmanagedintegrations:List*", "iotsitewise:Describe*", "iotsitewise:List*",
-              "iottwinmaker:GetComponentType", "iottwinmaker:GetEntity", "iottwinmaker:GetScene",
+              "iot:GetPackage", "iot:GetPackageVersion", "iot:GetPolicy", "iot:GetThingShadow", "iot:GetTopic*",
+              "iot:GetV2LoggingOptions", "iot:List*", "iotanalytics:Describe*", "iotanalytics:List*",
+              "iotdeviceadvisor:GetSuiteDefinition", "iotfleetwise:GetCampaign", "iotfleetwise:GetDecoderManifest",
+              "iotfleetwise:GetFleet", "iotfleetwise:GetModelManifest", "iotfleetwise:GetSignalCatalog",
+              "iotfleetwise:GetStateTemplate", "iotfleetwise:GetVehicle", "iotfleetwise:List*",
+              "iotmanagedintegrations:GetAccountAssociation", "iotmanagedintegrations:GetCloudConnector",
+              "iotmanagedintegrations:GetCredentialLocker", "iotmanagedintegrations:GetManagedThing",
+              "iotmanagedintegrations:GetManagedThingCapabilities", "iotmanagedintegrations:GetManagedThingCertificate",
+              "iotmanagedintegrations:GetManagedThingMetaData", "iotmanagedintegrations:GetOtaTask",
+              "iotmanagedintegrations:GetProvisioningProfile", "iotmanagedintegrations:List*", "iotsitewise:Describe*",
+              "iotsitewise:List*", "iottwinmaker:GetComponentType", "iottwinmaker:GetEntity", "iottwinmaker:GetScene",
               "iottwinmaker:GetSyncJob", "iottwinmaker:GetWorkspace", "iottwinmaker:List*",
               "iotwireless:GetDestination", "iotwireless:GetDeviceProfile", "iotwireless:GetFuotaTask",
               "iotwireless:GetMulticastGroup", "iotwireless:GetNetworkAnalyzerConfiguration",
@@ -579,27 +579,28 @@ Resources:
               "lightsail:GetLoadBalancerTlsCertificates", "lightsail:GetRelationalDatabase",
               "lightsail:GetRelationalDatabases", "lightsail:GetRelationalDatabaseSnapshot", "lightsail:GetStatic*",
               "logs:Describe*", "logs:GetDataProtectionPolicy", "logs:GetDelivery*", "logs:GetIntegration",
-              "logs:GetLogAnomalyDetector", "logs:GetLogDelivery", "logs:GetMetricExtractionPolicy",
-              "logs:GetScheduledQuery", "logs:GetStorageTierPolicy", "logs:GetTransformer", "logs:List*",
-              "lookoutequipment:Describe*", "m2:GetApplication", "m2:GetDeployment", "m2:GetEnvironment", "m2:List*",
-              "macie2:GetAllowList", "macie2:GetCustomDataIdentifier", "macie2:GetFindingsFilter",
-              "macie2:GetMacieSession", "macie2:GetMember", "macie2:List*", "managedblockchain:GetAccessor",
-              "mediaconnect:Describe*", "mediaconnect:GetDestinationEndpoint", "mediaconnect:GetRouterInput",
+              "logs:GetLogAnomalyDetector", "logs:GetLogDelivery", "logs:GetScheduledQuery",
+              "logs:GetStorageTierPolicy", "logs:GetTransformer", "logs:List*", "lookoutequipment:Describe*",
+              "m2:GetApplication", "m2:GetDeployment", "m2:GetEnvironment", "m2:List*", "macie2:GetAllowList",
+              "macie2:GetCustomDataIdentifier", "macie2:GetFindingsFilter", "macie2:GetMacieSession",
+              "macie2:GetMember", "macie2:List*", "managedblockchain:GetAccessor", "mediaconnect:Describe*",
+              "mediaconnect:GetDestinationEndpoint", "mediaconnect:GetRouterInput",
               "mediaconnect:GetRouterNetworkInterface", "mediaconnect:GetRouterOutput",
               "mediaconnect:GetSourceEndpoint", "mediaconnect:List*", "mediaconvert:GetJobTemplate",
               "mediaconvert:GetPreset", "mediaconvert:GetQueue", "mediaconvert:List*", "medialive:Describe*",
               "medialive:GetCloud*", "medialive:GetEvent*", "medialive:GetSignalMap", "medialive:List*",
               "mediapackage-vod:Describe*", "mediapackage:Describe*", "mediapackagev2:GetChannel*",
               "mediapackagev2:GetOrigin*", "mediatailor:Describe*", "mediatailor:GetChannelPolicy",
-              "mediatailor:GetFunction", "mediatailor:GetPlaybackConfiguration", "mediatailor:GetPrefetchSchedule",
-              "mediatailor:List*", "medical-imaging:GetDatastore", "medical-imaging:List*", "memorydb:Describe*",
-              "memorydb:List*", "mgn:Describe*", "mgn:GetNetworkMigrationDefinition", "mgn:List*",
-              "mobiletargeting:GetInAppTemplate", "mobiletargeting:List*", "mpa:GetApprovalTeam",
-              "mpa:GetIdentitySource", "mpa:List*", "mq:Describe*", "mq:List*", "neptune-graph:GetGraph",
-              "neptune-graph:GetGraphSnapshot", "neptune-graph:GetPrivateGraphEndpoint", "neptune-graph:List*",
-              "network-firewall:Describe*", "network-firewall:List*", "network-security-manager:GetDeployment",
-              "network-security-manager:GetPolicy", "network-security-manager:GetRule",
-              "network-security-manager:GetScope", "network-security-manager:GetTemplate"]
+              "mediatailor:GetPlaybackConfiguration", "mediatailor:GetPrefetchSchedule", "mediatailor:List*",
+              "medical-imaging:GetDatastore", "medical-imaging:List*", "memorydb:Describe*", "memorydb:List*",
+              "mgn:Describe*", "mgn:GetNetworkMigrationDefinition", "mgn:List*", "mobiletargeting:GetInAppTemplate",
+              "mobiletargeting:List*", "mpa:GetApprovalTeam", "mpa:GetIdentitySource", "mpa:List*", "mq:Describe*",
+              "mq:List*", "neptune-graph:GetGraph", "neptune-graph:GetGraphSnapshot",
+              "neptune-graph:GetPrivateGraphEndpoint", "neptune-graph:List*", "network-firewall:Describe*",
+              "network-firewall:List*", "network-security-manager:GetDeployment", "network-security-manager:GetPolicy",
+              "network-security-manager:GetRule", "network-security-manager:GetScope",
+              "network-security-manager:GetTemplate", "network-security-manager:List*", "networkflowmonitor:GetMonitor",
+              "networkflowmonitor:GetPerformanceMonitor"]
 
   ReadPolicy5:
     Type: AWS::IAM::ManagedPolicy
@@ -611,14 +612,12 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "network-security-manager:List*", "networkflowmonitor:GetMonitor",
-              "networkflowmonitor:GetPerformanceMonitor", "networkflowmonitor:GetScope", "networkflowmonitor:List*",
-              "networkmanager:Describe*", "networkmanager:GetConnectAttachment", "networkmanager:GetConnections",
-              "networkmanager:GetConnectPeer", "networkmanager:GetContextStore*", "networkmanager:GetCoreNetwork",
-              "networkmanager:GetCoreNetworkPolicy", "networkmanager:GetCustomerGatewayAssociations",
-              "networkmanager:GetDevices", "networkmanager:GetDirectConnectGatewayAttachment",
-              "networkmanager:GetLink*", "networkmanager:GetLinks", "networkmanager:GetSite*",
-              "networkmanager:GetSites", "networkmanager:GetSseConnect",
+              "networkflowmonitor:GetScope", "networkflowmonitor:List*", "networkmanager:Describe*",
+              "networkmanager:GetConnectAttachment", "networkmanager:GetConnections", "networkmanager:GetConnectPeer",
+              "networkmanager:GetContextStore*", "networkmanager:GetCoreNetwork", "networkmanager:GetCoreNetworkPolicy",
+              "networkmanager:GetCustomerGatewayAssociations", "networkmanager:GetDevices",
+              "networkmanager:GetDirectConnectGatewayAttachment", "networkmanager:GetLink*", "networkmanager:GetLinks",
+              "networkmanager:GetSite*", "networkmanager:GetSites", "networkmanager:GetSseConnect",
               "networkmanager:GetSseConnectTransitGatewayAttachment", "networkmanager:GetTransitGatewayPeering",
               "networkmanager:GetTransitGatewayRegistrations", "networkmanager:GetTransitGatewayRouteTableAttachment",
               "networkmanager:GetVpcAttachment", "networkmanager:List*", "networkmonitor:GetMonitor",
@@ -677,7 +676,9 @@ Resources:
               "route53resolver:GetFirewallRuleGroup", "route53resolver:GetFirewallRuleGroupAssociation",
               "route53resolver:GetOutpostResolver", "route53resolver:GetResolverConfig",
               "route53resolver:GetResolverEndpoint", "route53resolver:GetResolverQueryLogConfig",
-              "route53resolver:GetResolverQueryLogConfigAssociation", "route53resolver:GetResolverRule"]
+              "route53resolver:GetResolverQueryLogConfigAssociation", "route53resolver:GetResolverRule",
+              "route53resolver:GetResolverRuleAssociation", "route53resolver:List*",
+              "rtbfabric:GetCertificateAssociation"]
 
   ReadPolicy6:
     Type: AWS::IAM::ManagedPolicy
@@ -689,11 +690,10 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "route53resolver:GetResolverRuleAssociation", "route53resolver:List*",
-              "rtbfabric:GetCertificateAssociation", "rtbfabric:GetInboundExternalLink", "rtbfabric:GetLink*",
-              "rtbfabric:GetOutboundExternalLink", "rtbfabric:GetRequesterGateway", "rtbfabric:GetResponderGateway",
-              "rtbfabric:List*", "rum:BatchGetRumMetricDefinitions", "rum:GetAppMonitor", "rum:GetResourcePolicy",
-              "rum:List*", "s3-outposts:GetAccess*", "s3-outposts:GetBucket", "s3-outposts:GetBucketPolicy",
+              "rtbfabric:GetInboundExternalLink", "rtbfabric:GetLink*", "rtbfabric:GetOutboundExternalLink",
+              "rtbfabric:GetRequesterGateway", "rtbfabric:GetResponderGateway", "rtbfabric:List*",
+              "rum:BatchGetRumMetricDefinitions", "rum:GetAppMonitor", "rum:GetResourcePolicy", "rum:List*",
+              "s3-outposts:GetAccess*", "s3-outposts:GetBucket", "s3-outposts:GetBucketPolicy",
               "s3-outposts:GetBucketTagging", "s3-outposts:GetLifecycleConfiguration", "s3-outposts:List*",
               "s3:GetAccelerateConfiguration", "s3:GetAccessGrant", "s3:GetAccessGrantsInstance",
               "s3:GetAccessGrantsLocation", "s3:GetAccessPoint", "s3:GetAccessPointConfigurationForObjectLambda",
@@ -756,7 +756,9 @@ Resources:
               "states:DescribeStateMachine", "states:DescribeStateMachineAlias", "states:ListActivities",
               "states:ListStateMachines", "states:ListTagsForResource", "storagegateway:Describe*",
               "storagegateway:List*", "supportapp:GetAccountAlias", "supportapp:List*", "supportauthz:GetSupportPermit",
-              "supportauthz:List*", "synthetics:Describe*", "synthetics:GetCanary", "synthetics:GetGroup"]
+              "supportauthz:List*", "synthetics:Describe*", "synthetics:GetCanary", "synthetics:GetGroup",
+              "synthetics:List*", "tag:GetResources", "textract:GetAdapter", "thinclient:GetEnvironment",
+              "thinclient:List*"]
 
   ReadPolicy7:
     Type: AWS::IAM::ManagedPolicy
@@ -768,30 +770,27 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "synthetics:List*", "tag:GetResources", "textract:GetAdapter", "thinclient:GetEnvironment",
-              "thinclient:List*", "timestream-influxdb:GetDbBackup", "timestream-influxdb:GetDbCluster",
+              "timestream-influxdb:GetDbBackup", "timestream-influxdb:GetDbCluster",
               "timestream-influxdb:GetDbInstance", "timestream-influxdb:List*", "timestream:Describe*",
               "timestream:List*", "transcribe:GetCallAnalyticsCategory", "transcribe:GetMedicalVocabulary",
               "transcribe:GetVocabulary*", "transcribe:List*", "transfer:Describe*", "transfer:List*",
               "translate:GetParallelData", "translate:GetTerminology", "translate:List*",
               "uxc:GetAccountCustomizations", "verifiedpermissions:GetIdentitySource", "verifiedpermissions:GetPolicy*",
               "verifiedpermissions:GetSchema", "verifiedpermissions:List*", "voiceid:Describe*", "voiceid:List*",
-              "vpc-lattice:Describe*", "vpc-lattice:GetAccessLogSubscription", "vpc-lattice:GetAuthPolicy",
-              "vpc-lattice:GetDomainVerification", "vpc-lattice:GetListener", "vpc-lattice:GetResource*",
-              "vpc-lattice:GetRule", "vpc-lattice:GetService*", "vpc-lattice:GetTargetGroup", "vpc-lattice:List*",
-              "wafv2:GetIPSet", "wafv2:GetLoggingConfiguration", "wafv2:GetRegexPatternSet", "wafv2:GetRuleGroup",
-              "wafv2:GetWeb*", "wafv2:List*", "wellarchitected:GetAgentContext", "wellarchitected:GetAgentGoal",
-              "wellarchitected:GetAgentProfile*", "wellarchitected:GetLens", "wellarchitected:GetProfile",
-              "wellarchitected:GetReviewTemplate", "wellarchitected:GetWorkload", "wellarchitected:List*",
-              "wickr:GetNetwork", "wisdom:GetAIAgent", "wisdom:GetAIAgentVersion", "wisdom:GetAIGuardrail",
-              "wisdom:GetAIGuardrailVersion", "wisdom:GetAIPrompt", "wisdom:GetAIPromptVersion", "wisdom:GetAssistant*",
-              "wisdom:GetContent", "wisdom:GetContentAssociation", "wisdom:GetKnowledgeBase",
-              "wisdom:GetMessageTemplate", "wisdom:GetQuickResponse", "wisdom:List*",
-              "workspaces-instances:GetWorkspaceInstance", "workspaces-instances:List*",
-              "workspaces-web:GetBrowserSettings", "workspaces-web:GetDataProtectionSettings",
-              "workspaces-web:GetIdentityProvider", "workspaces-web:GetIpAccessSettings",
-              "workspaces-web:GetNetworkSettings", "workspaces-web:GetPortal*", "workspaces-web:GetSessionLogger",
-              "workspaces-web:GetTrust*", "workspaces-web:GetUser*", "workspaces-web:List*", "workspaces:Describe*",
-              "xray:GetGroup", "xray:GetIndexingRules", "xray:GetSamplingRules", "xray:GetTraceSegmentDestination",
-              "xray:List*"]
+              "vpc-lattice:GetAccessLogSubscription", "vpc-lattice:GetAuthPolicy", "vpc-lattice:GetDomainVerification",
+              "vpc-lattice:GetListener", "vpc-lattice:GetResource*", "vpc-lattice:GetRule", "vpc-lattice:GetService*",
+              "vpc-lattice:GetTargetGroup", "vpc-lattice:List*", "wafv2:GetIPSet", "wafv2:GetLoggingConfiguration",
+              "wafv2:GetRegexPatternSet", "wafv2:GetRuleGroup", "wafv2:GetWeb*", "wafv2:List*",
+              "wellarchitected:GetAgentContext", "wellarchitected:GetAgentGoal", "wellarchitected:GetAgentProfile*",
+              "wellarchitected:GetLens", "wellarchitected:GetProfile", "wellarchitected:GetReviewTemplate",
+              "wellarchitected:GetWorkload", "wellarchitected:List*", "wickr:GetNetwork", "wisdom:GetAIAgent",
+              "wisdom:GetAIGuardrail", "wisdom:GetAIPrompt", "wisdom:GetAssistant*", "wisdom:GetContent",
+              "wisdom:GetContentAssociation", "wisdom:GetKnowledgeBase", "wisdom:GetMessageTemplate",
+              "wisdom:GetQuickResponse", "wisdom:List*", "workspaces-instances:GetWorkspaceInstance",
+              "workspaces-instances:List*", "workspaces-web:GetBrowserSettings",
+              "workspaces-web:GetDataProtectionSettings", "workspaces-web:GetIdentityProvider",
+              "workspaces-web:GetIpAccessSettings", "workspaces-web:GetNetworkSettings", "workspaces-web:GetPortal*",
+              "workspaces-web:GetSessionLogger", "workspaces-web:GetTrust*", "workspaces-web:GetUser*",
+              "workspaces-web:List*", "workspaces:Describe*", "xray:GetGroup", "xray:GetIndexingRules",
+              "xray:GetSamplingRules", "xray:GetTraceSegmentDestination", "xray:List*"]
   # END

@@ -122,3 +122,18 @@ def test_what_has_nothing_to_read_does_not_fail_strict(sandbox, cli):
     stack = sandbox.cloudformation.add_stack(CannedStack(unique("cdk"), template, dict.fromkeys(types, "id")))
 
     assert in_tiers(check_json(cli, stack, "--strict"), "skipped") == [("skipped", name, "") for name in types]
+
+
+def test_what_a_neighbour_with_an_unreadable_template_may_declare_is_a_gap_and_not_added(sandbox, cli, topics):
+    policy = {"Topics": [topics.physical_id("Alerts")], "PolicyDocument": DOCUMENT}
+    template = {"Resources": {"Policy": {"Type": "AWS::SNS::TopicPolicy", "Properties": policy}}}
+    neighbour = sandbox.cloudformation.add_stack(CannedStack(unique("access"), template, {"Policy": "policy"}))
+    topics.aws.sns.set_topic_attributes(
+        TopicArn=topics.physical_id("Alerts"), AttributeName="Policy", AttributeValue=json.dumps(DOCUMENT)
+    )
+    assert check_json(cli, topics)["complete"]
+
+    neighbour.template_body = "Resources: {Policy: [}"
+
+    report = check_json(cli, topics)
+    assert (added(report), report["complete"]) == ([], False)

@@ -1,5 +1,6 @@
 """The CLI as a person or a script meets it: output, exit codes, signals and errors."""
 
+import hashlib
 import json
 import re
 import signal
@@ -7,7 +8,7 @@ import signal
 import pytest
 
 from demo import shop as sample
-from sandbox import REGION, Fault, wait_until
+from sandbox import ACCOUNT, REGION, Fault, wait_until
 from sandbox.deployment import document_key
 from support import (
     CHANGED_SETTING,
@@ -236,3 +237,23 @@ def test_a_corrupt_ignore_file_is_named_with_its_line_and_left_untouched(cli, ca
     assert "ignore.yaml" in error
     assert LINE_3.search(error)
     assert path.read_bytes() == content
+
+
+def test_a_profile_from_aws_login_is_used(sandbox, cli, streams):
+    session = f"arn:aws:iam::{ACCOUNT}:user/dana"
+    keys = {"accessKeyId": ACCOUNT, "secretAccessKey": "sandbox", "sessionToken": "from-login", "accountId": ACCOUNT}
+    token = {"accessToken": keys | {"expiresAt": "2099-01-01T00:00:00Z"}, "tokenType": "aws_sigv4"}
+    token |= dict.fromkeys(("refreshToken", "idToken", "clientId", "dpopKey"), "unused")
+    (cli.directory / f"{hashlib.sha256(session.encode()).hexdigest()}.json").write_text(json.dumps(token))
+    (cli.directory / "config").write_text(f"[profile console]\nlogin_session = {session}\n")
+    cli = cli.with_variables(
+        AWS_ACCESS_KEY_ID=None,
+        AWS_SECRET_ACCESS_KEY=None,
+        AWS_CONFIG_FILE=str(cli.directory / "config"),
+        AWS_LOGIN_CACHE_DIRECTORY=str(cli.directory),
+    )
+
+    result = cli.run("check", streams.name, "--profile", "console")
+
+    assert result.returncode == 0, result.stderr
+    assert {call.request.headers["x-amz-security-token"] for call in sandbox.calls.find()} == {"from-login"}

@@ -1,13 +1,16 @@
 """The script behind `make deploy`."""
 
 import re
+import runpy
 import shutil
 import zipfile
 
 import pytest
+from botocore.stub import Stubber
 
 from sandbox import Fault
-from sandbox.artifacts import lambda_dir
+from sandbox.artifacts import REPOSITORY, lambda_dir
+from sandbox.clients import Clients
 from sandbox.deployment import run_deploy_script
 from sandbox.stacks import Stack
 from support import only_error
@@ -95,3 +98,25 @@ def test_a_deploy_that_rolls_back_names_the_resource_that_failed(sandbox):
 
     assert (result.returncode, result.stdout) == (2, "")
     assert re.match(r"error: stack doomed ended in ROLLBACK_COMPLETE: \w+Function: ", result.stderr.splitlines()[-1])
+
+
+def test_the_status_from_before_a_change_set_is_not_taken_for_its_outcome():
+    script = runpy.run_path(str(REPOSITORY / "infra/deploy.py"))
+    earlier, failed = {"EventId": "1"}, {"EventId": "2", "LogicalResourceId": "Sweep", "ResourceStatus": "UPDATE_FAILED"}
+    cloudformation = Clients("http://127.0.0.1:9").cloudformation
+
+    def events(*listed):
+        common = {"StackId": "id", "StackName": "watcher", "Timestamp": "2026-01-01T00:00:00Z"}
+        stub.add_response("describe_stack_events", {"StackEvents": [common | event for event in listed]})
+
+    with Stubber(cloudformation) as stub:
+        events(earlier)
+        stub.add_response("execute_change_set", {})
+        events(earlier)
+        events(failed, earlier)
+        stack = {"StackName": "watcher", "CreationTime": "2026-01-01T00:00:00Z"}
+        stub.add_response("describe_stacks", {"Stacks": [stack | {"StackStatus": "UPDATE_ROLLBACK_COMPLETE"}]})
+        events(failed, earlier)
+
+        with pytest.raises(script["DeployError"], match="ended in UPDATE_ROLLBACK_COMPLETE: Sweep"):
+            script["execute_change_set"](cloudformation, "watcher", "change-set")

@@ -10,10 +10,13 @@ from sandbox.terraform.states import state_of
 from support import check_json, drift, in_tiers, record, reports, unique
 
 OMISSIONS = [
-    pytest.param(kind, omission["property"], omission["calls"][0]["call"], id=f"{kind} {omission['property']}")
+    (kind, omission["property"], omission["calls"][0]["call"], is_declared)
     for kind, table in rules().items()
     for omission in table.get("omissions", [])
     if "calls" in omission and "check" not in omission
+    for is_declared in (True, False)
+    # A baseline holds no read-only property.
+    if is_declared or not table.get("properties", {}).get(omission["property"], {}).get("read_only")
 ]
 VALUES = {
     "EnableKeyRotation": True,
@@ -39,8 +42,7 @@ def standing(cli, stack, name):
     return {"gap" if it["tier"] == "skipped" else "drift" for it in findings if it["tier"] != "atDefault"}
 
 
-@pytest.mark.parametrize("is_declared", [True, False], ids=["declared", "recorded"])
-@pytest.mark.parametrize(("kind", "name", "call"), OMISSIONS)
+@pytest.mark.parametrize(("kind", "name", "call", "is_declared"), OMISSIONS)
 def test_an_absence_is_drift_only_if_we_may_read_the_property(sandbox, cli, kind, name, call, is_declared):
     value, known = {name: VALUES.get(name, POLICY)}, schemas()[kind]["shapes"][0]["p"]
     rest = {"KeyPolicy": POLICY} if "KeyPolicy" in known else {}

@@ -29,8 +29,8 @@ OPTED_IN = {
 }
 OBJECTS = {"Fn::Split": [",", {"Fn::Sub": ["${StoreBucket.Arn}/*${Scripts}${States}", OPTED_IN]}]}
 READING_VERBS = (
-    "BatchDescribe", "BatchGet", "Describe", "DomainMetadata", "GatewayGet", "GET", "Get", "List",
-    "LookupEvents", "QuerySchemaVersionMetadata", "Search", "View",
+    "BatchDescribe", "BatchGet", "Connect", "Describe", "DomainMetadata", "GatewayGet", "GET", "Get", "List",
+    "LookupEvents", "QuerySchemaVersionMetadata", "Search", "ValidateMatchmakingRuleSet", "View",
 )  # fmt: skip
 
 
@@ -84,6 +84,7 @@ def logging_to(group):
 
 def test_the_templates_pass_cfn_lint(sandbox):
     command = [Path(sys.executable).with_name("cfn-lint"), TEMPLATE, MEMBER, shop.TEMPLATE, shop.BILLING_TEMPLATE]
+    command.append(REPOSITORY / "tests/live/stack.yaml")
 
     lint = subprocess.run(command, env=sandbox.environment(), capture_output=True, text=True, check=False)
 
@@ -186,7 +187,7 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
                 *folders("terraform", "inventory", "reconciled", "history", "accounts", "budget"),
             ],
             "s3:DeleteObject": folders("terraform", "reconciled"),
-            "kms:Decrypt": ["*"],
+            "kms:Decrypt": ["*", "*"],
         },
         "ReportRole": logging_to("ReportLogs") | {"s3:PutObject": folders("report")},
         "IacReconRole": {
@@ -203,6 +204,7 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
                 births,
             ],
             "s3:DeleteObject": folders("results", "baselines"),
+            "kms:Decrypt": ["*"],
         },
     }
 
@@ -307,7 +309,17 @@ def test_a_members_role_may_make_every_call_of_a_survey():
     ],
 )
 def test_the_generated_policies_grant_no_data_or_credentials(action):
-    assert not any(covers(each, action) for each in statements("CheckStackRole", "Allow") if each["Resource"] == "*")
+    outright = [it for it in statements("CheckStackRole", "Allow") if it["Resource"] == "*" and "Condition" not in it]
+
+    assert not any(covers(each, action) for each in outright)
+
+
+def test_the_reading_role_decrypts_only_through_a_service_and_never_through_ssm():
+    def conditions(effect):
+        return [it["Condition"] for it in statements("CheckStackRole", effect) if covers(it, "kms:Decrypt")]
+
+    assert conditions("Allow") == [{"Null": {"kms:ViaService": "false"}}]
+    assert conditions("Deny") == [{"StringLike": {"kms:ViaService": "ssm.*"}}]
 
 
 @pytest.mark.parametrize(

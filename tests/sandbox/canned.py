@@ -30,6 +30,8 @@ class CannedStack:
     """Values by export name."""
     parent: "CannedStack | None" = field(default=None, repr=False)
     account: str = ACCOUNT
+    template_body: str | None = None
+    """What GetTemplate answers, if not the template as JSON."""
     revision: int = field(default=0, init=False)
     events: list[dict[str, object]] = field(default_factory=list, init=False, repr=False)
     """Oldest first."""

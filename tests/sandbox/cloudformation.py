@@ -74,7 +74,7 @@ class CloudFormation:
             case "DescribeStackEvents", [stack] if name:
                 return self._page(call, _members(stack.events[::-1]))
             case "GetTemplate", [stack] if name:
-                return _result(call, {"TemplateBody": json.dumps(stack.template)})
+                return _result(call, {"TemplateBody": stack.template_body or json.dumps(stack.template)})
         return None
 
     def _canned(self, call: Call, name: str | None) -> list[CannedStack]:

@@ -1,4 +1,4 @@
-"""CloudTrail's event history. Nothing is recorded by itself: a test says which calls were made."""
+"""CloudTrail's event history. A test says which calls were made, or has those of boto3 recorded."""
 
 import json
 import math
@@ -28,7 +28,7 @@ class Write:
     """`SOURCE:EventName`."""
     parameters: dict[str, Any]
     by: str = "Admin/dana"
-    """`ROLE/SESSION`."""
+    """`ROLE/SESSION`, or `root`."""
     account: str = ACCOUNT
     region: str = REGION
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
@@ -42,6 +42,8 @@ class Write:
     def record(self) -> dict[str, Any]:
         source, name = self.action.split(":")
         identity = {"type": "AssumedRole", "arn": f"arn:aws:sts::{self.account}:assumed-role/{self.by}"}
+        if self.by == "root":
+            identity = {"type": "Root", "arn": f"arn:aws:iam::{self.account}:root"}
         return {
             "eventVersion": "1.08",
             "userIdentity": identity | ({"invokedBy": self.invoked_by} if self.invoked_by else {}),
@@ -66,6 +68,7 @@ class CloudTrail:
         self._lock = threading.Lock()
         self._writes: list[Write] = []
         self._asked: dict[tuple[str, str], list[float]] = defaultdict(list)
+        self.records_boto3 = False
         self.throttled = 0
         """How many lookups came faster than AWS allows."""
 
@@ -79,6 +82,9 @@ class CloudTrail:
         self.throttled = 0
 
     def answer(self, call: Call) -> Response | None:
+        if self.records_boto3 and _is_write_of_boto3(call):
+            parameters = {name[0].lower() + name[1:]: value for name, value in call.parameters.items()}
+            self.add(Write(f"{call.service}:{call.operation}", parameters, by="root", region=call.region))
         if not call.matches("cloudtrail", "LookupEvents"):
             return None
         place = (self._principals.account_of(call), call.region)
@@ -104,3 +110,8 @@ class CloudTrail:
                 self.throttled += 1
                 raise ServiceError("ThrottlingException", "Rate exceeded")
             self._asked[place].append(now)
+
+
+def _is_write_of_boto3(call: Call) -> bool:
+    is_boto3 = call.request.headers.get("user-agent", "").startswith("Boto3")
+    return is_boto3 and call.operation.startswith(("Put", "Set")) and bool(call.parameters)

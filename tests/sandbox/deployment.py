@@ -63,7 +63,7 @@ class Deployment:
     @classmethod
     def find(cls, sandbox: Sandbox) -> Self:
         """One that has just been deployed."""
-        _repair_concurrency_limits(sandbox.backstage)
+        repair_concurrency_limits(sandbox.backstage)
         return cls(sandbox)
 
     def fire_schedule(self) -> Invocation:
@@ -169,7 +169,7 @@ def _wait_for(
         raise SandboxError(f"{error}; the last errors were:\n{log}") from None
 
 
-def _repair_concurrency_limits(aws: Clients) -> None:
+def repair_concurrency_limits(aws: Clients) -> None:
     """ministack keeps a limit that came from a parameter as text, and then polls no queue. boto3 reads a number."""
     for mapping in aws.lambda_.list_event_source_mappings()["EventSourceMappings"]:
         if limit := mapping.get("ScalingConfig"):

@@ -15,6 +15,8 @@ from sandbox.wire import Request, Response
 
 MOST_BLOCKS = 50
 MOST_PARTS = 10
+# Slack documents no such limit. Its users report that it refuses a little more than this.
+MAX_TOTAL_TEXT = 11_000
 LONGEST = {"header": 150, "section": 3000, "context": 3000, "fields": 2000}
 
 
@@ -84,6 +86,7 @@ def _is_valid(payload: dict[str, Any]) -> bool:
     return (
         len(blocks) <= MOST_BLOCKS
         and all(len(block.get(parts, [])) <= MOST_PARTS for block in blocks for parts in ("fields", "elements"))
+        and sum(len(text) for block in blocks for _, text in _texts(block)) <= MAX_TOTAL_TEXT
         and all(0 < len(text) <= LONGEST[kind] for block in blocks for kind, text in _texts(block))
     )
 

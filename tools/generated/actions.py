@@ -24,8 +24,6 @@ OWN = [
 READING = re.compile(
     r"(Batch|Gateway)?(Describe|Get|List)|Search|View|query|DomainMetadata|Connect$|ValidateMatchmaking", re.IGNORECASE
 )
-# Handlers list these, and cfn-lint's copy of the Service Authorization Reference does not have them yet.
-NEWER_THAN_THE_REFERENCE = re.compile(r"aidevops:.*|emrwal:.*|logs:.*|mediatailor:.*|vpc-lattice:.*|wisdom:.*")
 # A read handler may list these, and they return data or credentials. The template denies the commonest outright.
 DATA = re.compile(
     r"s3:GetObject.*|dynamodb:(Batch)?GetItem|ssm:GetParameter(History)?|cloudwatch:GetMetricData"
@@ -67,7 +65,7 @@ def needed() -> set[str]:
         if READING.match(name)
     }
     called = {action for call in calls_in(RULES, only_of_checks=True) if (action := action_of(call))}
-    real = {action for action in handlers if _exists(action) or NEWER_THAN_THE_REFERENCE.fullmatch(action)}
+    real = {action for action in handlers if _exists(action)}
     return {action for action in real if not DATA.fullmatch(action)} | called | set(OWN)
 
 

@@ -24,7 +24,9 @@ UNNEEDED = {
     ),
     r"sts:AssumeRole": "It is for accepting a connection in another account.",
     r"sts:GetCallerIdentity": "It needs no permission.",
-    r"apigateway:GetTags|evidently:.*|initech:.*|resolver\w+:.*|s3:(DoesObjectExist|ListObjects)": "IAM has no such action.",
+    r"aidevops:GetOperatorAppTeams|apigateway:GetTags|emrwal:.*|evidently:.*|initech:.*|logs:GetMetricExtractionPolicy"
+    r"|mediatailor:GetFunction|resolver\w+:.*|s3:(DoesObjectExist|ListObjects)|vpc-lattice:Describe\w+"
+    r"|wisdom:Get\w+Version": "The Service Authorization Reference has no such action.",
 }
 
 

@@ -116,6 +116,20 @@ def test_denying_one_account_resolves_nothing_and_sends_one_alert(estate, loss, 
     assert [(alert["kind"], alert["state"]) for alert in estate.alerts()] == [("coverage", "restored")]
 
 
+def test_a_template_that_cannot_be_read_is_lost_coverage(estate):
+    video = estate.channels()
+    estate.sweep()
+
+    video.stack.template_body = "Resources: {Live: [}"
+    estate.sweep()
+    (lost,) = estate.alerts()
+    video.stack.template_body = None
+    estate.sweep()
+
+    assert (lost["kind"], lost["state"], "template" in lost["cause"]) == ("coverage", "lost", True)
+    assert [alert["state"] for alert in estate.alerts()] == ["restored"]
+
+
 def test_a_denial_does_not_flap_while_its_stack_is_deployed(estate):
     video = estate.channels()
     estate.sweep()

@@ -146,3 +146,14 @@ fn a_value_that_nobody_accepted_is_confirmed_when_it_changes_and_never_becomes_a
     assert_eq!(loud(&two, Some(&first)), ["undeclared It.ManagedPolicyArns"]);
     assert_eq!(loud(&one, Some(&decline(&two, Some(&first)).baseline)), ["potential It.ManagedPolicyArns"]);
 }
+
+#[test]
+fn a_property_that_an_earlier_release_did_not_read_is_a_gap_until_it_is_recorded() {
+    let declared = json!({ "Name": "orders", "SourceParameters": { "SqsQueueParameters": { "BatchSize": 5 } } });
+    let baseline = record(&one("AWS::Pipes::Pipe", declared.clone(), json!({ "Name": "orders" })), None);
+    let parameters = json!({ "SqsQueueParameters": { "BatchSize": 5, "MaximumBatchingWindowInSeconds": 30 } });
+    let mut snapshot = one("AWS::Pipes::Pipe", declared, json!({ "Name": "orders", "SourceParameters": parameters }));
+    snapshot["resources"]["It"]["supplied"] = json!(["SourceParameters"]);
+    assert_eq!(loud(&snapshot, Some(&baseline)), NOTHING);
+    assert_eq!(stale(&snapshot, &baseline), ["It.SourceParameters.SqsQueueParameters.MaximumBatchingWindowInSeconds"]);
+}

@@ -45,6 +45,15 @@ fn assert_fits_slack(notice: &Notice) {
         assert!(block["fields"].as_array().into_iter().flatten().all(|field| fits(field, 2000)));
     }
     assert!(!message.to_string().contains('<'));
+    assert!(text_length(&message["blocks"]) <= 10_000);
+}
+
+fn text_length(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => items.iter().map(text_length).sum(),
+        Value::Object(fields) => value["text"].as_str().map_or(0, str::len) + fields.values().map(text_length).sum::<usize>(),
+        _ => 0,
+    }
 }
 
 #[test]

@@ -214,7 +214,7 @@ impl Knowledge {
 
     /// Whether rules call a service's own API for this type.
     pub fn has_calls(&self) -> bool {
-        self.reader.is_some() || self.supplement.is_some() || !self.children.is_empty()
+        self.reader.is_some() || self.supplement.is_some() || !self.children.is_empty() || !self.omissions.is_empty()
     }
 
     /// Cloud Control reads a resource before it does anything to it.

@@ -1,0 +1,1 @@
+"""`make test-live`: tries driftfold in a scratch AWS account. See docs/testing.md."""
