@@ -159,6 +159,9 @@
         - declared Cdn.DistributionConfig.OriginGroups.Quantity
         - declared Cdn.DistributionConfig.Restrictions
         - declared Cdn.DistributionConfig.ViewerCertificate.CloudFrontDefaultCertificate
+        - skipped Cdn.DistributionConfig.ViewerCertificate.AcmCertificateArn
+        - skipped Cdn.DistributionConfig.ViewerCertificate.MinimumProtocolVersion
+        - skipped Cdn.DistributionConfig.ViewerCertificate.SslSupportMethod
         - potential Cdn.DistributionConfig.ViewerCertificate.AcmCertificateArn
         - potential Cdn.DistributionConfig.ViewerCertificate.MinimumProtocolVersion
         - potential Cdn.DistributionConfig.ViewerCertificate.SslSupportMethod

@@ -129,7 +129,33 @@
 # ministack accepts any name, and any number of them.
 - name: parameters are set twenty at a time
   covers: [writer AWS::ElastiCache::ParameterGroup Properties]
-  setup: [{call: elasticache:CreateCacheParameterGroup, input: {<<: *group, CacheParameterGroupName: "${unique}"}}]
+  setup:
+    - {call: elasticache:CreateCacheParameterGroup, input: {<<: *group, CacheParameterGroupName: "${unique}"}}
+    - call: elasticache:ModifyCacheParameterGroup
+      input:
+        CacheParameterGroupName: ${unique}
+        ParameterNameValues:
+          - &changed {ParameterName: a, ParameterValue: "2"}
+          - {<<: *changed, ParameterName: b}
+          - {<<: *changed, ParameterName: c}
+          - {<<: *changed, ParameterName: d}
+          - {<<: *changed, ParameterName: e}
+          - {<<: *changed, ParameterName: f}
+          - {<<: *changed, ParameterName: g}
+          - {<<: *changed, ParameterName: h}
+          - {<<: *changed, ParameterName: i}
+          - {<<: *changed, ParameterName: j}
+          - {<<: *changed, ParameterName: k}
+          - {<<: *changed, ParameterName: l}
+          - {<<: *changed, ParameterName: m}
+          - {<<: *changed, ParameterName: o}
+          - {<<: *changed, ParameterName: p}
+          - {<<: *changed, ParameterName: q}
+          - {<<: *changed, ParameterName: r}
+          - {<<: *changed, ParameterName: s}
+          - {<<: *changed, ParameterName: t}
+          - {<<: *changed, ParameterName: u}
+          - {<<: *changed, ParameterName: v}
   answers: [{call: elasticache:ModifyCacheParameterGroup, containing: ParameterNameValue.21., error: InvalidParameterValue}]
   resources:
     Group:

@@ -9,7 +9,16 @@
     - {as: replica, call: kms:CreateKey}
     - {call: kms:CreateAlias, input: &alias {AliasName: "alias/${unique}", TargetKeyId: "${key.KeyMetadata.KeyId}"}}
   resources:
-    Key: {type: AWS::KMS::Key, id: "${key.KeyMetadata.KeyId}", live: {Enabled: true}}
+    Key:
+      type: AWS::KMS::Key
+      id: ${key.KeyMetadata.KeyId}
+      live: &key
+        Enabled: true
+        KeyPolicy:
+          Version: "2012-10-17"
+          Id: key-default-1
+          Statement:
+            - {Sid: Enable IAM User Permissions, Effect: Allow, Principal: {AWS: "arn:aws:iam::${account}:root"}, Action: "kms:*", Resource: "*"}
     Replica: {type: AWS::KMS::ReplicaKey, id: "${replica.KeyMetadata.KeyId}", live: {Enabled: true}}
     Alias: {type: AWS::KMS::Alias, id: "alias/${unique}", declared: *alias, live: *alias}
   steps:
@@ -27,7 +36,7 @@
   covers: [children AWS::KMS::Key AWS::KMS::Grant, children AWS::KMS::ReplicaKey AWS::KMS::Grant]
   empty: [kms:ListAliases]
   resources:
-    Key: {type: AWS::KMS::Key, live: {Enabled: true}}
+    Key: {type: AWS::KMS::Key, live: *key}
     Replica: {type: AWS::KMS::ReplicaKey, live: {Enabled: true}}
   steps:
     - answers:
@@ -72,7 +81,7 @@
   covers: [deleter AWS::KMS::Grant]
   setup: [{as: key, call: kms:CreateKey}, {call: kms:CreateGrant, input: *grant}]
   resources:
-    Key: {type: AWS::KMS::Key, id: "${key.KeyMetadata.KeyId}", live: {Enabled: true}}
+    Key: {type: AWS::KMS::Key, id: "${key.KeyMetadata.KeyId}", live: *key}
   steps:
     - {record: true, expect: []}
     - calls: [{call: kms:CreateGrant, input: {<<: *grant, Operations: [Encrypt]}}]

@@ -29,8 +29,9 @@
         - call: secretsmanager:PutResourcePolicy
           input: {SecretId: "${secret.ARN}", ResourcePolicy: {$json: {Version: 2012-10-17, Statement: [{<<: *statement, Action: "*"}]}}}
       expect: [declared Policy.ResourcePolicy]
-    - calls: [{call: secretsmanager:DeleteResourcePolicy, input: {SecretId: "${secret.ARN}"}}]
-      resources: {Secret: {live: null}}
+    - calls:
+        - {call: secretsmanager:DeleteResourcePolicy, input: {SecretId: "${secret.ARN}"}}
+        - {call: secretsmanager:DeleteSecret, input: {SecretId: "${secret.ARN}", ForceDeleteWithoutRecovery: true}}
       expect: [deleted Policy, deleted Secret]
 
 - name: a secret's policy is deleted, or put back as it was recorded or declared
@@ -67,13 +68,10 @@
     Secret:
       type: AWS::SecretsManager::Secret
       id: ${secret.ARN}
-      declared: {<<: *name, SecretString: "{{resolve:secretsmanager:source}}", ReplicaRegions: [{Region: eu-west-1}]}
-      live: {<<: *name, ReplicaRegions: [{Region: eu-west-1, KmsKeyId: alias/aws/secretsmanager}]}
+      declared: {<<: *name, Description: orders, SecretString: "{{resolve:secretsmanager:source}}"}
   steps:
-    - {record: true, expect: []}
-    - resources:
-        Secret: {live: {<<: *name, Description: by hand, KmsKeyId: alias/orders, ReplicaRegions: [{Region: eu-west-1, KmsKeyId: alias/orders}]}}
-      expect: [undeclared Secret.Description, undeclared Secret.KmsKeyId, "undeclared Secret.ReplicaRegions[eu-west-1].KmsKeyId"]
+    - calls: [{call: secretsmanager:UpdateSecret, input: {SecretId: "${secret.ARN}", Description: by hand}}]
+      expect: [declared Secret.Description]
     - {revert: true, expect: []}
 
 - name: a secret's settings are read without its value

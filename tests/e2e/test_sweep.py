@@ -107,6 +107,6 @@ def test_a_region_that_fails_for_a_while_goes_back_to_the_queue_alone(sandbox, d
     event = sqs_event(failing=json.dumps(request), unwatched=json.dumps(request | {"region": "eu-west-1"}))
 
     with sandbox.faults.inject(Fault("cloudformation", error="InternalFailure", status=500)):
-        invocation = driftfold.sweep.invoke(event)
+        invocation = driftfold.check_stack.invoke(event)
 
     assert (invocation.answer, subscriber.take()) == ({"batchItemFailures": [{"itemIdentifier": "failing"}]}, [])

@@ -40,7 +40,7 @@ def test_logs_are_json_and_carry_the_metrics_in_the_embedded_format(sandbox, est
         1,
         1,
     )
-    assert last(hub.sweep, "OldestCheckAge")["account"] == PRODUCTION
+    assert last(hub.check_stack, "OldestCheckAge")["account"] == PRODUCTION
     lines = [line for it in (hub.sweep, hub.check_stack) for line in it.log_lines()]
     assert all(json.loads(line) for line in lines if not line.startswith(("START ", "END ", "REPORT ")))
 

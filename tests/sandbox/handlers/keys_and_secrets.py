@@ -3,7 +3,7 @@
 import json
 
 from sandbox.clients import Clients
-from sandbox.handlers.base import Model, pick, reads
+from sandbox.handlers.base import Model, changed, pick, reads, updates
 
 
 @reads("AWS::KMS::Alias")
@@ -39,3 +39,10 @@ def secret(aws: Clients, arn: str) -> Model | None:
         "ReplicaRegions": [pick(it, "KmsKeyId", "Region") for it in live.get("ReplicationStatus", [])],
         "Tags": live.get("Tags", []),
     }
+
+
+@updates("AWS::SecretsManager::Secret")
+def update_secret(aws: Clients, arn: str, before: Model, after: Model) -> object:
+    return aws.untyped("secretsmanager").update_secret(
+        SecretId=arn, **changed(before, after, "Description", "KmsKeyId", "SecretString")
+    )

@@ -33,6 +33,9 @@ use crate::error::{CallError, ErrorKind};
 use crate::pace::{Allowances, Pace};
 use crate::whole::FOREIGN;
 
+/// A rule lists this code under `empty` where AWS leaves out a member that its model requires.
+const EMPTY_ANSWER: &str = "EmptyAnswer";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
     /// With `is_paged`, the pages of a listing are joined.
@@ -144,6 +147,9 @@ async fn attempt(
         output if mode == Mode::Write => Ok(output.unwrap_or(Value::Object(Default::default()))),
         None => Err(CallError::new(action, ErrorKind::Transient, "the answer is malformed")),
         Some(output) if wire.is_foreign(&output, &response) => Err(CallError::new(action, ErrorKind::Other, FOREIGN)),
+        Some(output) if wire.is_unexpectedly_empty(&output) => {
+            Err(CallError { code: EMPTY_ANSWER.to_owned(), ..CallError::new(action, ErrorKind::Other, FOREIGN) })
+        }
         Some(output) => Ok(output),
     }
 }

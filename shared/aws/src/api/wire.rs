@@ -107,10 +107,17 @@ impl Wire {
         let shape = self.service.shape(self.operation.output.as_ref());
         let mut members = shape.members.iter().filter(|(_, member)| member.traits.location.is_none());
         let is_given = |name: &String| output.get(name).is_some_and(|it| shape.payload.is_none() || *it != json!({}));
-        let needs_one = members.clone().any(|(name, _)| shape.required.contains(name));
         self.expects_a_body()
             && !members.any(|(name, _)| is_given(name))
-            && (needs_one || content_names(body(response)).is_none_or(|names| !names.is_empty()))
+            && content_names(body(response)).is_none_or(|names| !names.is_empty())
+    }
+
+    /// Whether the answer is empty, although the model says that it always has some member.
+    pub fn is_unexpectedly_empty(&self, output: &Value) -> bool {
+        let shape = self.service.shape(self.operation.output.as_ref());
+        let mut members = shape.members.iter().filter(|(_, member)| member.traits.location.is_none());
+        let is_given = |name: &String| output.get(name).is_some_and(|it| shape.payload.is_none() || *it != json!({}));
+        members.clone().any(|(name, _)| shape.required.contains(name)) && !members.any(|(name, _)| is_given(name))
     }
 
     /// The code and the message. Both are empty when the response is not one of AWS's errors.
