@@ -84,7 +84,7 @@ fuzz: build/tools/bin/cargo-fuzz
 # Fold and diff is measured on the recordings, or else on the one snapshot that the repository has.
 bench: build
 	DRIFTFOLD_SNAPSHOTS=$(abspath $(or $(wildcard $(REFERENCE)/recordings/snapshots),tests/formats/1/snapshot.json)) \
-		cargo bench --locked --package driftfold-drift --package driftfold-terraform \
+		cargo bench --locked --package driftfold-engine-tests --package driftfold-terraform \
 		--bench fold --bench masking --bench reconcile
 	PYTHONPATH=tests $(BIN)/python -m bench
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use driftfold_aws::Progress;
-use driftfold_report::text::Inert;
+use driftfold_model::text::Inert;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 

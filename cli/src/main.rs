@@ -14,8 +14,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::args::Arguments;
-use crate::console::{Console, Exit};
+use self::args::Arguments;
+use self::console::{Console, Exit};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

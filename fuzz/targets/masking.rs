@@ -3,8 +3,8 @@
 
 use std::sync::LazyLock;
 
-use driftfold_drift::MaskKey;
-use driftfold_drift::masking::mask_attribute;
+use driftfold_drift::secrets::mask_attribute;
+use driftfold_masking::MaskKey;
 use serde_json::{Value, json};
 
 static KEY: LazyLock<MaskKey> = LazyLock::new(|| MaskKey::from_secret("fuzz"));

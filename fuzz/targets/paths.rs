@@ -1,8 +1,9 @@
 //! A text as a path, as the name of a finding, and as an ignore file with its globs.
 #![no_main]
 
-use driftfold_drift::ignore::IgnoreRule;
-use driftfold_drift::{Finding, IgnoreRules, StackId, Tier, path};
+use driftfold_model::{Finding, StackId, Tier, path};
+use driftfold_tracking::IgnoreRules;
+use driftfold_tracking::ignore::IgnoreRule;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (text, stack) = (String::from_utf8_lossy(bytes), StackId::named("shop", "111122223333", "eu-west-1").unwrap());

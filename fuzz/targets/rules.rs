@@ -1,8 +1,7 @@
 //! A user's rule file, applied to the sample stack.
 #![no_main]
 
-use driftfold_drift::Catalog;
-use driftfold_drift::catalog::RuleFile;
+use driftfold_catalog::{Catalog, RuleFile};
 use driftfold_fuzz::{findings, sample};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

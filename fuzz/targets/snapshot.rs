@@ -1,7 +1,7 @@
 //! A whole snapshot.
 #![no_main]
 
-use driftfold_drift::Snapshot;
+use driftfold_cloudformation::Snapshot;
 use driftfold_fuzz::{CATALOG, findings};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

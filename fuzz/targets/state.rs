@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use driftfold_drift::Catalog;
+use driftfold_catalog::Catalog;
 use driftfold_terraform::{Freshness, Inventory, Upload, Workspace, parse, reconcile, wanted_reads};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);

@@ -1,7 +1,7 @@
 //! A template as JSON or YAML text, against the sample stack's reads.
 #![no_main]
 
-use driftfold_drift::Snapshot;
+use driftfold_cloudformation::Snapshot;
 use driftfold_fuzz::{CATALOG, findings, sample};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -1,7 +1,8 @@
 //! Lists the API models, so that calling another service takes no code change.
 
 use std::fmt::Write;
-use std::{env, fs, path::Path};
+use std::path::Path;
+use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=data");

@@ -9,7 +9,7 @@ from apis.endpoints import endpoints
 from apis.models import pruned
 
 ROOT = Path(__file__).resolve().parents[2]
-RULES = ROOT / "shared/drift/rules"
+RULES = ROOT / "shared/catalog/rules"
 DATA = ROOT / "shared/aws/data"
 # S3's endpoints need its SDK crate, and `web` is no AWS API.
 WITHOUT_A_MODEL = frozenset({"s3", "web"})

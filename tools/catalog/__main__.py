@@ -4,4 +4,4 @@ from catalog.schemas import write_bundle
 
 ROOT = Path(__file__).resolve().parents[2]
 
-write_bundle(ROOT / "shared/drift/data/schemas.tsv")
+write_bundle(ROOT / "shared/catalog/data/schemas.tsv")

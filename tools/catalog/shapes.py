@@ -1,4 +1,4 @@
-"""Flattens a resource schema into a table of shapes. `shared/drift/src/catalog/schema.rs` reads it."""
+"""Flattens a resource schema into a table of shapes. `shared/catalog/src/schema.rs` reads it."""
 
 import json
 from dataclasses import replace

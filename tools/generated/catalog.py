@@ -10,7 +10,7 @@ from apis.calls import Json
 
 @cache
 def schemas() -> dict[str, Json]:
-    lines = (ROOT / "shared/drift/data/schemas.tsv").read_text(encoding="utf-8").splitlines()
+    lines = (ROOT / "shared/catalog/data/schemas.tsv").read_text(encoding="utf-8").splitlines()
     return {name: json.loads(facts) for name, facts in (line.split("\t") for line in lines)}
 
 

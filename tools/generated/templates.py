@@ -10,7 +10,7 @@ from generated import policies
 
 HUB = ROOT / "infra/template.yaml"
 MEMBER = ROOT / "infra/member.yaml"
-TRAIL = ROOT / "shared/drift/data/trail.toml"
+TRAIL = ROOT / "shared/catalog/data/trail.toml"
 GENERATED = re.compile(
     r"^(( *)# BEGIN (\w+): `make generated` writes this\.\n).*?( *# END\n)", re.DOTALL | re.MULTILINE
 )

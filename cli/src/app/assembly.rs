@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use driftfold_drift::value::items;
+use driftfold_model::value::items;
 use serde_json::Value;
 
 /// A stage may hold stages, and a manifest could name its own folder.
@@ -39,9 +39,10 @@ impl Assembly {
 
     fn add(&mut self, folder: &Path, depth: usize) -> Result<(), String> {
         let file = folder.join("manifest.json");
-        let manifest = super::read_json(&file)?
-            .filter(|manifest| manifest.is_object() && depth < DEEPEST_STAGE)
-            .ok_or_else(|| format!("{} is not a cloud assembly's manifest; run `cdk synth`", file.display()))?;
+        let manifest =
+            crate::app::read_json(&file)?
+                .filter(|manifest| manifest.is_object() && depth < DEEPEST_STAGE)
+                .ok_or_else(|| format!("{} is not a cloud assembly's manifest; run `cdk synth`", file.display()))?;
         self.missing.extend(items(&manifest["missing"]).iter().filter_map(|it| it["key"].as_str().map(str::to_owned)));
         for (id, artifact) in manifest["artifacts"].as_object().into_iter().flatten() {
             match (artifact["type"].as_str(), artifact["properties"]["directoryName"].as_str()) {
@@ -58,7 +59,7 @@ impl AppStack {
     fn new(folder: &Path, id: &str, artifact: &Value) -> Result<Self, String> {
         let environment = artifact["environment"].as_str().and_then(|it| it.strip_prefix("aws://")?.split_once('/'));
         let pinned = |part: &str| Some(part.to_owned()).filter(|part| !part.starts_with("unknown-"));
-        let more = artifact["additionalMetadataFile"].as_str().map(|file| super::read_json(&folder.join(file)));
+        let more = artifact["additionalMetadataFile"].as_str().map(|file| crate::app::read_json(&folder.join(file)));
         let more = more.transpose()?.flatten().unwrap_or_default();
         let metadata = [&artifact["metadata"], &more].into_iter().filter_map(Value::as_object).flatten();
         let logical_id = |(path, entries): (&String, &Value)| {

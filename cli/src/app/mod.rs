@@ -73,6 +73,6 @@ fn read_json(path: &Path) -> Result<Option<Value>, String> {
     let Some(bytes) = driftfold_store::read_if_present(path).map_err(|error| unreadable(&error))? else {
         return Ok(None);
     };
-    let text = driftfold_drift::text::decode(&bytes).map_err(|error| unreadable(&error))?;
+    let text = driftfold_model::text::decode(&bytes).map_err(|error| unreadable(&error))?;
     serde_json::from_str(&text).map(Some).map_err(|error| unreadable(&error))
 }

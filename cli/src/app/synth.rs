@@ -8,7 +8,8 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 
-use super::{Assembly, read_json};
+use super::assembly::Assembly;
+use super::read_json;
 use crate::args::Selection;
 use crate::console::Console;
 use crate::signals;

@@ -5,7 +5,7 @@ use std::env;
 use clap::CommandFactory;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use driftfold_aws::{TIMEOUT_VARIABLE, attempt_timeout};
-use driftfold_drift::MaskKey;
+use driftfold_masking::MaskKey;
 
 use super::Arguments;
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use clap::Args;
-use driftfold_drift::Finding;
+use driftfold_model::Finding;
 
 #[derive(Args, Default)]
 pub struct Findings {

@@ -6,11 +6,12 @@ use std::time::Duration;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueEnum};
 use driftfold_aws::ReadOptions;
-use driftfold_drift::ignore::Expiry;
 use driftfold_report::View;
+use driftfold_tracking::ignore::Expiry;
 
+use super::findings::Findings;
+use super::report::Report;
 use super::values::{duration, expiry, key_and_value};
-use super::{Findings, Report};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Stacks")]

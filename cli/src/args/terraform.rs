@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use driftfold_drift::ignore::Expiry;
+use driftfold_tracking::ignore::Expiry;
 
 use super::values::{expiry, label, region};
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use chrono::{SubsecRound, Utc};
-use driftfold_drift::ignore::Expiry;
-use driftfold_drift::{is_account, is_region};
+use driftfold_model::{is_account, is_region};
+use driftfold_tracking::ignore::Expiry;
 
 pub(super) fn region(text: &str) -> Result<String, String> {
     if is_region(text) { Ok(text.to_owned()) } else { Err("give a region's name, such as eu-west-1".to_owned()) }

@@ -1,8 +1,7 @@
 use std::cell::Cell;
 
-use driftfold_drift::adoption::adoptions;
-use driftfold_drift::result::Trigger;
-use driftfold_drift::{StackId, StackResult};
+use driftfold_cloudformation::adoption::adoptions;
+use driftfold_model::{StackId, StackResult, Trigger};
 use driftfold_report::json::Checked;
 use driftfold_report::suggestion::Suggestion;
 use driftfold_report::text::Report;

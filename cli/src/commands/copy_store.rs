@@ -1,8 +1,9 @@
-use driftfold_report::text::Inert;
+use driftfold_model::text::Inert;
 use driftfold_store::Copied;
 use serde_json::json;
 
-use super::{Outcome, open};
+use super::Outcome;
+use super::store::open;
 use crate::args::CopyStore;
 use crate::console::{Console, Exit};
 use crate::stacks::Aws;

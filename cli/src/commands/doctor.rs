@@ -2,7 +2,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use anstyle::AnsiColor;
-use driftfold_report::text::Inert;
+use driftfold_model::text::Inert;
 use driftfold_store::Store;
 use driftfold_workflow::service::doctor::{self, Diagnosis, Health};
 

@@ -1,6 +1,6 @@
 use std::pin::pin;
 
-use driftfold_drift::StackId;
+use driftfold_model::StackId;
 use driftfold_report::history::Told;
 use driftfold_store::Store;
 use driftfold_workflow::select::matches;

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use driftfold_aws::EcsQuery;
-use driftfold_ownership::{Claims, Cluster, UNDETERMINED};
+use driftfold_inventory::ecs::{Claims, Cluster, UNDETERMINED};
 use driftfold_store::Store;
 use driftfold_workflow::ownership::survey;
 

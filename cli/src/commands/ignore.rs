@@ -1,8 +1,7 @@
-use driftfold_drift::Finding;
-use driftfold_drift::ignore::{Expiry, Terms, is_ignorable};
-use driftfold_drift::result::Trigger;
+use driftfold_model::text::Inert;
+use driftfold_model::{Finding, Trigger};
 use driftfold_report::json::Ignored;
-use driftfold_report::text::Inert;
+use driftfold_tracking::ignore::{Expiry, Terms, is_ignorable};
 use driftfold_workflow::Ignoring;
 
 use super::{Failures, Outcome, Run, row};
@@ -22,7 +21,7 @@ pub(super) async fn run(run: &Run<'_>, options: &Ignore) -> Outcome<Exit> {
     let will_ask = run.console.is_interactive && !decision.yes;
     let element = |stack, error, _| (Ignored { stack, error: Some(error), ..Ignored::default() }, None);
     let request = Request::new(&source.selection, source.snapshot.as_deref(), will_ask);
-    let decide = async |subject: super::Subject<'_>| {
+    let decide = async |subject: crate::commands::Subject<'_>| {
         let read = run.existing(subject).await?;
         let element = Ignored { stack: read.stack.info.id.label(), ..Ignored::default() };
         let mut findings = run.checker.check(&read.stack, Trigger::Manual, read.at).await?.findings;

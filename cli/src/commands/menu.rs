@@ -1,14 +1,13 @@
 //! What `check` offers on a terminal. Each choice runs the same code as the verb of that name.
 
-use driftfold_drift::baseline::Proposal;
-use driftfold_drift::ignore::is_ignorable;
-use driftfold_drift::result::Trigger;
+use driftfold_drift::record::Proposal;
 use driftfold_drift::revert::{Op, Plan};
-use driftfold_drift::{Finding, StackResult};
+use driftfold_model::{Finding, StackResult, Trigger};
 use driftfold_report::json::Reverted;
+use driftfold_tracking::ignore::is_ignorable;
 
-use super::revert::Reverting;
-use super::{Outcome, Run, ignore, record, revert, row};
+use super::revert::{self, Reverting};
+use super::{Outcome, Run, ignore, record, row};
 use crate::args::{Check, Decision, Revert, Selection};
 use crate::console::Exit;
 use crate::prompt::{self, Row};

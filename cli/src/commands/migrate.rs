@@ -1,6 +1,6 @@
 //! Masking what the store still holds in the clear, or under masks with no key.
 
-use driftfold_report::text::Inert;
+use driftfold_model::text::Inert;
 use driftfold_store::{Migrated, Store};
 use serde_json::json;
 

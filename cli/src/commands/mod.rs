@@ -21,10 +21,8 @@ use std::error::Error;
 
 use chrono::Utc;
 use clap::CommandFactory;
-use driftfold_drift::baseline::Signature;
-use driftfold_drift::snapshot::GapReason;
-use driftfold_drift::{Finding, StackId, StackResult};
-use driftfold_report::text::Inert;
+use driftfold_model::text::Inert;
+use driftfold_model::{Finding, GapReason, Signature, StackId, StackResult};
 use driftfold_store::{CdkrdFolder, Store};
 use driftfold_workflow::Checker;
 use futures::StreamExt;
@@ -211,7 +209,7 @@ impl Run<'_> {
             .iter()
             .flat_map(LocalFile::warnings)
             .for_each(|warning| self.console.warn(&format!("{label}: {warning}")));
-        let warning = stack.info.status.as_deref().and_then(driftfold_drift::status::warning);
+        let warning = stack.info.status.as_deref().and_then(driftfold_model::status::warning);
         warning.iter().for_each(|warning| self.console.warn(&format!("{label}: {warning}")));
         stack.caveats.iter().for_each(|caveat| self.console.note(&format!("{label}: {caveat}")));
     }

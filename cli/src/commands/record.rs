@@ -1,8 +1,8 @@
-use driftfold_drift::baseline::{Novelty, Proposal, Recording};
-use driftfold_drift::result::Trigger;
-use driftfold_drift::{Baseline, Finding, Severity};
+use driftfold_drift::Baseline;
+use driftfold_drift::record::{Novelty, Proposal, Recording};
+use driftfold_model::text::Inert;
+use driftfold_model::{Finding, Severity, Trigger};
 use driftfold_report::json::Recorded;
-use driftfold_report::text::Inert;
 use driftfold_store::Document;
 
 use super::{Failures, Outcome, Run, row};

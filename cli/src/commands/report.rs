@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use driftfold_aws::EcsQuery;
-use driftfold_report::text::Inert;
+use driftfold_model::text::Inert;
 use driftfold_store::{Location, Store};
 use driftfold_workflow::estate::{Estate, PAGE_KEY, has_results};
 use driftfold_workflow::ownership::survey;

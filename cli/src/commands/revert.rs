@@ -1,12 +1,11 @@
 use std::cell::RefCell;
 
 use driftfold_aws::{DescribedStack, Progress};
-use driftfold_drift::result::Trigger;
 use driftfold_drift::revert::{Action, Irreversible, Op, Plan};
-use driftfold_drift::{Finding, StackResult};
+use driftfold_model::text::Inert;
+use driftfold_model::{Finding, StackResult, Trigger};
 use driftfold_report::json::Reverted;
 use driftfold_report::revert::{ChangeSet, Planned, outcome};
-use driftfold_report::text::Inert;
 use driftfold_workflow::revert::{Reach, Reverter, Witness};
 
 use super::{Failures, Outcome, Run};
@@ -171,7 +170,9 @@ impl Reverting<'_> {
         let left = result.open().filter(|it| self.is_unwanted(it) || chosen.iter().any(|op| op.finding.id == it.id));
         let described = |finding: &Finding| {
             let why = match () {
-                () if result.findings.iter().any(|gap| gap.is_coverage_gap() && gap.hides(finding)) => " (it could not be read again)",
+                () if result.findings.iter().any(|gap| gap.is_coverage_gap() && gap.hides(finding)) => {
+                    " (it could not be read again)"
+                }
                 () if unconverged.iter().any(|it| it.id == finding.id) => {
                     " (AWS accepted the write, and the value has not come back)"
                 }

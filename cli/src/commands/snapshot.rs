@@ -1,7 +1,7 @@
 use std::fmt::Display;
 
-use driftfold_drift::Snapshot;
-use driftfold_report::text::Inert;
+use driftfold_cloudformation::Snapshot;
+use driftfold_model::text::Inert;
 use driftfold_workflow::select::is_glob;
 use futures::StreamExt;
 use serde_json::json;
@@ -23,7 +23,7 @@ pub(super) async fn run(run: &Run<'_>, options: &TakeSnapshot) -> Outcome<Exit> 
     let mut items = reader.items(None).await?;
     while let Some(Item { label, read }) = items.next().await {
         let snapshot = match read.inspect(|read| run.warn_of(read)) {
-            Ok(read) => read.stack.to_snapshot(),
+            Ok(read) => Snapshot::of(&read.stack),
             Err(Unread::Deleted(id)) => return Err(format!("{label}: {}", run.deleted(&id).await).into()),
             Err(Unread::Failed(why) | Unread::Skipped(_, why)) => return Err(format!("{label}: {why}").into()),
         };

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use crossterm::event::KeyCode;
-use driftfold_report::text::Inert;
+use driftfold_model::text::Inert;
 use unicode_width::UnicodeWidthChar;
 
 pub use self::list::Row;

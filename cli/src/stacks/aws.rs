@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use driftfold_aws::{Budget, Pace, Profile, Session};
-use driftfold_drift::snapshot::Partition;
+use driftfold_model::Partition;
 use driftfold_store::Location;
 use driftfold_workflow::Error;
 use tokio::sync::OnceCell;

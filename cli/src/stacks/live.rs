@@ -6,13 +6,14 @@ use std::rc::Rc;
 
 use chrono::Utc;
 use driftfold_aws::{DescribedStack, Session, Stint};
-use driftfold_drift::StackId;
-use driftfold_drift::status::StatusGroup;
+use driftfold_model::StackId;
+use driftfold_model::status::StatusGroup;
 use driftfold_workflow::Error;
 use driftfold_workflow::select::{Selected, matches, select};
 use futures::stream::{self, LocalBoxStream, StreamExt};
 
-use super::{Item, LocalFile, Read, Reader, Skip, Unread};
+use super::local::LocalFile;
+use super::{Item, Read, Reader, Skip, Unread};
 use crate::app::{App, AppStack};
 
 const STACKS_AT_ONCE: usize = 3;

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use driftfold_drift::Local;
-use driftfold_drift::template::{Skipped, Template};
+use driftfold_cloudformation::Local;
+use driftfold_cloudformation::template::{Skipped, Template};
 
 use crate::app::AppStack;
 
@@ -19,7 +19,7 @@ impl LocalFile {
             format!("cannot use {}: {problem}; give a CloudFormation template", path.display())
         };
         let bytes = std::fs::read(path).map_err(|error| invalid(&error))?;
-        let text = driftfold_drift::text::decode(&bytes).map_err(|error| invalid(&error))?;
+        let text = driftfold_model::text::decode(&bytes).map_err(|error| invalid(&error))?;
         let template = Template::parse(text.as_ref().into()).map_err(|error| invalid(&error))?;
         let second = template.skipped.iter().find(|skipped| matches!(skipped, Skipped::SecondDocument { .. }));
         if let Some(second) = second.filter(|_| is_compared) {

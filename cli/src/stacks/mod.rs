@@ -9,7 +9,8 @@ use std::path::Path;
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::DescribedStack;
-use driftfold_drift::{Stack, StackId};
+use driftfold_drift::Stack;
+use driftfold_model::StackId;
 use driftfold_workflow::Checker;
 use driftfold_workflow::select::is_glob;
 use futures::stream::LocalBoxStream;

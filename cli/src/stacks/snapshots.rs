@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use chrono::Utc;
-use driftfold_drift::Snapshot;
+use driftfold_cloudformation::Snapshot;
 use driftfold_workflow::select::matches;
 use futures::stream::{self, LocalBoxStream, StreamExt};
 
-use super::{Item, LocalFile, Read, Reader, Skip, Unread};
+use super::local::LocalFile;
+use super::{Item, Read, Reader, Skip, Unread};
 use crate::app::App;
 use crate::console::Console;
 

@@ -1,6 +1,7 @@
 //! Posts the alerts of its queue to Slack.
 
-use driftfold_function::{Error, Message, serve};
+use driftfold_function::{Message, serve};
+use driftfold_workflow::Error;
 use driftfold_workflow::service::Messenger;
 
 #[tokio::main(flavor = "current_thread")]

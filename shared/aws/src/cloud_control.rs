@@ -1,7 +1,7 @@
 //! Reads through Cloud Control.
 
-use driftfold_drift::catalog::Knowledge;
-use driftfold_drift::snapshot::{Gap, GapReason};
+use driftfold_catalog::Knowledge;
+use driftfold_model::{Gap, GapReason};
 use serde_json::Value;
 
 use crate::session::Region;

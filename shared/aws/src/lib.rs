@@ -19,16 +19,18 @@ mod webhook;
 mod whole;
 mod write;
 
-pub use calls::take_throttles;
-pub use ecs::{EcsError, EcsQuery};
-pub use environment::{Profile, TIMEOUT_VARIABLE, attempt_timeout};
-pub use error::{CallError, ErrorKind};
-pub use gather::{GatherError, Progress, ReadOptions, Stint, Survey, gather, stack_resources};
-pub use gather::{confirm_absences, has_unconfirmed_absences, read_again, stacks_in_other_regions, stacks_in_same_region};
-pub use messaging::{LONGEST_DELAY, Queue, Topic};
-pub use pace::{Budget, Ledger, MOST_AT_ONCE, Pace};
-pub use session::{Identity, NoRegion, Region, Session};
-pub use stacks::DescribedStack;
-pub use trail::{Lookup, Writes};
-pub use webhook::{Posted, Webhook};
-pub use write::{Patience, WriteError, WriteOutcome, Writing};
+pub use self::calls::take_throttles;
+pub use self::ecs::{EcsError, EcsQuery};
+pub use self::environment::{Profile, TIMEOUT_VARIABLE, attempt_timeout};
+pub use self::error::{CallError, ErrorKind};
+pub use self::gather::{
+    GatherError, Progress, ReadOptions, Stint, Survey, confirm_absences, gather, has_unconfirmed_absences, read_again,
+    stack_resources, stacks_in_other_regions, stacks_in_same_region,
+};
+pub use self::messaging::{LONGEST_DELAY, Queue, Topic};
+pub use self::pace::{Budget, Ledger, MOST_AT_ONCE, Pace};
+pub use self::session::{Identity, NoRegion, Region, Session};
+pub use self::stacks::DescribedStack;
+pub use self::trail::{Lookup, Writes};
+pub use self::webhook::{Posted, Webhook};
+pub use self::write::{Patience, WriteError, WriteOutcome, Writing};

@@ -1,6 +1,6 @@
 //! The accounts of an organization.
 
-use driftfold_drift::value::items;
+use driftfold_model::value::items;
 use serde_json::{Value, json};
 
 use crate::api::Mode;

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use aws_sdk_cloudformation::types::{RegistryType, Stack, TemplateStage};
 use chrono::{DateTime, Utc};
-use driftfold_drift::StackId;
-use driftfold_drift::catalog::Schema;
-use driftfold_drift::deploys::StackEvent;
-use driftfold_drift::snapshot::StackInfo;
-use driftfold_drift::status::{DELETED, StatusGroup};
+use driftfold_catalog::Schema;
+use driftfold_cloudformation::deploys::StackEvent;
+use driftfold_drift::StackInfo;
+use driftfold_model::StackId;
+use driftfold_model::status::{DELETED, StatusGroup};
 use serde_json::Value;
 
 use crate::calls::all_pages;

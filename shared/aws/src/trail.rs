@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::trail::{self, Call};
-use driftfold_drift::value::items;
+use driftfold_model::value::items;
+use driftfold_tracking::trail::{self, Call};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep_until};

@@ -6,7 +6,7 @@ use aws_smithy_runtime_api::client::interceptors::context::AfterDeserializationI
 use aws_smithy_runtime_api::client::orchestrator::Metadata;
 use aws_smithy_runtime_api::client::runtime_components::RuntimeComponents;
 use aws_smithy_types::config_bag::ConfigBag;
-use driftfold_drift::text::is_cut_short_xml;
+use driftfold_model::text::is_cut_short_xml;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
@@ -34,8 +34,8 @@ macro_rules! client {
         $service::Client::from_conf($service::config::Builder::from($config).interceptor($crate::whole::Whole).build())
     };
 }
+#[rustfmt::skip]
 pub(crate) use client;
-
 #[derive(Debug)]
 pub(crate) struct Whole;
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use aws_sdk_cloudcontrol::types::{OperationStatus, ProgressEvent};
-use driftfold_drift::catalog::Call;
-use driftfold_drift::reading::{Request, Scope};
+use driftfold_catalog::Call;
+use driftfold_catalog::reading::{Request, Scope};
 use driftfold_drift::revert::{Write, placeholder_in};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
@@ -206,7 +206,7 @@ impl<Again: AsyncFn(&WriteError) -> Result<(), String>> Writing<'_, Again> {
 
     /// One call at a time, each seeing the answers before it.
     async fn make(&self, calls: &[Call], mut scope: Scope) -> Result<(), WriteError> {
-        let unmade = |gap: driftfold_drift::snapshot::Gap| WriteError::failed(gap.detail);
+        let unmade = |gap: driftfold_model::Gap| WriteError::failed(gap.detail);
         let mut has_written = false;
         for call in calls {
             if !scope.holds(call.when.as_deref()).map_err(unmade)? {

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use driftfold_catalog::Knowledge;
+use driftfold_masking::Vault;
+use driftfold_model::{Finding, StackId};
 use serde_json::Value;
 
-use crate::catalog::Knowledge;
-use crate::masking::{Vault, mask_ruled};
-use crate::snapshot::{Lookups, ResourceRead, StackId, StackInfo};
-use crate::stack::{OtherStacks, Resource, Stack};
-use crate::{Finding, check};
+use crate::diff::check;
+use crate::read::{Lookups, ResourceRead};
+use crate::secrets::mask_ruled;
+use crate::stack::{OtherStacks, Resource, Stack, StackInfo};
 
 #[derive(Clone, Copy)]
 pub struct Alone<'a> {

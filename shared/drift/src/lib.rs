@@ -1,48 +1,22 @@
-//! Compares what a CloudFormation template declared with what AWS holds. This crate does no I/O.
+//! Folds and compares one resource with its declaration and its baseline, and plans its revert.
 //!
-//! A [`Snapshot`] becomes a [`Stack`] (resolved, with secrets masked), which [`check`] turns into findings.
+//! It does no I/O, and knows no template, no Terraform state and no alert. [`check`] turns a [`Stack`] into findings.
 
-pub mod adoption;
 mod alone;
 pub mod baseline;
-pub mod catalog;
-pub mod cdkrd;
 mod compare;
-pub mod deploys;
-mod diff;
-pub mod finding;
-mod gap;
-pub mod history;
-pub mod ignore;
-pub mod json;
-pub mod life;
-pub mod masking;
-pub mod path;
-mod preview;
-pub mod reading;
-pub mod result;
+pub mod diff;
+mod exceptions;
+pub mod node;
+pub mod read;
+pub mod record;
 pub mod revert;
-pub mod snapshot;
+pub mod secrets;
+mod siblings;
 mod stack;
-mod stack_id;
-pub mod status;
-pub mod template;
-pub mod text;
-mod tool;
-pub mod trail;
-pub mod unknown;
-pub mod value;
 
-pub use alone::Alone;
-pub use baseline::Baseline;
-pub use catalog::Catalog;
-pub use diff::{Comparison, check, could_be_another_stacks};
-pub use finding::{Finding, Severity, Tier};
-pub use ignore::IgnoreRules;
-pub use masking::{MaskKey, UNKNOWN_SECRET, Vault, is_masked};
-pub use preview::Local;
-pub use result::StackResult;
-pub use snapshot::{Snapshot, StackId};
-pub use stack::{Resource, Stack};
-pub use stack_id::{is_account, is_region};
-pub use tool::Tool;
+pub use self::alone::Alone;
+pub use self::baseline::Baseline;
+pub use self::diff::{Comparison, check, could_be_another_stacks};
+pub use self::exceptions::Exceptions;
+pub use self::stack::{OtherStacks, Resource, Stack, StackInfo};

@@ -1,11 +1,11 @@
 //! A row for each finding, and one for a stack that has none. Columns may be added at the end, and are never removed.
 
-use driftfold_drift::Finding;
+use driftfold_alerts::notice::time;
+use driftfold_model::Finding;
+use driftfold_model::text::Inert;
 use serde_json::Value;
 
-use crate::Examined;
-use crate::notice::time;
-use crate::text::Inert;
+use crate::examined::Examined;
 
 const COLUMNS: [&str; 20] = [
     "account",

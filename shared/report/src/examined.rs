@@ -1,9 +1,8 @@
 //! A stack as a report of many sees it: checked or not, and where each of its findings belongs.
 
-use driftfold_drift::{Finding, StackId, StackResult, Tier};
+use driftfold_alerts::alert::Commands;
+use driftfold_model::{Finding, StackId, StackResult, Tier};
 use serde::Serialize;
-
-use crate::alert::Commands;
 
 #[derive(Clone, Debug, Default)]
 pub struct Examined {

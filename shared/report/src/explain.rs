@@ -3,10 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use anstyle::Style;
-use driftfold_drift::catalog::Explanation;
+use driftfold_catalog::Explanation;
+use driftfold_model::text::Inert;
 use serde_json::Value;
-
-use crate::text::Inert;
 
 const BOLD: Style = Style::new().bold();
 

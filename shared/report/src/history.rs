@@ -2,12 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use driftfold_drift::Finding;
-use driftfold_drift::history::{Entry, Event};
+use driftfold_alerts::notice::{actor_text, time};
+use driftfold_model::Finding;
+use driftfold_model::text::Inert;
+use driftfold_tracking::history::{Entry, Event};
 
-use crate::notice::{actor_text, time};
 use crate::revert::outcome;
-use crate::text::{BOLD, Inert, shortened};
+use crate::text::{BOLD, shortened};
 
 pub struct Told<'a> {
     pub entry: &'a Entry,

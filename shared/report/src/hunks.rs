@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use driftfold_drift::Finding;
-use driftfold_drift::value::{embedded_json, items, scalar_text};
+use driftfold_model::Finding;
+use driftfold_model::text::Inert;
+use driftfold_model::value::{embedded_json, items, scalar_text};
 use serde::Serialize;
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
-
-use crate::text::Inert;
 
 const MOST_HUNKS: usize = 40;
 const MOST_LINES: usize = 200;

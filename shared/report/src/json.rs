@@ -1,11 +1,11 @@
 //! The elements of `--json` output, one for each stack. Fields may be added, never removed.
 
 use driftfold_drift::revert::{Irreversible, Op, Plan};
-use driftfold_drift::{Finding, StackResult, Tool};
+use driftfold_model::{Finding, StackResult, Tool};
 use serde::Serialize;
 
-use crate::View;
 use crate::suggestion::Suggestion;
+use crate::view::View;
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,6 +1,5 @@
 //! Renderings for terminals, scripts, SNS, email, chat, pull requests, spreadsheets and browsers.
 
-pub mod alert;
 pub mod csv;
 mod examined;
 pub mod explain;
@@ -8,7 +7,6 @@ pub mod history;
 mod hunks;
 pub mod json;
 pub mod markdown;
-pub mod notice;
 pub mod page;
 pub mod revert;
 pub mod suggestion;
@@ -16,8 +14,8 @@ pub mod terraform;
 pub mod text;
 mod view;
 
-pub use examined::Examined;
-pub use view::View;
+pub use self::examined::Examined;
+pub use self::view::View;
 
 /// Text that YAML 1.1 would take for a number, a date or a boolean is quoted.
 pub fn yaml(value: &impl serde::Serialize) -> Result<String, String> {

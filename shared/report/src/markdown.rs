@@ -1,10 +1,10 @@
 //! A check for a pull request or a job summary. An account's text is only ever inside code, where it cannot link or mention.
 
-use driftfold_drift::{Finding, Severity, StackResult};
+use driftfold_model::text::Inert;
+use driftfold_model::{Finding, Severity, StackResult};
 
-use crate::examined::{Shelf, Standing};
-use crate::text::Inert;
-use crate::{Examined, hunks};
+use crate::examined::{Examined, Shelf, Standing};
+use crate::hunks;
 
 /// GitHub takes 65,536 characters in a comment.
 const MOST_BYTES: usize = 60_000;

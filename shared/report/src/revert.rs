@@ -3,9 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 
 use driftfold_drift::revert::{Action, Op, Plan};
-use driftfold_drift::{StackId, Tier};
+use driftfold_model::text::Inert;
+use driftfold_model::{StackId, Tier};
 
-use crate::text::{BOLD, Inert, shortened};
+use crate::text::{BOLD, shortened};
 
 /// How many findings are named for each reason, without `--verbose`.
 const MOST_NAMED: usize = 3;

@@ -1,12 +1,10 @@
 //! The code that would declare the live values. Each text is a JSON literal, which YAML and JavaScript read alike.
 
-use driftfold_drift::adoption::{Adoption, Amendment};
-use driftfold_drift::text::json_literal;
-use driftfold_drift::value::short_digest;
+use driftfold_cloudformation::adoption::{Adoption, Amendment};
+use driftfold_model::text::{Inert, json_literal};
+use driftfold_model::value::short_digest;
 use serde::Serialize;
 use serde_json::{Value, json};
-
-use crate::text::Inert;
 
 /// YAML 1.1 takes these for something other than text.
 const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];

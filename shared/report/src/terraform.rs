@@ -3,13 +3,14 @@
 use std::fmt::{self, Display, Formatter};
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::Severity;
+use driftfold_alerts::notice::time;
+use driftfold_model::Severity;
+use driftfold_model::text::Inert;
 use driftfold_terraform::{CoverageGap, MappingExplanation, OwnerSource, Reconciliation, Row, Status, Upload};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::notice::time;
-use crate::text::{BOLD, GREEN, Inert, RED, YELLOW, shortened};
+use crate::text::{BOLD, GREEN, RED, YELLOW, shortened};
 
 /// More managed resources than this are only counted, unless all is asked for.
 const MOST_MANAGED_LISTED: usize = 20;

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use anstyle::{AnsiColor, Style};
-use driftfold_drift::finding::ArrayDelta;
-use driftfold_drift::text::is_unprintable;
-use driftfold_drift::{Finding, Severity, StackResult, Tier};
+use driftfold_alerts::notice::actor_text;
+use driftfold_model::finding::ArrayDelta;
+use driftfold_model::text::Inert;
+use driftfold_model::{Finding, Severity, StackResult, Tier};
 use serde_json::Value;
 
-use crate::View;
-use crate::notice::actor_text;
+use crate::view::View;
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
@@ -42,17 +42,6 @@ pub struct Report<'a> {
     pub result: &'a StackResult,
     pub view: View,
     pub verbose: bool,
-}
-
-/// Text from an account, with whatever could steer a terminal written out as an escape.
-pub struct Inert<'a>(pub &'a str);
-
-impl Display for Inert<'_> {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        self.0.chars().try_for_each(|c| {
-            if is_unprintable(c) { write!(out, "{}", c.escape_default()) } else { write!(out, "{c}") }
-        })
-    }
 }
 
 pub(crate) fn shortened(value: &Value, verbose: bool) -> String {

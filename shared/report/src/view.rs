@@ -1,6 +1,6 @@
 //! Which part of a check is asked for.
 
-use driftfold_drift::{Finding, Tier};
+use driftfold_model::{Finding, Tier};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct View {

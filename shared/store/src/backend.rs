@@ -3,8 +3,9 @@
 use aws_config::SdkConfig;
 use driftfold_terraform::LARGEST_STATE;
 
+use crate::Object;
+use crate::error::StoreError;
 use crate::s3::Bucket;
-use crate::{Object, StoreError};
 
 pub struct StateBucket(Bucket);
 

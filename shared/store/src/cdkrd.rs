@@ -2,10 +2,14 @@
 
 use std::path::PathBuf;
 
-use driftfold_drift::cdkrd::CdkrdBaseline;
-use driftfold_drift::{Baseline, IgnoreRules, StackId};
+use driftfold_cloudformation::cdkrd::CdkrdBaseline;
+use driftfold_drift::Baseline;
+use driftfold_model::StackId;
+use driftfold_tracking::IgnoreRules;
 
-use crate::{Document, Store, StoreError};
+use crate::Store;
+use crate::documents::Document;
+use crate::error::StoreError;
 
 pub struct CdkrdFolder(Store);
 

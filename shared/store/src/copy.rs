@@ -1,6 +1,7 @@
 //! Copies one store into another.
 
-use crate::{Store, StoreError};
+use crate::Store;
+use crate::error::StoreError;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Copied {

@@ -1,15 +1,18 @@
 //! What the store holds, and under which keys. `docs/store.md` describes the formats.
 
-use driftfold_drift::{Baseline, MaskKey, StackId};
+use driftfold_drift::Baseline;
+use driftfold_masking::MaskKey;
+use driftfold_model::StackId;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::error::StoreError;
 use crate::history::{ARCHIVE_FOLDER, HISTORY_FOLDER};
 use crate::inventory::INVENTORY_FOLDER;
 use crate::rules::{IGNORE_KEY, RULES_FOLDER, file_name};
 use crate::terraform::TERRAFORM_FOLDER;
-use crate::{Revision, Store, StoreError};
+use crate::{Revision, Store};
 
 /// What the service keeps, and would not make again.
 const SERVICE_FOLDERS: [&str; 4] = ["results", "reconciled", "ownership", "accounts"];

@@ -2,16 +2,18 @@
 
 use std::borrow::Borrow;
 
-use driftfold_drift::json::{self, MAX_DOCUMENT_DEPTH};
-use driftfold_drift::masking::stored::{decode_masks, mask_baseline, mask_findings, mask_model};
-use driftfold_drift::masking::{has_unreadable_mask, is_masked};
-use driftfold_drift::{Catalog, MaskKey, Vault, text};
+use driftfold_catalog::Catalog;
+use driftfold_drift::secrets::stored::{decode_masks, mask_baseline, mask_findings, mask_model};
+use driftfold_masking::{MaskKey, Vault, has_unreadable_mask, is_masked};
+use driftfold_model::json::{self, MAX_DOCUMENT_DEPTH};
+use driftfold_model::text;
 use driftfold_terraform::{mask_attributes, mask_stored_inventory, mask_stored_state};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Store, StoreError};
+use crate::Store;
+use crate::error::StoreError;
 
 /// Format 2 gave masks a key.
 const FORMAT_VERSION: u64 = 2;

@@ -19,7 +19,7 @@ pub enum StoreError {
     #[error("{place} was left as it is, since {problem}")]
     MaskKey { place: String, problem: String },
     #[error(transparent)]
-    Rule(#[from] driftfold_drift::catalog::RuleError),
+    Rule(#[from] driftfold_catalog::RuleError),
 }
 
 impl StoreError {

@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use driftfold_drift::value::short_digest;
+use driftfold_model::value::short_digest;
 
+use crate::error::StoreError;
 use crate::mask_key::{Found, Secret};
-use crate::{Entries, Listed, Object, Revision, StoreError};
+use crate::{Entries, Listed, Object, Revision};
 
 /// In a folder of its own, which can ignore itself without a change to anyone's `.gitignore`.
 const SECRET: &str = ".private/mask-key";
@@ -63,7 +64,7 @@ impl Folder {
 
     pub fn secret(&self) -> Result<Found, StoreError> {
         let Some(object) = self.get(SECRET)? else { return Ok(Found::Nothing) };
-        Ok(match driftfold_drift::text::decode(&object.bytes) {
+        Ok(match driftfold_model::text::decode(&object.bytes) {
             Ok(text) if !text.trim().is_empty() => Found::Secret(Secret { text: text.into_owned(), arn: None }),
             _ => Found::Refused(format!("{} holds no key", self.locate(SECRET))),
         })

@@ -1,12 +1,14 @@
 //! What is written once and kept: the history, and the baselines of deleted stacks.
 
-use driftfold_drift::history::Entry;
-use driftfold_drift::value::short_digest;
-use driftfold_drift::{Baseline, StackId};
+use driftfold_drift::Baseline;
+use driftfold_model::StackId;
+use driftfold_model::value::short_digest;
+use driftfold_tracking::history::Entry;
 use futures::stream::{self, Stream, StreamExt};
 
-use crate::documents::{escaped, stem};
-use crate::{Document, Store, StoreError};
+use crate::Store;
+use crate::documents::{Document, escaped, stem};
+use crate::error::StoreError;
 
 pub(crate) const HISTORY_FOLDER: &str = "history";
 pub(crate) const ARCHIVE_FOLDER: &str = "archive";

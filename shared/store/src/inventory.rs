@@ -2,9 +2,10 @@
 
 use driftfold_terraform::{Inventory, Owners};
 
-use crate::documents::escaped;
+use crate::Store;
+use crate::documents::{State, escaped};
+use crate::error::StoreError;
 use crate::terraform::TERRAFORM_FOLDER;
-use crate::{State, Store, StoreError};
 
 pub(crate) const INVENTORY_FOLDER: &str = "inventory";
 

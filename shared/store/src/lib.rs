@@ -24,18 +24,17 @@ use std::sync::Mutex;
 use aws_config::SdkConfig;
 use chrono::{DateTime, Utc};
 
-pub use backend::{StateBucket, StateObject};
-pub use cdkrd::CdkrdFolder;
-pub use copy::Copied;
-pub use documents::{Document, State};
-pub use error::StoreError;
-pub use folder::{read_if_present, replace_file};
-pub use location::Location;
-pub use migration::Migrated;
-pub use rules::IGNORE_KEY;
-
+pub use self::backend::{StateBucket, StateObject};
+pub use self::cdkrd::CdkrdFolder;
+pub use self::copy::Copied;
+pub use self::documents::{Document, State};
+pub use self::error::StoreError;
 use self::folder::Folder;
+pub use self::folder::{read_if_present, replace_file};
+pub use self::location::Location;
 use self::mask_key::Masking;
+pub use self::migration::Migrated;
+pub use self::rules::IGNORE_KEY;
 use self::s3::Bucket;
 
 /// How many times a change is tried while other writers get in first.

@@ -4,11 +4,12 @@
 
 use std::sync::{Arc, MutexGuard, PoisonError};
 
-use driftfold_drift::catalog::RuleFile;
-use driftfold_drift::{Catalog, MaskKey, Vault};
+use driftfold_catalog::{Catalog, RuleFile};
+use driftfold_masking::{MaskKey, Vault};
 use serde::{Deserialize, Serialize};
 
-use crate::{Backend, Store, StoreError};
+use crate::error::StoreError;
+use crate::{Backend, Store};
 
 pub(crate) const KEY_RECORD: &str = "mask-key.json";
 

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use driftfold_drift::value::short_digest;
+use driftfold_model::value::short_digest;
 use serde_json::Value;
 use tokio::time::Instant;
 
+use crate::error::StoreError;
 use crate::history::{ARCHIVE_FOLDER, HISTORY_FOLDER};
-use crate::{Backend, Store, StoreError};
+use crate::{Backend, Store};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Migrated {

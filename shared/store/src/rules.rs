@@ -1,10 +1,11 @@
 //! What people write by hand: `ignore.yaml` and the rule files.
 
-use driftfold_drift::IgnoreRules;
-use driftfold_drift::catalog::{RuleError, RuleFile};
-use driftfold_drift::ignore::{IgnoreError, IgnoreRule};
+use driftfold_catalog::{RuleError, RuleFile};
+use driftfold_tracking::IgnoreRules;
+use driftfold_tracking::ignore::{IgnoreError, IgnoreRule};
 
-use crate::{Store, StoreError};
+use crate::Store;
+use crate::error::StoreError;
 
 pub const IGNORE_KEY: &str = "ignore.yaml";
 pub(crate) const RULES_FOLDER: &str = "rules";

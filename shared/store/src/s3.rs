@@ -10,9 +10,10 @@ use aws_sdk_s3::operation::list_objects_v2::ListObjectsV2Output;
 use aws_sdk_s3::{Client, types};
 use chrono::DateTime;
 
+use crate::error::StoreError;
 use crate::mask_key::{Found, Secret};
 use crate::secrets_manager::KeySecret;
-use crate::{Entries, Listed, Object, Revision, StoreError};
+use crate::{Entries, Listed, Object, Revision};
 
 pub(crate) struct Bucket {
     client: RwLock<Client>,

@@ -4,7 +4,7 @@ use aws_config::{Region, SdkConfig};
 use aws_sdk_secretsmanager::Client;
 use aws_sdk_secretsmanager::error::ProvideErrorMetadata;
 
-use crate::StoreError;
+use crate::error::StoreError;
 use crate::mask_key::{Found, Secret};
 
 const LASTING_CODES: [&str; 4] =

@@ -2,10 +2,13 @@
 //!
 //! A store may share its folder with other things, so only what resembles one of its files is named.
 
-use driftfold_drift::{Baseline, StackId, is_account, is_region};
+use driftfold_drift::Baseline;
+use driftfold_model::{StackId, is_account, is_region};
 
+use crate::Store;
+use crate::documents::Document;
+use crate::error::StoreError;
 use crate::rules::{IGNORE_KEY, RULES_FOLDER, file_name, is_rule_file};
-use crate::{Document, Store, StoreError};
 
 const BACKUP_SUFFIXES: [&str; 4] = ["~", ".bak", ".orig", ".old"];
 const BASELINE_ADVICE: &str = "a baseline is baselines/STACK.ACCOUNT.REGION.json";
@@ -56,7 +59,7 @@ impl Store {
     /// Tells a rule file from a `Cargo.toml`.
     async fn may_name_a_type(&self, key: &str) -> bool {
         let Ok(Some(object)) = self.get(key).await else { return true };
-        driftfold_drift::text::decode(&object.bytes).map_or(true, |text| text.contains("AWS::"))
+        driftfold_model::text::decode(&object.bytes).map_or(true, |text| text.contains("AWS::"))
     }
 }
 

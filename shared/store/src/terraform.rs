@@ -2,8 +2,9 @@
 
 use driftfold_terraform::{Projection, Upload, Uploads};
 
-use crate::documents::escaped;
-use crate::{State, Store, StoreError};
+use crate::Store;
+use crate::documents::{State, escaped};
+use crate::error::StoreError;
 
 pub(crate) const TERRAFORM_FOLDER: &str = "terraform";
 const LIST: &str = "uploads";

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use chrono::Utc;
-use driftfold_drift::Catalog;
-use driftfold_drift::IgnoreRules;
+use driftfold_catalog::Catalog;
 use driftfold_terraform::{
     Freshness, Inventory, Listed, Owners, Stamp, Status, Upload, Workspace, parse, reconcile, wanted_reads,
 };
+use driftfold_tracking::IgnoreRules;
 use serde_json::{Value, json};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);

@@ -5,9 +5,10 @@
 use std::sync::LazyLock;
 
 use chrono::Utc;
-use driftfold_drift::Catalog;
-use driftfold_drift::IgnoreRules;
-use driftfold_terraform::{Freshness, GLOBAL, Inventory, Listed, Mapping, Owners, Stamp, import_blocks, reconcile};
+use driftfold_catalog::Catalog;
+use driftfold_model::GLOBAL;
+use driftfold_terraform::{Freshness, Inventory, Listed, Mapping, Owners, Stamp, import_blocks, reconcile};
+use driftfold_tracking::IgnoreRules;
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use driftfold_drift::reading::Scope;
+use driftfold_catalog::reading::Scope;
 use driftfold_drift::revert::{Loss, LossKind, OtherTool, Refusal, is_unique_id};
-use driftfold_drift::value::{any_leaf, is_empty, items, scalar_text};
-use driftfold_drift::{StackId, is_account, is_masked};
+use driftfold_masking::is_masked;
+use driftfold_model::value::{any_leaf, is_empty, items, scalar_text};
+use driftfold_model::{StackId, is_account};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Instance, Mapping, Projection, Upload};
+use crate::mapping::Mapping;
+use crate::projection::{Instance, Projection};
+use crate::uploads::Upload;
 
 /// By Terraform type: the attributes that identify a thing, each with an expression for its value.
 type Patterns = BTreeMap<String, BTreeMap<String, String>>;
@@ -165,7 +168,7 @@ fn is_same_name(left: &str, right: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use driftfold_drift::Catalog;
+    use driftfold_catalog::Catalog;
 
     use super::*;
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{Inventory, Item, tags};
+use crate::inventory::{Inventory, Item};
+use crate::tags;
 
 /// CloudTrail shows a call some minutes late, so a question about a new resource is asked again.
 const TRAIL_LAG: TimeDelta = TimeDelta::hours(1);

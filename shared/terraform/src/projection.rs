@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use driftfold_drift::Catalog;
+use driftfold_catalog::Catalog;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 

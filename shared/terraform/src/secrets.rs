@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use driftfold_drift::masking::stored::fields_of;
-use driftfold_drift::masking::{mask_attribute, rewrite_texts};
-use driftfold_drift::value::{for_each_leaf, is_empty, scalar_text};
-use driftfold_drift::{Alone, Catalog, MaskKey, StackId, Vault};
+use driftfold_catalog::Catalog;
+use driftfold_drift::Alone;
+use driftfold_drift::secrets::mask_attribute;
+use driftfold_drift::secrets::stored::fields_of;
+use driftfold_masking::documents::rewrite_texts;
+use driftfold_masking::{MaskKey, Vault};
+use driftfold_model::StackId;
+use driftfold_model::value::{for_each_leaf, is_empty, scalar_text};
 use serde_json::{Map, Value};
 
-use crate::Mapping;
-use crate::mapping::squashed;
+use crate::mapping::{Mapping, squashed};
 
 /// By type, the paths that the schema marks, with list positions left out.
 static SENSITIVE: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
@@ -112,7 +115,7 @@ pub fn mask_stored_inventory(catalog: &Catalog, inventory: &mut Value) {
         for item in fields_of(holding.get_mut("items")) {
             items_of(item.get_mut("views")).for_each(|view| mask_stored_attributes(catalog, view));
             if let Some(listed) = item.get_mut("listed") {
-                driftfold_drift::masking::stored::mask_model(catalog, model_type, listed);
+                driftfold_drift::secrets::stored::mask_model(catalog, model_type, listed);
             }
         }
     }

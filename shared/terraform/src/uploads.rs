@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::Projection;
+use crate::projection::Projection;
 
 const MOST_RECENT_KEPT: usize = 20;
 const SUPERSEDED_KEPT_FOR: TimeDelta = TimeDelta::days(90);

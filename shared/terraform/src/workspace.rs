@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use driftfold_drift::is_account;
+use driftfold_model::{GLOBAL, is_account};
 use serde_json::Value;
 
-use crate::{GLOBAL, Instance, Inventory, Mapping, Projection, Upload};
+use crate::inventory::Inventory;
+use crate::mapping::Mapping;
+use crate::projection::{Instance, Projection};
+use crate::uploads::Upload;
 
 pub struct Workspace {
     pub upload: Upload,

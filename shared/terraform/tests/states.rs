@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use chrono::{DateTime, TimeDelta};
-use driftfold_drift::Catalog;
+use driftfold_catalog::Catalog;
 use driftfold_terraform::{Instance, LARGEST_STATE, Projection, Upload, Uploads, parse};
 use serde_json::{Value, json};
 

@@ -3,18 +3,22 @@
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use chrono::{DateTime, Utc};
-use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, Stint, confirm_absences, gather, has_unconfirmed_absences};
-use driftfold_drift::MaskKey;
-use driftfold_drift::catalog::RuleFile;
-use driftfold_drift::cdkrd::CdkrdBaseline;
-use driftfold_drift::result::Trigger;
-use driftfold_drift::status::StatusGroup;
-use driftfold_drift::template::Template;
-use driftfold_drift::{Baseline, Catalog, IgnoreRules, Local, Snapshot, Stack, StackId, StackResult};
+use driftfold_aws::{
+    DescribedStack, Progress, ReadOptions, Session, Stint, confirm_absences, gather, has_unconfirmed_absences,
+};
+use driftfold_catalog::{Catalog, RuleFile};
+use driftfold_cloudformation::cdkrd::CdkrdBaseline;
+use driftfold_cloudformation::template::Template;
+use driftfold_cloudformation::{Local, Snapshot};
+use driftfold_drift::{Baseline, Stack};
+use driftfold_masking::MaskKey;
+use driftfold_model::status::StatusGroup;
+use driftfold_model::{StackId, StackResult, Trigger};
 use driftfold_store::{CdkrdFolder, Document, Store};
+use driftfold_tracking::IgnoreRules;
 use futures::FutureExt;
 
-use crate::Error;
+use crate::error::Error;
 
 /// A store, with the fold rules and ignore rules that it held when this was made.
 pub struct Checker<'s> {
@@ -87,7 +91,7 @@ impl<'s> Checker<'s> {
         let without_key = other_key.map(|id| self.catalog.with_key(MaskKey::missing(id)));
         let mut template = Template::parse(snapshot.template.take())?;
         local.into_iter().for_each(|local| template.complete_from(&local.template));
-        Ok(Stack::with_local(&template, local, snapshot, without_key.as_ref().unwrap_or(&self.catalog))?)
+        Ok(snapshot.into_stack_with_local(&template, local, without_key.as_ref().unwrap_or(&self.catalog))?)
     }
 
     pub async fn baseline(&self, stack: &Stack) -> Result<Option<Baseline>, Error> {
@@ -136,7 +140,7 @@ impl<'s> Checker<'s> {
         StackResult {
             stack: stack.info.id.clone(),
             status: stack.info.status.clone(),
-            managed_by: Some(driftfold_ownership::tool_of_stack(stack)),
+            managed_by: Some(driftfold_cloudformation::tool_of_stack(stack)),
             checked_at: read_at,
             trigger,
             stack_deleted: false,

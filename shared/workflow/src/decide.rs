@@ -1,17 +1,19 @@
 //! Recording.
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::baseline::{Novelty, Proposal, Recording, Signature};
-use driftfold_drift::history::{Entry, Event};
-use driftfold_drift::{Baseline, Finding, Stack};
+use driftfold_drift::record::{Novelty, Proposal, Recording};
+use driftfold_drift::{Baseline, Stack};
+use driftfold_model::{Finding, Signature};
+use driftfold_tracking::history::{Entry, Event};
 
-use crate::{Checker, Error};
+use crate::check::Checker;
+use crate::error::Error;
 
 impl Checker<'_> {
     /// What differs from the baseline, for someone to choose from.
     pub async fn proposals(&self, stack: &Stack) -> Result<Vec<Proposal>, Error> {
         let baseline = self.baseline(stack).await?;
-        Ok(Baseline::proposals(stack, baseline.as_ref(), &self.ignore_rules()))
+        Ok(Baseline::proposals(stack, baseline.as_ref(), &*self.ignore_rules()))
     }
 
     /// Returns whether anything was written. `read_at` is when the reads of the stack began.
@@ -47,7 +49,7 @@ impl Checker<'_> {
             };
             let accepts = |it: &Proposal| chosen.iter().any(|seen| seen.is_same_as(&it.finding)) && !is_newer(it);
             let previous = ours.as_ref().or(inherited.as_ref());
-            let recording = Baseline::record(stack, previous, &self.ignore_rules(), &accepts, signature);
+            let recording = Baseline::record(stack, previous, &*self.ignore_rules(), &accepts, signature);
             let is_news = ours.is_none_or(|ours| recording.baseline.differs_from(&ours));
             (is_news.then(|| recording.baseline.clone()), (is_news, recording))
         });

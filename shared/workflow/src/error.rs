@@ -1,6 +1,6 @@
 use chrono::{DateTime, Utc};
 use driftfold_aws::{CallError, EcsError, GatherError, NoRegion};
-use driftfold_drift::template::TemplateError;
+use driftfold_cloudformation::template::TemplateError;
 use driftfold_store::StoreError;
 
 use crate::service::Malformed;
@@ -51,7 +51,7 @@ pub enum Error {
     )]
     OtherMaskKey,
     #[error(transparent)]
-    Snapshot(#[from] driftfold_drift::snapshot::SnapshotError),
+    Snapshot(#[from] driftfold_cloudformation::SnapshotError),
     #[error("a topic did not answer in {0} seconds; try again")]
     PublishTimeout(u64),
     #[error("the sync has not ended in {0} invocations; see the log for throttling or for a very large type")]

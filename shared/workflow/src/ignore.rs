@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use driftfold_drift::baseline::Signature;
-use driftfold_drift::history::{Entry, Event};
-use driftfold_drift::ignore::{IgnoreRule, Terms};
-use driftfold_drift::{Finding, StackId};
+use driftfold_model::{Finding, Signature, StackId};
 use driftfold_store::Store;
+use driftfold_tracking::history::{Entry, Event};
+use driftfold_tracking::ignore::{IgnoreRule, Terms};
 
-use crate::{Checker, Error};
+use crate::check::Checker;
+use crate::error::Error;
 
 /// Someone's decision to ignore findings of one stack.
 pub struct Ignoring {

@@ -12,7 +12,6 @@ pub mod service;
 pub mod terraform;
 pub mod who;
 
-pub use check::Checker;
-
-pub use error::Error;
-pub use ignore::Ignoring;
+pub use self::check::Checker;
+pub use self::error::Error;
+pub use self::ignore::Ignoring;

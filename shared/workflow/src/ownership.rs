@@ -2,10 +2,10 @@
 
 use chrono::Utc;
 use driftfold_aws::{EcsQuery, Region};
-use driftfold_ownership::{Cluster, ClusterFacts, Failure, InState, States, Survey};
+use driftfold_inventory::ecs::{Cluster, ClusterFacts, Failure, InState, States, Survey};
 use driftfold_store::Store;
 
-use crate::Error;
+use crate::error::Error;
 
 /// With the first refusal that left something unknown.
 pub async fn survey(region: &Region, store: &Store, query: EcsQuery<'_>) -> Result<(Survey, Option<Failure>), Error> {

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use driftfold_aws::{DescribedStack, Region, Session};
-use driftfold_drift::StackId;
-use driftfold_drift::status::StatusGroup;
+use driftfold_model::StackId;
+use driftfold_model::status::StatusGroup;
 use wildmatch::WildMatch;
 
-use crate::{Checker, Error};
+use crate::check::Checker;
+use crate::error::Error;
 
 pub enum Selected {
     Found(Box<DescribedStack>),

@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 use driftfold_aws::{CallError, Lookup, Session};
+use driftfold_catalog::trail::recorded_in;
 use driftfold_drift::baseline::Pending;
-use driftfold_drift::trail::{Call, ChangedBy, Confidence, Suspect, recorded_in};
-use driftfold_drift::{Baseline, Finding, Stack};
+use driftfold_drift::{Baseline, Stack};
+use driftfold_model::{ChangedBy, Confidence, Finding};
+use driftfold_tracking::trail::{Call, Suspect};
 
 /// A change made this long before a check may have been missed by it.
 const PROPAGATION: TimeDelta = TimeDelta::minutes(5);
@@ -58,7 +60,8 @@ impl<'a> Inquiry<'a> {
 
     /// A lookup that fails loses the name, and nothing else.
     pub async fn name_actors(mut self, findings: impl Iterator<Item = &'a mut Finding>) {
-        let mut suspects: Vec<(Suspect, &mut Finding)> = findings.map(|it| (Suspect::of(self.stack, it, self.baseline), it)).collect();
+        let mut suspects: Vec<(Suspect, &mut Finding)> =
+            findings.map(|it| (Suspect::of(self.stack, it, self.baseline), it)).collect();
         suspects.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.severity));
         let unsure = suspects.iter().filter(|(suspect, _)| self.blame(suspect).confidence != Confidence::Exact);
         self.look_up(unsure.map(|(suspect, finding)| (suspect, &**finding)).collect(), LOOKUPS_FOR_A_NAME).await;
@@ -83,7 +86,8 @@ impl<'a> Inquiry<'a> {
     pub(crate) async fn touched(mut self, pending: &[&Pending]) -> Result<BTreeSet<String>, CallError> {
         let findings =
             pending.iter().flat_map(|pending| pending.findings.iter().map(move |finding| (finding, pending)));
-        let suspects: Vec<_> = findings.map(|(it, pending)| (Suspect::of(self.stack, it, self.baseline), it, pending)).collect();
+        let suspects: Vec<_> =
+            findings.map(|(it, pending)| (Suspect::of(self.stack, it, self.baseline), it, pending)).collect();
         self.until = pending.iter().map(|pending| pending.until).max();
         self.look_up(suspects.iter().map(|(suspect, finding, _)| (suspect, *finding)).collect(), LOOKUPS_FOR_A_BIRTH)
             .await;

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sandbox.artifacts import REPOSITORY
 from sandbox.models import Json
 
-RULES = REPOSITORY / "shared/drift/rules"
+RULES = REPOSITORY / "shared/catalog/rules"
 
 
 @dataclass(frozen=True)

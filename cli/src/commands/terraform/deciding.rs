@@ -1,17 +1,17 @@
 //! `terraform owner` and `terraform ignore`. Both go by the stored inventory, and call no account.
 
 use chrono::Utc;
-use driftfold_drift::baseline::Signature;
-use driftfold_drift::ignore::{Terms, is_ignorable};
-use driftfold_drift::{Finding, StackId};
-use driftfold_report::text::Inert;
+use driftfold_model::text::Inert;
+use driftfold_model::{Finding, Signature, StackId};
 use driftfold_terraform::Row;
+use driftfold_tracking::ignore::{Terms, is_ignorable};
 use driftfold_workflow::Ignoring;
 use serde_json::{Value, json};
 
+use super::Run;
 use super::status::named;
-use super::{Outcome, Run};
 use crate::args::{IgnoreResources, SetOwner};
+use crate::commands::Outcome;
 use crate::commands::ignore::QUESTION;
 use crate::console::Exit;
 use crate::prompt;

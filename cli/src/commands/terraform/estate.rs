@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 
 use chrono::Utc;
+use driftfold_model::GLOBAL;
 use driftfold_store::StoreError;
-use driftfold_terraform::{Freshness, GLOBAL, Inventory, Mapping, Reconciliation, Upload, Workspace};
+use driftfold_terraform::{Freshness, Inventory, Mapping, Reconciliation, Upload, Workspace};
 use driftfold_workflow::select::matches;
 use driftfold_workflow::terraform::{Account, Syncing};
 
-use super::{Outcome, Run};
+use super::Run;
 use crate::args::Inventories;
+use crate::commands::Outcome;
 
 /// At CloudTrail's two calls a second, these take up to a minute and a half.
 const MOST_ASKED_ABOUT: usize = 50;

@@ -7,8 +7,9 @@ use std::io::Write;
 use driftfold_report::terraform::StatusReport;
 use driftfold_terraform::{Remark, Row, import_blocks};
 
-use super::{Outcome, Run};
+use super::Run;
 use crate::args::{ImportBlocks, TerraformStatus};
+use crate::commands::Outcome;
 use crate::console::Exit;
 
 /// The rest are only in the document.

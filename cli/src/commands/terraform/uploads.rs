@@ -5,13 +5,14 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use chrono::{SecondsFormat, SubsecRound, Utc};
-use driftfold_drift::Catalog;
-use driftfold_report::text::Inert;
+use driftfold_catalog::Catalog;
+use driftfold_model::text::Inert;
 use driftfold_terraform::{LARGEST_STATE, Projection, Upload};
 use serde_json::json;
 
-use super::{Outcome, Run};
+use super::Run;
 use crate::args::{DeleteUploads, UploadState};
+use crate::commands::Outcome;
 
 impl Run<'_> {
     pub(super) async fn upload(&self, UploadState { file, label }: &UploadState) -> Outcome<()> {

@@ -3,7 +3,7 @@
 use aws_smithy_schema::Schema;
 use aws_smithy_schema::serde::{SerdeError, ShapeDeserializer};
 use aws_smithy_types::{Document, Number, base64};
-use driftfold_drift::value::from_float;
+use driftfold_model::value::from_float;
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 

@@ -4,7 +4,7 @@ use aws_smithy_schema::Schema;
 use aws_smithy_schema::serde::{SerdeError, SerializableStruct, ShapeSerializer};
 use aws_smithy_types::date_time::Format;
 use aws_smithy_types::{Blob, DateTime, Document, Number, base64};
-use driftfold_drift::value::{as_number, as_switch, items, scalar_text};
+use driftfold_model::value::{as_number, as_switch, items, scalar_text};
 use serde_json::Value;
 
 use super::model::{Kind, Member, Protocol};

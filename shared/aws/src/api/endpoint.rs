@@ -2,7 +2,7 @@
 
 use aws_config::SdkConfig;
 use aws_types::service_config::ServiceConfigKey;
-use driftfold_drift::snapshot::Partition;
+use driftfold_model::Partition;
 
 use super::model::Service;
 

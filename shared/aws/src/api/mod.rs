@@ -17,7 +17,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use aws_config::SdkConfig;
-use driftfold_drift::text::is_cut_short_xml;
+use driftfold_model::text::is_cut_short_xml;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use serde_json::Value;
@@ -120,9 +120,11 @@ impl Apis {
 
     fn connection(&self, name: &str) -> Arc<Connection> {
         let mut connections = self.connections.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(connections.entry(name.to_owned()).or_insert_with(|| {
-            Arc::new(Connection { lane: Lane::new(&self.pace, name), transport: OnceLock::new() })
-        }))
+        Arc::clone(
+            connections.entry(name.to_owned()).or_insert_with(|| {
+                Arc::new(Connection { lane: Lane::new(&self.pace, name), transport: OnceLock::new() })
+            }),
+        )
     }
 }
 

@@ -1,7 +1,7 @@
 //! Joins the pages of a listing into one answer.
 
-use driftfold_drift::path::select;
-use driftfold_drift::value::is_empty;
+use driftfold_model::path::select;
+use driftfold_model::value::is_empty;
 use serde_json::{Map, Value};
 
 use super::model::Paging;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use aws_config::SdkConfig;
 use aws_sdk_s3::types::Grant;
-use driftfold_drift::value::{Hasher, scalar_text};
+use driftfold_model::value::{Hasher, scalar_text};
 use serde_json::{Value, json};
 
 use crate::calls::{Lane, all_pages};

@@ -2,8 +2,8 @@
 
 use aws_config::SdkConfig;
 use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
-use driftfold_drift::snapshot::Partition;
-use driftfold_drift::value::short_digest;
+use driftfold_model::Partition;
+use driftfold_model::value::short_digest;
 use serde_json::{Value, json};
 
 use super::transport::Transport;

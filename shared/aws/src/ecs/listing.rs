@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use aws_sdk_ecs::types::{DeploymentControllerType, SchedulingStrategy, Service, ServiceField, Tag};
-use driftfold_drift::snapshot::Partition;
-use driftfold_ownership::{ClusterFacts, Deployer, Failure, Kind, Scaler, ServiceFacts, Step, Subject, last_segment};
+use driftfold_inventory::ecs::{
+    ClusterFacts, Deployer, Failure, Kind, Scaler, ServiceFacts, Step, Subject, last_segment,
+};
+use driftfold_model::Partition;
 use futures::future::join_all;
 
 use super::EcsQuery;
@@ -49,7 +51,7 @@ impl Region {
                 Ok(active.filter_map(|cluster| cluster.cluster_arn).collect())
             }
             Err(error) if says_no_such_cluster(&error) => Ok(Vec::new()),
-            Err(error) if error.kind == crate::ErrorKind::Credentials => Err(error),
+            Err(error) if error.kind == crate::error::ErrorKind::Credentials => Err(error),
             // The next call says whether it exists.
             _ => Ok(vec![self.ecs_arn(query, "cluster", name)]),
         }

@@ -4,7 +4,7 @@ mod listing;
 mod scaling;
 mod stacks;
 
-use driftfold_ownership::{ClusterFacts, Failure};
+use driftfold_inventory::ecs::{ClusterFacts, Failure};
 use futures::future::join_all;
 
 use crate::error::CallError;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use driftfold_drift::value::items;
-use driftfold_ownership::{ClusterFacts, Failure, Scaler};
+use driftfold_inventory::ecs::{ClusterFacts, Failure, Scaler};
+use driftfold_model::value::items;
 use serde_json::{Value, json};
 
 use crate::api::Mode;

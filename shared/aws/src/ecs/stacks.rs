@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use aws_sdk_cloudformation::types::StackStatus;
-use driftfold_drift::status::DELETED;
-use driftfold_ownership::{ClusterFacts, Failure, Kind, Membership, StackFacts, Step, Subject, last_segment};
+use driftfold_inventory::ecs::{ClusterFacts, Failure, Kind, Membership, StackFacts, Step, Subject, last_segment};
+use driftfold_model::status::DELETED;
 use futures::future::join_all;
 use futures::{StreamExt, stream};
 use tokio::sync::OnceCell;

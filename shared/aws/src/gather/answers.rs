@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use driftfold_drift::catalog::Call;
-use driftfold_drift::reading::{Request, Scope};
-use driftfold_drift::snapshot::{Gap, GapReason};
-use driftfold_drift::value::sorted;
+use driftfold_catalog::Call;
+use driftfold_catalog::reading::{Request, Scope};
+use driftfold_model::value::sorted;
+use driftfold_model::{Gap, GapReason};
 use futures::future::join_all;
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;

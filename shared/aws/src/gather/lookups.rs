@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use driftfold_drift::catalog::account_lookups;
-use driftfold_drift::snapshot::{Gap, Neighbours};
-use driftfold_drift::template::{Template, ZONES_LOOKUP};
-use driftfold_drift::{Snapshot, Stack, check, could_be_another_stacks};
+use driftfold_catalog::account_lookups;
+use driftfold_cloudformation::Snapshot;
+use driftfold_cloudformation::template::Template;
+use driftfold_cloudformation::template::ZONES_LOOKUP;
+use driftfold_drift::read::Neighbours;
+use driftfold_drift::{Stack, check, could_be_another_stacks};
+use driftfold_model::Gap;
 use futures::future::join_all;
 use serde_json::Value;
 

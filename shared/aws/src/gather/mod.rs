@@ -16,11 +16,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::catalog::Knowledge;
-use driftfold_drift::reading::Scope;
-use driftfold_drift::snapshot::{Gap, GapReason, Lookups, Neighbours, ResourceRead, SNAPSHOT_VERSION, StackInfo};
-use driftfold_drift::template::{Declaration, Template, TemplateError, resolve};
-use driftfold_drift::{Catalog, Local, Snapshot, Stack};
+use driftfold_catalog::reading::Scope;
+use driftfold_catalog::{Catalog, Knowledge};
+use driftfold_cloudformation::template::{Declaration, Template, TemplateError, resolve};
+use driftfold_cloudformation::{Local, SNAPSHOT_VERSION, Snapshot};
+use driftfold_drift::read::{Lookups, Neighbours, ResourceRead};
+use driftfold_drift::{Stack, StackInfo};
+use driftfold_model::{Gap, GapReason};
 use futures::TryFutureExt;
 use serde_json::Value;
 use tokio::sync::OnceCell;
@@ -103,7 +105,7 @@ pub async fn gather(
     gatherer.fetch_missing_schemas(&resolve(&template, &snapshot, catalog)?, &mut snapshot).await;
     let declarations = gatherer.read_all(&template, &mut snapshot, progress).await?;
     gatherer.list_children(&declarations, &mut snapshot).await;
-    let mut stack = Stack::with_local(&template, local, snapshot, catalog)?;
+    let mut stack = snapshot.into_stack_with_local(&template, local, catalog)?;
     gatherer.settle(&mut stack).await;
     Ok(stack)
 }

@@ -1,10 +1,11 @@
 //! What crosses the boundary between a stack and one nested in it.
 
-use driftfold_drift::MaskKey;
-use driftfold_drift::snapshot::{Gap, GapReason, StackInfo};
-use driftfold_drift::template::{HIDDEN_PARAMETER, secret_outputs};
-use driftfold_drift::unknown::Unknown;
-use driftfold_drift::value::items;
+use driftfold_cloudformation::template::{HIDDEN_PARAMETER, secret_outputs};
+use driftfold_drift::StackInfo;
+use driftfold_masking::MaskKey;
+use driftfold_model::unknown::Unknown;
+use driftfold_model::value::items;
+use driftfold_model::{Gap, GapReason};
 use futures::FutureExt;
 use serde_json::{Map, Value, json};
 

@@ -1,9 +1,10 @@
 //! Tells a property that is gone from one that Cloud Control's handler left out because it was denied.
 
-use driftfold_drift::catalog::{Knowledge, Omission};
-use driftfold_drift::reading::Scope;
-use driftfold_drift::snapshot::{Gap, ResourceRead};
+use driftfold_catalog::reading::Scope;
+use driftfold_catalog::{Knowledge, Omission};
+use driftfold_drift::read::ResourceRead;
 use driftfold_drift::{Baseline, Resource, Stack};
+use driftfold_model::Gap;
 use futures::future::join_all;
 
 use super::ReadOptions;
@@ -50,9 +51,8 @@ pub async fn confirm_absences(session: &Session, stack: &mut Stack, baseline: &B
         (Answers::new(session, &stack.info.id.region, ReadOptions::default()), Scope::of_stack(&stack.info.id));
     let confirm = async |resource: &Resource| {
         let Some(recorded) = baseline.resources.get(&resource.logical_id) else { return Vec::new() };
-        let was_there = |omission: &Omission| {
-            was_not_asked_about(resource, omission) && recorded.has_value_in(&omission.property)
-        };
+        let was_there =
+            |omission: &Omission| was_not_asked_about(resource, omission) && recorded.has_value_in(&omission.property);
         let scope = of_stack.of_resource(resource.read.physical_id.as_deref(), &resource.declared);
         answers.omitted(&resource.knowledge, &resource.read, &scope, was_there).await
     };

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use driftfold_drift::Catalog;
-use driftfold_drift::snapshot::{Neighbour, Neighbours, Partition};
-use driftfold_drift::status::StatusGroup;
-use driftfold_drift::template::resolve;
+use driftfold_catalog::Catalog;
+use driftfold_cloudformation::template::resolve;
+use driftfold_drift::read::{Neighbour, Neighbours};
+use driftfold_model::Partition;
+use driftfold_model::status::StatusGroup;
 use futures::future::join_all;
 use tokio::sync::OnceCell;
 
@@ -92,7 +93,9 @@ async fn stacks_in(session: &Session, region: &str, ours: &DescribedStack, catal
     // One gatherer serves the whole region, so that its exports are listed once.
     if let Some(first) = stacks.first() {
         let gatherer = Gatherer::new(session, first, catalog, ReadOptions::default());
-        for (declared, stack) in join_all(stacks.iter().map(|it| gatherer.declared_by(it))).await.into_iter().zip(&stacks) {
+        for (declared, stack) in
+            join_all(stacks.iter().map(|it| gatherer.declared_by(it))).await.into_iter().zip(&stacks)
+        {
             if matches!(declared, Err(GatherError::Template(_))) {
                 let held = gatherer.region.stack_resources(&stack.info.id.id).await.map_err(|it| note(it.into()));
                 unreadable.extend(held.into_iter().flatten().map(|it| (it.resource_type, stack.info.id.name.clone())));

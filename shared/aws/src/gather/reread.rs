@@ -1,9 +1,10 @@
 //! Reads one resource of a stack again, just before a revert writes to it.
 
-use driftfold_drift::Catalog;
-use driftfold_drift::reading::{Claims, Found};
+use driftfold_catalog::Catalog;
+use driftfold_catalog::reading::Found;
 use driftfold_drift::revert::{Fresh, Reread};
-use driftfold_drift::snapshot::Gap;
+use driftfold_inventory::Claims;
+use driftfold_model::Gap;
 use futures::FutureExt;
 use serde_json::json;
 

@@ -1,8 +1,9 @@
 //! Reads one resource: through its reader or Cloud Control, and then its supplement.
 
-use driftfold_drift::catalog::{Knowledge, Omission, Reader};
-use driftfold_drift::reading::{Identifier, Scope, conform, unknown_in_use};
-use driftfold_drift::snapshot::{Gap, GapReason, ResourceRead};
+use driftfold_catalog::reading::{Identifier, Scope, conform, unknown_in_use};
+use driftfold_catalog::{Knowledge, Omission, Reader};
+use driftfold_drift::read::ResourceRead;
+use driftfold_model::{Gap, GapReason};
 use serde_json::Value;
 
 use super::Gatherer;
@@ -66,7 +67,8 @@ impl Reads<'_> {
             self.supplement(supplement, target, &mut read).await;
         }
         read.note_evident_omissions(knowledge);
-        let is_expected = |omission: &Omission| omission.always && self.is_for_stack || !omission.is_lacking_in(target.declared);
+        let is_expected =
+            |omission: &Omission| omission.always && self.is_for_stack || !omission.is_lacking_in(target.declared);
         for (property, gap) in self.answers.omitted(knowledge, &read, &target.scope, is_expected).await {
             read.withhold(&property, gap);
         }

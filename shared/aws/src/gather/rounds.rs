@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use driftfold_drift::Snapshot;
-use driftfold_drift::catalog::{Knowledge, Reader};
-use driftfold_drift::reading::{Identifier, Scope, awaits_attribute};
-use driftfold_drift::snapshot::ResourceRead;
-use driftfold_drift::template::{Declaration, Template, TemplateError, resolve};
+use driftfold_catalog::reading::{Identifier, Scope, awaits_attribute};
+use driftfold_catalog::{Knowledge, Reader};
+use driftfold_cloudformation::Snapshot;
+use driftfold_cloudformation::template::{Declaration, Template, TemplateError, resolve};
+use driftfold_drift::read::ResourceRead;
 use futures::future::join_all;
 use futures::{StreamExt, stream};
 use serde_json::Value;

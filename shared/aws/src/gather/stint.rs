@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use driftfold_drift::snapshot::{Gap, GapReason, ResourceRead};
-use driftfold_drift::unknown::Unknown;
-use driftfold_drift::value::any_leaf;
-use driftfold_drift::{Resource, Snapshot, Stack};
+use driftfold_cloudformation::Snapshot;
+use driftfold_drift::read::ResourceRead;
+use driftfold_drift::{Resource, Stack};
+use driftfold_model::unknown::Unknown;
+use driftfold_model::value::any_leaf;
+use driftfold_model::{Gap, GapReason};
 use tokio::time::{Instant, timeout_at};
 
 use super::Gatherer;

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use driftfold_drift::catalog::InventoryRule;
-use driftfold_drift::reading::{Identifier, Scope};
-use driftfold_drift::snapshot::{Gap, GapReason};
-use driftfold_drift::template::resolve;
-use driftfold_drift::value::items;
-use driftfold_drift::{Catalog, StackId};
-use driftfold_terraform::{Declared, GLOBAL, Inventory, Listed, Wanted};
+use driftfold_catalog::reading::{Identifier, Scope};
+use driftfold_catalog::{Catalog, InventoryRule};
+use driftfold_cloudformation::template::resolve;
+use driftfold_model::value::items;
+use driftfold_model::{GLOBAL, Gap, GapReason, StackId};
+use driftfold_terraform::{Declared, Inventory, Listed, Wanted};
 use futures::future::join_all;
 use serde_json::{Value, json};
 

@@ -109,7 +109,8 @@ impl Allowances {
                 by_service.entry(service).or_default().push(operation);
             }
             // The other services are asked only about what the resource refers to, if at all.
-            let own = by_service.into_iter().max_by_key(|(service, all)| (!matches!(*service, "iam" | "kms"), all.len()));
+            let own =
+                by_service.into_iter().max_by_key(|(service, all)| (!matches!(*service, "iam" | "kms"), all.len()));
             let behind = own.map(|(service, operations)| quotas_spent(service, operations)).unwrap_or_default();
             [behind, vec!["cloudcontrol".to_owned()]].concat()
         })
@@ -140,7 +141,7 @@ fn quotas_spent<'o>(service: &str, operations: impl IntoIterator<Item = &'o str>
 
 #[cfg(test)]
 mod tests {
-    use driftfold_drift::Catalog;
+    use driftfold_catalog::Catalog;
 
     use super::*;
 

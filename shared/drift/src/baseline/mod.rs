@@ -1,27 +1,18 @@
 //! What a stack's resources looked like when someone accepted them.
 
-mod birth;
-mod pending;
-mod record;
+pub mod redeploy;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
+use driftfold_masking::MaskKey;
+use driftfold_model::path::{select, top_property};
+use driftfold_model::{Finding, Signature, StackId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::birth::{Birth, Evidence};
-pub use self::pending::Pending;
-pub use self::record::{Novelty, Proposal, Recording};
-use crate::diff::added::Family;
-use crate::diff::normalise::Normalised;
-use crate::diff::redeploy::Redeploy;
-use crate::masking::MaskKey;
-use crate::path::{select, top_property};
-use crate::snapshot::{Listing, StackId};
-use crate::stack::{Resource, Stack};
-use crate::unknown::spelled_out;
-use crate::value::sorted;
+use self::redeploy::Redeploy;
+use crate::stack::Resource;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -76,10 +67,10 @@ pub struct ResourceBaseline {
     pub pending: Option<Pending>,
     /// It is made from another tool's baseline and today's read, so it says nothing of declared values.
     #[serde(skip)]
-    pub(crate) is_rebuilt: bool,
+    pub is_rebuilt: bool,
     /// Its masks cannot be compared with those of the read.
     #[serde(skip)]
-    pub(crate) is_under_another_key: bool,
+    pub is_under_another_key: bool,
     /// Paths in `live` that had appeared since an earlier record, and were not accepted. They stay confirmed drift.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub appeared: BTreeSet<String>,
@@ -99,15 +90,6 @@ pub struct RecordedChildren {
     /// Those that were there and not accepted, or that a template declared.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub unrecorded: BTreeSet<String>,
-}
-
-/// Who did something, when and why.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Signature {
-    pub by: String,
-    pub at: DateTime<Utc>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
 }
 
 impl Baseline {
@@ -150,7 +132,7 @@ impl Baseline {
     }
 
     /// The entry, for a baseline whose `recorded_at` is later.
-    fn carried_over(&self, resource: &Resource) -> Option<ResourceBaseline> {
+    pub(crate) fn carried_over(&self, resource: &Resource) -> Option<ResourceBaseline> {
         let mut recorded = self.resources.get(&resource.logical_id)?.clone();
         recorded.deployed_at = recorded.deployed_at.or(resource.read.deployed_at.map(|it| it.min(self.recorded_at)));
         Some(recorded)
@@ -175,59 +157,11 @@ impl Baseline {
 }
 
 impl ResourceBaseline {
-    /// What could not be read this time is taken from `previous`.
-    fn new(stack: &Stack, resource: &Resource, normalised: &Normalised, previous: Option<&Baseline>) -> Self {
-        let mut new = Self {
-            resource_type: resource.knowledge.type_name.clone(),
-            physical_id: resource.read.physical_id.clone(),
-            deployed_at: resource.read.deployed_at,
-            references: resource.read.references.clone(),
-            declared: sorted(&spelled_out(&resource.declared)),
-            live: normalised.live.clone(),
-            names: crate::trail::names_lacking_in(resource, &normalised.live),
-            ..Self::default()
-        };
-        for (property, key, _) in &normalised.stack_tags {
-            new.stack_tags.entry(property.clone()).or_default().insert(key.clone());
-        }
-        let earlier = previous.and_then(|previous| previous.of(resource));
-        for property in resource.read.unread.keys() {
-            // A deploy since then may have changed it.
-            match earlier.filter(|_| previous.is_some_and(|previous| !previous.is_behind(resource))) {
-                Some(earlier) => new.take_over(property, earlier),
-                None => drop(new.unrecorded.insert(property.clone())),
-            }
-        }
-        new.live.sort_all_objects();
-        new.children = earlier.map(|then| then.children.clone()).unwrap_or_default();
-        for (type_name, listing) in resource.read.children.iter().filter(|(_, listing)| listing.gap.is_none()) {
-            let then = new.children.remove(type_name).unwrap_or_default();
-            let family = Family { stack, parent: resource, type_name };
-            new.children.insert(type_name.clone(), RecordedChildren::new(&family, listing, then));
-        }
-        new
-    }
-
     /// Whether anything was recorded of this top-level property, if only a tag from the stack.
     pub fn has_value_in(&self, property: &str) -> bool {
-        self.live.get(property).is_some_and(|value| !crate::value::is_empty(value))
+        self.live.get(property).is_some_and(|value| !driftfold_model::value::is_empty(value))
             || self.stack_tags.contains_key(property)
             || self.kept.keys().any(|path| top_property(path) == property)
-    }
-
-    /// Takes all that an earlier entry says of a top-level property.
-    fn take_over(&mut self, property: &str, earlier: &Self) {
-        if let Some(value) = earlier.live.get(property) {
-            self.live[property] = value.clone();
-        }
-        let inside = |paths: &BTreeSet<String>| -> Vec<String> {
-            paths.iter().filter(|path| top_property(path) == property).cloned().collect()
-        };
-        self.kept.extend(earlier.kept.clone().into_iter().filter(|(path, _)| top_property(path) == property));
-        self.unrecorded.extend(inside(&earlier.unrecorded));
-        self.unvouched.extend(inside(&earlier.unvouched));
-        self.outdated.extend(inside(&earlier.outdated));
-        self.appeared.extend(inside(&earlier.appeared));
     }
 
     /// Whether the top-level property could be read when the entry was made.
@@ -242,20 +176,11 @@ impl ResourceBaseline {
     }
 }
 
-impl RecordedChildren {
-    fn new(family: &Family, listing: &Listing, mut earlier: Self) -> Self {
-        let mut new = Self::default();
-        for child in &listing.found {
-            let model = match child.model_read_failed {
-                _ if child.owner.is_some() => None,
-                true => earlier.models.remove(&child.id),
-                false => Some(sorted(&family.model(child))),
-            };
-            match model {
-                Some(model) => drop(new.models.insert(child.id.clone(), model)),
-                None => drop(new.unrecorded.insert(child.id.clone())),
-            }
-        }
-        new
-    }
+/// Of one resource. Its findings are potential drift until they are settled.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pending {
+    /// A write by hand between the two could have set them.
+    pub since: DateTime<Utc>,
+    pub until: DateTime<Utc>,
+    pub findings: Vec<Finding>,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::catalog::Comparator;
+use driftfold_catalog::Comparator;
 
 /// The form that all spellings of the value share, for comparators that have one.
 pub(super) fn canonical(comparator: Comparator, text: &str) -> Option<String> {

@@ -1,44 +1,22 @@
 //! When two spellings are one value.
 
 mod comparators;
-mod names;
-pub(crate) mod policy;
+mod key_aliases;
 mod transform;
 
 use std::borrow::Cow;
 use std::net::IpAddr;
 
 use chrono::DateTime;
+use driftfold_catalog::Comparator;
+use driftfold_masking::{Sameness, revealed_texts, texts};
+use driftfold_model::arn::names_same_thing;
+use driftfold_model::value::{same_scalar, scalar_text};
 use serde_json::Value;
 
-pub(crate) use names::{is_key_behind, last_segment, names_same_thing};
-pub(crate) use transform::rewritten;
-
-use crate::catalog::Comparator;
-use crate::diff::place::{Basis, Place};
-use crate::masking::{MaskKey, Vault, hides_password_of, is_masked, is_split_form};
-use crate::unknown::{Unknown, could_be, is_encoding_of};
-use crate::value::{same_scalar, scalar_text};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sameness {
-    Same,
-    /// Everything that can be compared agrees.
-    Unverifiable(Unknown),
-    Different,
-}
-
-impl Sameness {
-    fn or_else(self, other: impl FnOnce() -> Self) -> Self {
-        if self == Self::Different { other() } else { self }
-    }
-}
-
-impl From<bool> for Sameness {
-    fn from(is_same: bool) -> Self {
-        if is_same { Self::Same } else { Self::Different }
-    }
-}
+pub(crate) use self::key_aliases::is_key_behind;
+pub(crate) use self::transform::rewritten;
+use crate::node::{Basis, Place};
 
 pub(crate) fn scalars(place: &Place, declared: &Value, live: &Value) -> Sameness {
     let (Some(wanted), Some(found)) = (scalar_text(declared), scalar_text(live)) else {
@@ -53,35 +31,6 @@ pub(crate) fn scalars(place: &Place, declared: &Value, live: &Value) -> Sameness
                 .or_else(|| is_key_behind(place, &wanted, live))
                 .or_else(|| transform::schema_allows(place, live).into()),
         })
-}
-
-/// Equal as text, allowing for masks and unknowns.
-pub(crate) fn texts(key: &MaskKey, declared: &str, live: &str) -> Sameness {
-    if key.same_text(declared, live) || is_encoding_of(declared, live) || hides_password_of(declared, live) {
-        return Sameness::Same;
-    }
-    could_be(declared, live).map_or(Sameness::Different, Sameness::Unverifiable)
-}
-
-/// As [`texts`], or else by `fallback`. The two may be masked in different places, so what they hide is compared too.
-pub(crate) fn revealed_texts(
-    vault: &Vault,
-    declared: &str,
-    live: &str,
-    fallback: impl Fn(&str, &str) -> Sameness,
-) -> Sameness {
-    let compare = |declared: &str, live: &str| texts(vault.key(), declared, live).or_else(|| fallback(declared, live));
-    compare(declared, live).or_else(|| {
-        if !is_masked(declared) && !is_masked(live) {
-            return Sameness::Different;
-        }
-        let [declared, live] = [declared, live].map(|text| vault.reveal(&text.into()));
-        let [declared, live] = [&declared, &live].map(|value| scalar_text(value).unwrap_or_default());
-        match is_split_form(&declared, &live) {
-            true => Sameness::Unverifiable(Unknown::Secret),
-            false => compare(&declared, &live),
-        }
-    })
 }
 
 fn by_rule(place: &Place, declared: &str, live: &str) -> Sameness {
@@ -124,12 +73,14 @@ fn respelled(place: &Place, declared: &str, live: &str) -> Sameness {
     }
     let has_fixed_case = place.rules.is_create_only() || place.rules.shape().is_some_and(|shape| shape.is_enum);
     let without_space = |text: &str| text.split_whitespace().collect::<String>();
-    let is_own_account = |id: &str, word: &str| id == place.subject.stack.info.id.account && word.eq_ignore_ascii_case("self");
+    let is_own_account =
+        |id: &str, word: &str| id == place.subject.stack.info.id.account && word.eq_ignore_ascii_case("self");
     let instant = |text: &str| DateTime::parse_from_rfc3339(text).ok();
     Sameness::from(
         (has_fixed_case && declared.eq_ignore_ascii_case(live))
             || declared.trim_end() == live.trim_end()
-            || is_own_account(declared, live) || is_own_account(live, declared)
+            || is_own_account(declared, live)
+            || is_own_account(live, declared)
             || names_same_thing(declared, live, &place.subject.stack.info.id)
             || (declared.contains("-----BEGIN ") && without_space(declared) == without_space(live))
             || network(declared).is_some_and(|block| network(live) == Some(block))

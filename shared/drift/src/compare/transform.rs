@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use driftfold_catalog::{Pattern, evaluate};
+use driftfold_model::arn::Arn;
+use driftfold_model::unknown::Unknown;
+use driftfold_model::value::{items, same_scalar, scalar_text};
 use serde_json::Value;
 
-use super::names::Arn;
-use crate::catalog::{Pattern, evaluate};
-use crate::diff::place::{Basis, Place};
-use crate::unknown::Unknown;
-use crate::value::{items, same_scalar, scalar_text};
+use crate::node::{Basis, Place};
 
 /// The declared value as AWS would store it, by a rule.
 pub(crate) fn rewritten(place: &Place) -> Option<Value> {
@@ -21,7 +21,9 @@ fn without_repeats(place: &Place) -> Option<Value> {
     let extras = &place.clauses(|clause| !clause.stored_once_without.is_empty()).next()?.stored_once_without;
     let spelled = |element: &Value, is_extra: bool| -> BTreeMap<String, String> {
         let fields = element.as_object().into_iter().flatten().filter(|(name, _)| extras.contains(name) == is_extra);
-        fields.map(|(name, it)| (name.clone(), scalar_text(it).map_or_else(|| it.to_string(), |it| it.to_lowercase()))).collect()
+        fields
+            .map(|(name, it)| (name.clone(), scalar_text(it).map_or_else(|| it.to_string(), |it| it.to_lowercase())))
+            .collect()
     };
     let returned: HashSet<_> = items(place.live?).iter().map(|element| spelled(element, true)).collect();
     let (mut kept, mut positions) = (Vec::new(), HashMap::new());

@@ -1,14 +1,14 @@
 //! Why a declared value may be missing from a read without having been removed.
 
+use driftfold_catalog::SeverityRule;
+use driftfold_model::Tier;
+use driftfold_model::unknown::Unknown;
+use driftfold_model::value::{as_switch, is_empty};
 use serde_json::Value;
 
 use super::fold::{self, Folding};
 use super::ownership::{self, Ownership};
-use super::place::{Basis, Place, Via};
-use crate::catalog::SeverityRule;
-use crate::finding::Tier;
-use crate::unknown::Unknown;
-use crate::value::{as_switch, is_empty};
+use crate::node::{Basis, Place, Via};
 
 /// In order of how much a reader needs to hear of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

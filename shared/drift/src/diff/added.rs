@@ -2,19 +2,20 @@
 
 use std::cell::RefCell;
 
+use driftfold_catalog::{Children, evaluate};
+use driftfold_model::finding::CHILD_MARK;
+use driftfold_model::value::items;
+use driftfold_model::{Finding, Severity, Tier};
 use serde_json::{Value, json};
 
 use super::judge::{APPEARED, CHANGED, REMOVED, judge};
 use super::normalise::{Normalised, normalise};
-use super::place::Subject;
 use super::recorded::Recorded;
-use super::redeploy::Redeploy;
+use crate::baseline::redeploy::Redeploy;
 use crate::baseline::{RecordedChildren, ResourceBaseline};
-use crate::catalog::{Children, evaluate};
-use crate::finding::{CHILD_MARK, Finding, Severity, Tier};
-use crate::snapshot::{Child, Listing, ResourceRead};
+use crate::node::Subject;
+use crate::read::{Child, Listing, ResourceRead};
 use crate::stack::{Resource, Stack};
-use crate::value::items;
 
 const UNRECORDED: &str = "created outside CloudFormation";
 
@@ -23,13 +24,13 @@ pub(super) fn findings(stack: &Stack, parent: &Resource, baseline: Option<&Resou
     for (type_name, listing) in &parent.read.children {
         let family = Family { stack, parent, type_name };
         match &listing.gap {
-            Some(gap) => findings.push(super::about(
+            Some(gap) => findings.push(crate::diff::about(
                 parent,
                 Finding {
                     note: Some(format!("cannot list its {type_name}: {gap}")),
                     child_type: Some(type_name.clone()),
                     watched: baseline.is_some_and(|then| then.children.contains_key(type_name)),
-                    ..super::skipped(gap)
+                    ..crate::diff::skipped(gap)
                 },
             )),
             None => findings.extend(family.judge(listing, baseline.and_then(|then| then.children.get(type_name)))),
@@ -39,7 +40,7 @@ pub(super) fn findings(stack: &Stack, parent: &Resource, baseline: Option<&Resou
 }
 
 /// One parent's children of one type.
-pub(crate) struct Family<'a> {
+pub struct Family<'a> {
     pub stack: &'a Stack,
     pub parent: &'a Resource,
     pub type_name: &'a str,
@@ -77,7 +78,9 @@ impl Family<'_> {
             unrecorded,
             desired: then.cloned(),
             actual: Some(self.model(child)),
-            fingerprint: Some(self.as_resource(child, |subject, _| crate::ignore::fingerprint_at(&subject.root()))),
+            fingerprint: Some(
+                self.as_resource(child, |subject, _| crate::diff::fingerprint::fingerprint_at(&subject.root())),
+            ),
             model_read_failed: child.model_read_failed,
             ..self.finding(&child.id, child.label.as_deref(), note)
         })

@@ -3,23 +3,24 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use driftfold_catalog::{Clause, Pattern, common, evaluate, reference};
+use driftfold_masking::Sameness;
+use driftfold_model::unknown::Unknown;
+use driftfold_model::value::{as_number, as_switch, embedded_json, is_empty, items, same_scalar, scalar_text};
+use driftfold_model::{Severity, Tier};
 use serde_json::Value;
 
-use super::layout::{Layout, is_tag_property};
+use super::generated;
 use super::ownership::{self, Ownership};
-use super::place::{Basis, Place, Prefer};
 use super::severity::Assessment;
-use super::siblings::EffectKind;
 use super::walk::agrees_fully;
-use super::{generated, reference};
-use crate::catalog::{Clause, Pattern, common, evaluate};
-use crate::compare::{self, Sameness};
-use crate::finding::{Severity, Tier};
-use crate::unknown::Unknown;
-use crate::value::{as_number, as_switch, embedded_json, is_empty, items, same_scalar, scalar_text};
+use crate::compare;
+use crate::node::effect::EffectKind;
+use crate::node::layout::{Layout, is_tag_property};
+use crate::node::{Basis, Place, Prefer};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Fold {
+pub struct Fold {
     /// `AtDefault` or `Generated`.
     pub tier: Tier,
     pub rule: Arc<str>,
@@ -40,7 +41,7 @@ impl Fold {
     }
 }
 
-pub(crate) enum Folding {
+pub enum Folding {
     /// The same as no value at all.
     Empty,
     Folded(Fold),
@@ -48,7 +49,7 @@ pub(crate) enum Folding {
     Loud,
 }
 
-pub(crate) fn fold(place: &Place) -> Folding {
+pub fn fold(place: &Place) -> Folding {
     match by_rules(place) {
         // It has come since the read that it is held against, so AWS did not pick it at creation.
         Folding::Folded(Fold { is_watched: true, is_default: false, .. })
@@ -116,7 +117,7 @@ pub(crate) fn default_of(place: &Place) -> Option<Value> {
 }
 
 /// As [`default_of`], or else the defaults of an object's parts.
-pub(crate) fn expected_at(place: &Place) -> Option<Value> {
+pub fn expected_at(place: &Place) -> Option<Value> {
     let names = place.rules.shape().into_iter().flat_map(|shape| shape.properties.keys());
     let parts = || names.filter_map(|name| Some((name.clone(), default_of(&place.key(name))?))).collect();
     default_of(place).or_else(|| Some(parts()).filter(|parts| !is_empty(parts)))

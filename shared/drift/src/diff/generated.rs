@@ -1,10 +1,10 @@
 //! Recognises the names and ids that CloudFormation and AWS make up, on types that no rule covers.
 
+use driftfold_model::arn::{last_segment, names_same_thing};
+use driftfold_model::value::any_leaf;
 use serde_json::Value;
 
-use super::place::Place;
-use crate::compare::{last_segment, names_same_thing};
-use crate::value::any_leaf;
+use crate::node::Place;
 
 /// Shorter texts are found inside others by chance.
 const DISTINCTIVE_LENGTH: usize = 8;

@@ -2,21 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use driftfold_model::path::is_within;
+use driftfold_model::unknown::{Unknown, spelled_out};
+use driftfold_model::value::is_empty;
+use driftfold_model::{Finding, Gap, Severity, Tier};
 use serde_json::Value;
 
 use super::absence::Excuse;
 use super::fold::{Fold, Folding, default_of, fold};
 use super::normalise::Normalised;
-use super::place::{Basis, Place, Subject, Via};
 use super::recorded::{Recorded, array_delta};
 use super::severity::Assessment;
 use super::walk::{Event, GO_ON, walk};
 use super::watch::{Comparison, Verdict, moved_by_aws};
-use crate::finding::{Finding, Severity, Tier};
-use crate::path::is_within;
-use crate::snapshot::Gap;
-use crate::unknown::{Unknown, spelled_out};
-use crate::value::is_empty;
+use crate::node::{Basis, Place, Subject, Via};
 
 pub(crate) const CHANGED: &str = "changed since record";
 pub(crate) const APPEARED: &str = "appeared since record";
@@ -290,7 +289,7 @@ fn drift(place: &Place, tier: Tier, path: String) -> Finding {
         tier,
         severity: assessment.severity(),
         hint: assessment.hint,
-        fingerprint: Some(crate::ignore::fingerprint_at(place)),
+        fingerprint: Some(crate::diff::fingerprint::fingerprint_at(place)),
         path,
         desired,
         actual,

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use driftfold_masking::{MaskKey, holds_mask, holds_unreadable_mask};
+use driftfold_model::path::top_property;
+use driftfold_model::{Finding, Gap, GapReason, Tier};
 use serde_json::{Value, json};
 
 use crate::baseline::ResourceBaseline;
-use crate::finding::{Finding, Tier};
-use crate::masking::{MaskKey, holds_mask, holds_unreadable_mask};
-use crate::path::top_property;
-use crate::snapshot::{Gap, GapReason};
 use crate::stack::Resource;
 
 /// The parts of one resource whose masks cannot be compared.

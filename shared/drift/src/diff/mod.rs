@@ -1,22 +1,18 @@
 //! The comparison of a stack with its template and its baseline.
 
 pub(crate) mod absence;
-pub(crate) mod added;
-pub(crate) mod fold;
+pub mod added;
+pub mod fingerprint;
+pub mod fold;
 mod generated;
 pub(crate) mod judge;
 mod keyless;
-pub(crate) mod layout;
-pub(crate) mod lists;
+pub mod lists;
 pub(crate) mod normalise;
 pub(crate) mod ownership;
-pub(crate) mod place;
 pub(crate) mod recorded;
-pub(crate) mod redeploy;
-pub(crate) mod reference;
 mod severity;
-pub(crate) mod siblings;
-pub(crate) mod site;
+pub mod site;
 mod stale;
 pub(crate) mod walk;
 mod watch;
@@ -24,16 +20,18 @@ mod watch;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use driftfold_catalog::Catalog;
+use driftfold_masking::holds_mask;
+use driftfold_model::{Finding, Gap, GapReason, Severity, Tier};
+
 use self::judge::Judgement;
 use self::keyless::Unreadable;
 use self::normalise::{Normalised, normalise};
-use self::place::Subject;
 use self::recorded::Recorded;
 use crate::baseline::{Baseline, ResourceBaseline};
-use crate::catalog::Catalog;
-use crate::finding::{Finding, Severity, Tier};
-use crate::masking::holds_mask;
-use crate::snapshot::{Gap, GapReason, Neighbours};
+use crate::node::Subject;
+use crate::read::Neighbours;
+use crate::siblings;
 use crate::stack::{Resource, Stack};
 
 #[derive(Debug, Default)]
@@ -85,7 +83,8 @@ pub fn check(stack: &Stack, stored: Option<&Baseline>) -> Comparison {
     for finding in &mut findings {
         let could_own = |type_name: &str| Catalog::contributes(type_name, &finding.resource_type, finding.property());
         let unreadable = || Neighbours::unreadable_gap(&stack.neighbours.unreadable, could_own);
-        if let Some(gap) = stack.neighbours.gap.clone().or_else(unreadable).filter(|_| could_be_another_stacks(finding)) {
+        if let Some(gap) = stack.neighbours.gap.clone().or_else(unreadable).filter(|_| could_be_another_stacks(finding))
+        {
             let note = Some(format!("another stack may declare this, and they could not be read: {gap}"));
             finding.watched = baseline.is_some_and(|baseline| baseline.resources.contains_key(&finding.logical_id));
             (finding.tier, finding.severity, finding.unrecorded) = (Tier::Skipped, Severity::Info, false);
@@ -108,7 +107,7 @@ pub fn could_be_another_stacks(finding: &Finding) -> bool {
 }
 
 /// Visits each resource, with its normalised read if it has one. Returns the lookups that were missed.
-pub(crate) fn for_each_resource(
+pub fn for_each_resource(
     stack: &Stack,
     mut visit: impl FnMut(&Resource, Option<(&Subject, &Normalised)>),
 ) -> BTreeSet<String> {

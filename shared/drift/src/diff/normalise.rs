@@ -1,18 +1,18 @@
 //! Takes out of a read what is not the resource's own configuration.
 
+use driftfold_model::unknown::{from_glob, spans};
+use driftfold_model::value::{is_empty, items, scalar_text};
 use foldhash::HashMap;
 use serde_json::{Map, Value, json};
 
 use super::fold::Fold;
-use super::layout::{Layout, is_tag_property};
-use super::place::{Basis, Place, Prefer, Subject, Via};
-use super::siblings::{Effect, EffectKind};
 use super::walk::{agrees, agrees_fully, agrees_where_stated};
-use crate::unknown::{from_glob, spans};
-use crate::value::{is_empty, items, scalar_text};
+use crate::node::effect::{Effect, EffectKind};
+use crate::node::layout::{Layout, is_tag_property};
+use crate::node::{Basis, Place, Prefer, Subject, Via};
 
 #[derive(Default)]
-pub(crate) struct Normalised {
+pub struct Normalised {
     pub live: Value,
     /// What other resources and AWS put there: path, value and why it is harmless.
     pub removed: Vec<(String, Value, Fold)>,

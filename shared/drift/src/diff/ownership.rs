@@ -1,13 +1,13 @@
 //! Values that AWS or a controller moves with no one's help.
 
+use driftfold_model::arn::names_same_thing;
+use driftfold_model::unknown::Unknown;
+use driftfold_model::value::{any_leaf, as_number, is_empty, items, same_scalar};
 use serde_json::Value;
 
 use super::fold::Fold;
-use super::place::{Place, Prefer};
-use super::siblings::EffectKind;
-use crate::compare::names_same_thing;
-use crate::unknown::Unknown;
-use crate::value::{any_leaf, as_number, is_empty, items, same_scalar};
+use crate::node::effect::EffectKind;
+use crate::node::{Place, Prefer};
 
 pub(crate) enum Ownership {
     Within(Fold),

@@ -3,20 +3,20 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use driftfold_model::finding::{ArrayDelta, ChangedElement, Element};
+use driftfold_model::path::select;
+use driftfold_model::unknown::Unknown;
+use driftfold_model::value::is_empty;
 use serde_json::Value;
 
 use super::absence::Excuse;
 use super::fold::{Folding, fold};
-use super::layout::Layout;
-use super::place::{Basis, Place, Subject, Via};
-use super::redeploy::Redeploy;
 use super::severity::Assessment;
 use super::walk::{Event, GO_ON, walk};
 use crate::baseline::ResourceBaseline;
-use crate::finding::{ArrayDelta, ChangedElement, Element};
-use crate::path::select;
-use crate::unknown::Unknown;
-use crate::value::is_empty;
+use crate::baseline::redeploy::Redeploy;
+use crate::node::layout::Layout;
+use crate::node::{Basis, Place, Subject, Via};
 
 /// One undeclared value as it was recorded.
 pub(crate) struct Entry {

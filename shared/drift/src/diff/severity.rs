@@ -2,17 +2,16 @@
 
 use std::collections::HashSet;
 
+use driftfold_catalog::{SeverityRule, policy};
+use driftfold_model::Severity;
+use driftfold_model::json::MAX_DEPTH;
+use driftfold_model::path::{Selector, selectors};
+use driftfold_model::value::{any_leaf, as_switch, is_empty, items};
 use serde_json::Value;
 
 use super::fold::is_off;
-use super::layout::is_tag_property;
-use super::place::{Place, Subject, Via};
-use crate::catalog::SeverityRule;
-use crate::compare::policy;
-use crate::finding::Severity;
-use crate::path::{Selector, selectors};
-use crate::template::MAX_DEPTH;
-use crate::value::{any_leaf, as_switch, is_empty, items};
+use crate::node::layout::is_tag_property;
+use crate::node::{Place, Subject, Via};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Assessment {
@@ -108,7 +107,7 @@ impl Assessment {
 
 impl Place<'_> {
     /// That of a finding here.
-    pub(crate) fn severity(&self) -> Severity {
+    pub fn severity(&self) -> Severity {
         Assessment::of(self).severity()
     }
 }

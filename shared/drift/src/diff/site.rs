@@ -5,17 +5,17 @@
 
 use std::ops::ControlFlow;
 
+use driftfold_catalog::common;
+use driftfold_model::path::{ends_a_step, is_within};
+use driftfold_model::value::{items, scalar_text};
+use driftfold_model::{Finding, Tier};
 use serde_json::{Map, Value};
 
 use super::judge::declared_path;
-use super::layout::{Layout, is_tag_property};
 use super::lists;
-use super::place::{Place, Subject, Via};
 use super::walk::{Event, GO_ON, field, walk};
-use crate::catalog::common;
-use crate::finding::{Finding, Tier};
-use crate::path::{ends_a_step, is_within};
-use crate::value::{items, scalar_text};
+use crate::node::layout::{Layout, is_tag_property};
+use crate::node::{Place, Subject, Via};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Hop {
@@ -25,7 +25,7 @@ enum Hop {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Edit {
+pub struct Edit {
     at: Vec<Hop>,
     /// `None` removes what is there.
     value: Option<Value>,
@@ -50,7 +50,7 @@ fn at<'v>(root: &'v Value, hops: &[Hop]) -> Option<&'v Value> {
 }
 
 /// Positions are those of `model`, so removals come last, and from the back.
-pub(crate) fn edited<'e>(model: &Value, edits: impl IntoIterator<Item = &'e Edit>) -> Value {
+pub fn edited<'e>(model: &Value, edits: impl IntoIterator<Item = &'e Edit>) -> Value {
     let edits: Vec<&Edit> = edits.into_iter().collect();
     let standing = edits.iter().copied().filter(|edit| !edits.iter().any(|outer| outer.overtakes(edit, model)));
     let (mut sets, mut removals): (Vec<_>, Vec<_>) = standing.partition(|edit| edit.value.is_some());
@@ -83,7 +83,7 @@ fn apply(here: &mut Value, at: &[Hop], value: Option<&Value>) {
 }
 
 /// A place, in the read as AWS gave it.
-pub(crate) struct Site<'r> {
+pub struct Site<'r> {
     hops: Vec<Hop>,
     /// What that read has there.
     pub raw: Option<&'r Value>,
@@ -197,7 +197,7 @@ fn is_made_from(normalised: &Value, raw: &Value) -> bool {
 }
 
 /// Visits the place of a declared or undeclared finding, which need not exist any more.
-pub(crate) fn at_finding<T>(subject: &Subject, finding: &Finding, then: &dyn Fn(&Place) -> T) -> T {
+pub fn at_finding<T>(subject: &Subject, finding: &Finding, then: &dyn Fn(&Place) -> T) -> T {
     let (path, root, mut found) = (finding.full_path(), subject.root(), None);
     let _ = walk(&root, &mut |place, event| {
         let is_here = match event {
@@ -211,7 +211,7 @@ pub(crate) fn at_finding<T>(subject: &Subject, finding: &Finding, then: &dyn Fn(
 }
 
 /// Follows a path as findings write it. `value` is what belongs there, which tells an entry from a whole element.
-pub(crate) fn at_path<T>(place: &Place, path: &str, value: Option<&Value>, then: &dyn Fn(&Place) -> T) -> T {
+pub fn at_path<T>(place: &Place, path: &str, value: Option<&Value>, then: &dyn Fn(&Place) -> T) -> T {
     if let Some(inside) = path.strip_prefix('[') {
         let end = inside.match_indices(']').map(|(end, _)| end).find(|end| ends_a_step(&inside[end + 1..]));
         let (identity, rest) = end.map_or((inside, ""), |end| (&inside[..end], &inside[end + 1..]));

@@ -1,8 +1,8 @@
 //! The gaps that a deploy leaves in a baseline, until a record or the service takes that deploy in.
 
+use driftfold_model::{Finding, GapReason, Severity, Tier};
+
 use crate::baseline::Baseline;
-use crate::finding::{Finding, Severity, Tier};
-use crate::snapshot::GapReason;
 use crate::stack::Resource;
 
 /// For a resource of which the baseline has nothing. `baseline` is `None` when it is of another stack.
@@ -37,6 +37,6 @@ pub(super) fn confirm(finding: &mut Finding, resource: &Resource, baseline: Opti
     let is_inherited = predecessor.is_some_and(|then| then.was_undeclared(&finding.path, finding.actual.as_ref()));
     if baseline.is_older_than(resource) && !is_inherited {
         finding.unrecorded = false;
-        finding.note = finding.note.take().or_else(|| Some(super::judge::APPEARED.to_owned()));
+        finding.note = finding.note.take().or_else(|| Some(crate::diff::judge::APPEARED.to_owned()));
     }
 }

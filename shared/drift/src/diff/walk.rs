@@ -5,18 +5,19 @@ use std::collections::HashMap;
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
+use driftfold_catalog::{Clause, Comparator, policy};
+use driftfold_masking::Sameness;
+use driftfold_model::unknown::{Unknown, could_be};
+use driftfold_model::value::{embedded_json, is_empty};
 use serde_json::{Map, Value};
 
 use super::absence::{Excuse, excuse};
 use super::fold::{self, Fold, Folding};
-use super::layout::is_tag_property;
 use super::lists;
 use super::ownership::{self, Ownership};
-use super::place::{Basis, Place, Via};
-use crate::catalog::{Clause, Comparator};
-use crate::compare::{self, Sameness, policy};
-use crate::unknown::{Unknown, could_be};
-use crate::value::{embedded_json, is_empty};
+use crate::compare;
+use crate::node::layout::is_tag_property;
+use crate::node::{Basis, Place, Via};
 
 pub(crate) enum Event {
     Differs,

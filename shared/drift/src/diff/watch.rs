@@ -1,17 +1,17 @@
 //! Holds a live value against its baseline. Change is the test: what differs is drift, whatever it looks like, unless a
 //! rule says that AWS moves it or a deploy may have set it.
 
+use driftfold_model::Severity;
+use driftfold_model::path::{select, top_property};
+use driftfold_model::unknown::Unknown;
+use driftfold_model::value::is_empty;
 use serde_json::Value;
 
 use super::fold::{Fold, Folding};
 use super::ownership::{self, Ownership};
-use super::place::{Place, Via};
 use super::recorded::{Change, Entry, Recorded, change};
 use super::severity::Assessment;
-use crate::finding::Severity;
-use crate::path::{select, top_property};
-use crate::unknown::Unknown;
-use crate::value::is_empty;
+use crate::node::{Place, Via};
 
 /// What the baseline says of one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ impl Recorded<'_> {
         let is_loud = matches!(folding, Folding::Loud);
         let is_redeclared = self.redeploy.has_redeclared(place.path().property());
         let is_positional = place.ancestry().any(|above| matches!(above.step, Via::Item { identity: None, .. }));
-        let may_have_resolved = |source: &&String| self.redeploy.may_have_resolved(place.subject, source);
+        let may_have_resolved = |source: &&String| self.redeploy.may_have_resolved(place.subject.resource, source);
         let verdict = match change(place, &entry.value) {
             // Even the old digest may be someone's work, once other content is declared.
             Change::None if has_new_source => return Verdict::Stale.into(),

@@ -1,17 +1,17 @@
 //! What a revert must leave alone, although a finding covers it.
 
+use driftfold_model::unknown::{Unknown, could_be, spans};
+use driftfold_model::value::items;
 use serde_json::Value;
 
-use super::Refusal;
+use super::refusal::Refusal;
 use super::resource::Reverter;
-use crate::diff::layout::Layout;
 use crate::diff::ownership;
-use crate::diff::place::{Basis, Place, Via};
-use crate::diff::siblings::{Effect, EffectKind};
 use crate::diff::site::Site;
 use crate::diff::walk::{agrees, agrees_fully};
-use crate::unknown::{Unknown, could_be, spans};
-use crate::value::items;
+use crate::node::effect::{Effect, EffectKind};
+use crate::node::layout::Layout;
+use crate::node::{Basis, Place, Via};
 
 impl Reverter<'_> {
     /// A finding on a whole list or object may have such a place inside it.

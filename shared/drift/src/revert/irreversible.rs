@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use driftfold_masking::masks::masks_in;
+use driftfold_model::value::any_leaf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Refusal, placeholder_in};
-use crate::masking::masks_in;
-use crate::value::any_leaf;
+use super::literal::placeholder_in;
+use super::refusal::Refusal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,16 +1,16 @@
 //! Makes a declared or recorded value fit to be sent: known in full, unmasked, and of the types that AWS takes.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use driftfold_catalog::reading::conform::fitted;
+use driftfold_catalog::{Cursor, Scalar};
+use driftfold_model::unknown::{BASE64_OF, Unknown};
+use driftfold_model::value::{as_number, as_switch, embedded_json, for_each_leaf, from_float, scalar_text};
 use serde_json::Value;
 
-use super::Refusal;
+use super::refusal::Refusal;
 use super::resource::Reverter;
-use crate::catalog::{Cursor, Scalar};
-use crate::diff::place::{Basis, Place};
 use crate::diff::walk::is_starred_out;
-use crate::reading::fitted;
-use crate::unknown::{BASE64_OF, Unknown};
-use crate::value::{as_number, as_switch, embedded_json, for_each_leaf, from_float, scalar_text};
+use crate::node::{Basis, Place};
 
 /// The last check before anything is sent.
 pub fn placeholder_in(value: &Value) -> Option<Refusal> {

@@ -10,6 +10,9 @@ mod reread;
 mod resource;
 mod wanted;
 
+use driftfold_catalog::Call;
+use driftfold_catalog::reading::{Identifier, Scope};
+use driftfold_model::{Finding, Tier};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -20,14 +23,11 @@ pub use self::refusal::{Refusal, UNREAD_STACKS};
 pub use self::reread::{Backup, Fresh, Reread, holds_nothing_new, shows_in};
 use self::resource::Reverter;
 use crate::baseline::{Baseline, ResourceBaseline};
-use crate::catalog::Call;
 use crate::diff::added::Family;
 use crate::diff::for_each_resource;
-use crate::diff::place::{Place, Subject};
-use crate::finding::{Finding, Tier};
-use crate::ignore::IgnoreRules;
-use crate::reading::{Identifier, Scope};
-use crate::snapshot::Child;
+use crate::exceptions::Exceptions;
+use crate::node::{Place, Subject};
+use crate::read::Child;
 use crate::stack::Stack;
 
 #[derive(Default)]
@@ -134,7 +134,7 @@ impl Change {
 }
 
 /// The plan by what a check has read, with nothing held back.
-pub fn plan(stack: &Stack, baseline: Option<&Baseline>, ignore: &IgnoreRules, findings: &[Finding]) -> Plan {
+pub fn plan(stack: &Stack, baseline: Option<&Baseline>, ignore: &dyn Exceptions, findings: &[Finding]) -> Plan {
     Planner { stack, baseline, ignore, owners: &Owners::default(), allow_irreversible: true }.plan(findings)
 }
 
@@ -142,7 +142,7 @@ pub fn plan(stack: &Stack, baseline: Option<&Baseline>, ignore: &IgnoreRules, fi
 pub struct Planner<'a> {
     pub stack: &'a Stack,
     pub baseline: Option<&'a Baseline>,
-    pub ignore: &'a IgnoreRules,
+    pub ignore: &'a dyn Exceptions,
     pub owners: &'a Owners,
     pub allow_irreversible: bool,
 }

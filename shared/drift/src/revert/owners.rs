@@ -2,21 +2,23 @@
 
 use std::collections::HashSet;
 
+use driftfold_catalog::reading::Scope;
+use driftfold_catalog::{Catalog, Knowledge};
+use driftfold_inventory::Claims;
+use driftfold_model::arn::last_segment;
+use driftfold_model::value::{any_leaf, items, scalar_text};
+use driftfold_model::{Finding, Tier};
 use serde_json::Value;
 
-use super::Refusal;
+use super::refusal::Refusal;
 use super::resource::Reverter;
-use crate::catalog::{Catalog, Knowledge};
-use crate::compare::last_segment;
 use crate::diff::added::Family;
 use crate::diff::could_be_another_stacks;
-use crate::diff::layout::Layout;
-use crate::diff::siblings::{Effect, EffectKind, effects_with};
-use crate::finding::{Finding, Tier};
-use crate::reading::{Claims, Scope};
-use crate::snapshot::{Child, Neighbours};
+use crate::node::effect::{Effect, EffectKind};
+use crate::node::layout::Layout;
+use crate::read::{Child, Neighbours};
+use crate::siblings::effects_with;
 use crate::stack::{Resource, Stack};
-use crate::value::{any_leaf, items, scalar_text};
 
 const STACK_ID_TAG: &str = "aws:cloudformation:stack-id";
 const STACK_NAME_TAG: &str = "aws:cloudformation:stack-name";
@@ -181,7 +183,7 @@ impl Reverter<'_> {
         let item = element.map(|element| stack.vault.reveal(element)).unwrap_or_default();
         owners.ask_tool(&Loss {
             type_name,
-            physical_id: &super::revealed(stack, resource.read.physical_id.as_deref().unwrap_or_default()),
+            physical_id: &crate::revert::revealed(stack, resource.read.physical_id.as_deref().unwrap_or_default()),
             scope: self.scope.clone().with("live", stack.vault.reveal(self.raw)).with("item", item),
             kind: LossKind::Property { name, is_declared },
         })
@@ -195,7 +197,10 @@ pub fn is_unique_id(text: &str) -> bool {
     let is_hosted_zone = text.len() > MIN_ID_DIGITS
         && text.starts_with('Z')
         && text.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-    text.starts_with("arn:") || text.starts_with("https://") || is_random && !crate::is_account(text) || is_hosted_zone
+    text.starts_with("arn:")
+        || text.starts_with("https://")
+        || is_random && !driftfold_model::is_account(text)
+        || is_hosted_zone
 }
 
 fn is_global(knowledge: &Knowledge) -> bool {

@@ -2,13 +2,14 @@
 
 use serde_json::{Map, Value, json};
 
+use super::literal::placeholder_in;
+use super::refusal::Refusal;
 use super::resource::Reverter;
-use super::{Refusal, placeholder_in};
 use crate::diff::absence::{Excuse, excuse};
 use crate::diff::lists::each_element;
-use crate::diff::place::{Place, Subject};
 use crate::diff::site::{Edit, Site, edited};
 use crate::diff::walk::{field, is_starred_out};
+use crate::node::{Place, Subject};
 
 impl Reverter<'_> {
     pub(super) fn patch(&self, wanted: &Value) -> Result<Value, Refusal> {

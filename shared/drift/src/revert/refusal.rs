@@ -1,7 +1,8 @@
 //! Why a finding is not reverted.
 
-use super::Irreversible;
-use crate::finding::{Finding, Tier};
+use driftfold_model::{Finding, Tier};
+
+use super::irreversible::Irreversible;
 
 /// Whom something may belong to, when the search for its owner was not complete.
 pub const UNREAD_STACKS: &str = "another stack, and not all of them could be read";

@@ -3,17 +3,20 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use driftfold_catalog::Knowledge;
+use driftfold_catalog::reading::{Identifier, Scope};
+use driftfold_masking::mask_id;
+use driftfold_model::Finding;
+use driftfold_model::value::{embedded_json, scalar_text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Op, revealed};
-use crate::catalog::Knowledge;
-use crate::finding::Finding;
-use crate::masking::{mask_echoes, mask_id, mask_ruled, mask_stack_tags, mask_text};
-use crate::reading::{Identifier, Scope};
-use crate::snapshot::{Child, ResourceRead};
+use crate::read::{Child, ResourceRead};
+use crate::secrets::no_echo::mask_echoes;
+use crate::secrets::tags::mask_stack_tags;
+use crate::secrets::{mask_ruled, mask_text};
 use crate::stack::{Resource, Stack};
-use crate::value::{embedded_json, scalar_text};
 
 /// What it takes to read a finding's resource. It holds secrets in the clear.
 pub struct Reread {

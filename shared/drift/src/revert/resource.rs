@@ -1,17 +1,19 @@
 //! Turns one resource's findings into writes, each by Cloud Control or by a writer.
 
+use driftfold_catalog::reading::Scope;
+use driftfold_model::path::select;
+use driftfold_model::{Finding, Tier};
 use serde_json::Value;
 
 use super::guards::name_of;
+use super::irreversible::Irreversible;
+use super::refusal::Refusal;
 use super::wanted::rivals;
-use super::{Action, Change, Irreversible, Op, Plan, Planner, Refusal, Write};
+use super::{Action, Change, Op, Plan, Planner, Write};
 use crate::baseline::ResourceBaseline;
 use crate::diff::ownership;
-use crate::diff::place::{Basis, Place, Subject};
 use crate::diff::site::{Edit, Site, at_finding, edited};
-use crate::finding::{Finding, Tier};
-use crate::path::select;
-use crate::reading::Scope;
+use crate::node::{Basis, Place, Subject};
 
 pub(super) struct Reverter<'a> {
     pub planner: &'a Planner<'a>,

@@ -1,20 +1,20 @@
 //! The value to write at a place. As much of the live value is kept as can be, and all that belongs to others.
 
+use driftfold_catalog::policy;
+use driftfold_model::path::select;
+use driftfold_model::value::{as_switch, embedded_json, is_empty, items, scalar_text};
 use serde_json::{Map, Value};
 
-use super::Refusal;
 use super::guards::name_of;
+use super::refusal::Refusal;
 use super::resource::Reverter;
-use crate::compare::policy;
 use crate::diff::fold::{self, Folding, fold};
-use crate::diff::layout::Layout;
 use crate::diff::lists::each_element;
-use crate::diff::place::{Basis, Place, Via};
 use crate::diff::recorded::{Change, change};
 use crate::diff::site::{Site, positions};
 use crate::diff::walk::{agrees, field, is_compared_by_field};
-use crate::path::select;
-use crate::value::{as_switch, embedded_json, is_empty, items, scalar_text};
+use crate::node::layout::Layout;
+use crate::node::{Basis, Place, Via};
 
 /// `None` for no value at all.
 type Wanted = Result<Option<Value>, Refusal>;

@@ -1,8 +1,8 @@
 //! Open findings over time, worked back from today's count through the history.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use driftfold_drift::history::{Entry, Event};
-use driftfold_drift::life::Step;
+use driftfold_tracking::history::{Entry, Event};
+use driftfold_tracking::lifecycle::Step;
 
 use super::History;
 

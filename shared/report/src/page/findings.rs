@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::history::{Entry, Event};
-use driftfold_drift::trail::ChangedBy;
-use driftfold_drift::{Finding, Severity, Tier, Tool};
+use driftfold_alerts::alert::Commands;
+use driftfold_alerts::alert::commands::shell_line;
+use driftfold_alerts::alert::tally::cause_of;
+use driftfold_model::{ChangedBy, Finding, Severity, Tier, Tool};
+use driftfold_tracking::history::{Entry, Event};
 use serde::Serialize;
 
-use crate::Examined;
-use crate::alert::{Commands, cause_of, shell_line};
-use crate::examined::{Shelf, Standing};
+use crate::examined::{Examined, Shelf, Standing};
 use crate::hunks::{self, Hunk};
 
 /// Of one finding, the newest.
@@ -149,7 +149,7 @@ fn happenings(history: &[Entry]) -> HashMap<&str, Vec<Happening>> {
         let done = |verb: &str| format!("{verb} by {}{reason}", signature.by);
         let told: Vec<(&Finding, String)> = match event {
             Event::Check { trigger, findings, .. } => {
-                let why = |it: &driftfold_drift::life::Transition| match it.resolution {
+                let why = |it: &driftfold_tracking::lifecycle::Transition| match it.resolution {
                     Some(resolution) => format!("resolved, as {}", resolution.label()),
                     None => format!("{}, found by {}", it.step.name(), trigger.label()),
                 };

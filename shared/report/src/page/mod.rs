@@ -8,19 +8,19 @@ mod resources;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chrono::{DateTime, Utc};
-use driftfold_drift::history::Entry;
-use driftfold_ownership::{Survey, UNDETERMINED};
+use driftfold_alerts::notice::time;
+use driftfold_inventory::ecs::{Survey, UNDETERMINED};
+use driftfold_model::text::Inert;
 use driftfold_terraform::Workspace;
+use driftfold_tracking::history::Entry;
 use sha2::{Digest, Sha256};
 
 use self::chart::Chart;
 use self::findings::Findings;
 use self::overview::Overview;
 use self::resources::Resources;
-use crate::Examined;
-use crate::notice::time;
+use crate::examined::Examined;
 use crate::terraform::StatusReport;
-use crate::text::Inert;
 
 const STYLE: &str = include_str!("../../templates/page.css");
 /// One module, in the order in which its parts use each other.

@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::Severity;
+use driftfold_model::Severity;
 
-use crate::Examined;
-use crate::examined::Standing;
+use crate::examined::{Examined, Standing};
 
 pub(super) struct Overview<'a> {
     pub all: Totals,

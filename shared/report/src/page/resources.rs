@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::Severity;
-use driftfold_terraform::{CoverageGap, Difference, GLOBAL, Piece, Row, Status, Workspace, heading, pieces};
+use driftfold_model::{GLOBAL, Severity};
+use driftfold_terraform::{CoverageGap, Difference, Piece, Row, Status, Workspace, heading, pieces};
 use serde::Serialize;
 
 use crate::hunks::{self, Hunk};

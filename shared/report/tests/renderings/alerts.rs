@@ -1,8 +1,8 @@
 use chrono::DateTime;
-use driftfold_drift::life::{Step, Transition};
-use driftfold_drift::{Finding, Severity, StackResult, Tier};
-use driftfold_report::alert::{Alert, Commands, StackNews};
-use driftfold_report::notice::{Notice, Storm, amazon_q, email, slack};
+use driftfold_alerts::alert::{Alert, Commands, StackNews};
+use driftfold_alerts::notice::{Notice, Storm, amazon_q, email, slack};
+use driftfold_model::{Finding, Severity, StackResult, Tier};
+use driftfold_tracking::lifecycle::{Step, Transition};
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
@@ -51,7 +51,9 @@ fn assert_fits_slack(notice: &Notice) {
 fn text_length(value: &Value) -> usize {
     match value {
         Value::Array(items) => items.iter().map(text_length).sum(),
-        Value::Object(fields) => value["text"].as_str().map_or(0, str::len) + fields.values().map(text_length).sum::<usize>(),
+        Value::Object(fields) => {
+            value["text"].as_str().map_or(0, str::len) + fields.values().map(text_length).sum::<usize>()
+        }
         _ => 0,
     }
 }

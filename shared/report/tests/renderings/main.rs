@@ -5,8 +5,7 @@ mod alerts;
 mod text;
 
 use chrono::DateTime;
-use driftfold_drift::result::Trigger;
-use driftfold_drift::{Finding, Severity, StackId, StackResult, Tier};
+use driftfold_model::{Finding, Severity, StackId, StackResult, Tier, Trigger};
 use serde_json::Value;
 
 fn result(findings: Vec<Finding>) -> StackResult {

@@ -1,5 +1,4 @@
-use driftfold_drift::snapshot::GapReason;
-use driftfold_drift::{Finding, Severity, StackResult, Tier};
+use driftfold_model::{Finding, GapReason, Severity, StackResult, Tier};
 use driftfold_report::View;
 use driftfold_report::text::Report;
 use insta::assert_snapshot;

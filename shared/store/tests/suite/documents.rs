@@ -1,11 +1,11 @@
 //! Reading, writing and listing.
 
 use chrono::DateTime;
-use driftfold_drift::baseline::Signature;
-use driftfold_drift::history::{Entry, Event};
-use driftfold_drift::ignore::IgnoreRule;
-use driftfold_drift::{Baseline, StackId};
+use driftfold_drift::Baseline;
+use driftfold_model::{Signature, StackId};
 use driftfold_store::{Document, Location, Store, StoreError};
+use driftfold_tracking::history::{Entry, Event};
+use driftfold_tracking::ignore::IgnoreRule;
 use futures::TryStreamExt;
 use futures::future::try_join_all;
 

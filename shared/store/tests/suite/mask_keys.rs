@@ -1,8 +1,10 @@
 //! Making, finding and missing the mask key.
 
-use driftfold_drift::baseline::Signature;
-use driftfold_drift::{Baseline, IgnoreRules, Snapshot, Stack};
+use driftfold_cloudformation::Snapshot;
+use driftfold_drift::Baseline;
+use driftfold_model::Signature;
 use driftfold_store::{Document, Location, Store, StoreError};
+use driftfold_tracking::IgnoreRules;
 use serde_json::json;
 
 use crate::support::{Place, bytes, in_each_place, save, stack};
@@ -28,7 +30,7 @@ async fn record_secret(store: &Store, name: &str) -> Result<(), StoreError> {
         "template": { "Resources": { "It": { "Type": "AWS::SSM::Parameter" } } },
         "resources": { "It": { "physicalId": "it", "live": { "Value": SECRET } } },
     });
-    let read = Stack::new(Snapshot::parse(snapshot.to_string().as_bytes()).unwrap(), &store.catalog()).unwrap();
+    let read = Snapshot::parse(snapshot.to_string().as_bytes()).unwrap().into_stack(&store.catalog()).unwrap();
     let baseline = Baseline::record(&read, None, &IgnoreRules::default(), &|_| true, &Signature::default()).baseline;
     store.update(&stack(name), |_| (Some(baseline.clone()), ())).await
 }

@@ -1,5 +1,6 @@
 use aws_config::SdkConfig;
-use driftfold_drift::{Baseline, StackId};
+use driftfold_drift::Baseline;
+use driftfold_model::StackId;
 use driftfold_store::{Location, Store, StoreError};
 
 /// Where a store is, so that it can be opened as each of several processes would.
@@ -17,7 +18,8 @@ impl Place {
 /// A fresh folder, and a fresh bucket where there is an S3 to make it in.
 pub async fn in_each_place(test: impl AsyncFn(&Place)) {
     let folder = tempfile::tempdir().unwrap();
-    test(&Place { location: Location::Folder(folder.path().join("store")), config: SdkConfig::builder().build() }).await;
+    test(&Place { location: Location::Folder(folder.path().join("store")), config: SdkConfig::builder().build() })
+        .await;
     if std::env::var_os("DRIFTFOLD_TEST_S3").is_none() {
         return;
     }

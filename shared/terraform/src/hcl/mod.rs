@@ -7,11 +7,13 @@ mod stanza;
 
 use std::collections::BTreeSet;
 
+use driftfold_model::GLOBAL;
 use serde::Serialize;
 
 use self::layout::one_line;
 pub use self::piece::{Piece, pieces};
-use crate::{GLOBAL, Row, Workspace};
+use crate::Row;
+use crate::workspace::Workspace;
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,5 +1,6 @@
 //! What one resource adds to a document. It is the same whichever others are chosen, so that a page can put it together.
 
+use driftfold_model::GLOBAL;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -7,7 +8,8 @@ use super::layout::{Section, Term, document, one_line};
 use super::names::Names;
 use super::stanza::Stanza;
 use crate::reconcile::sides::Live;
-use crate::{GLOBAL, Row, Status, Workspace};
+use crate::workspace::Workspace;
+use crate::{Row, Status};
 
 #[derive(Debug, Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
@@ -86,7 +88,7 @@ fn importable<'a>(row: &Row<'a>) -> Result<(Live<'a>, String), String> {
         _ => return Err(with_note("it may be managed")),
     };
     live.item.doubt().map_or(Ok(()), Err)?;
-    let id = live.import_id().filter(|id| !driftfold_drift::is_masked(id));
+    let id = live.import_id().filter(|id| !driftfold_masking::is_masked(id));
     Ok((live, id.ok_or("it has no import id")?))
 }
 

@@ -1,8 +1,8 @@
 //! The `resource` block of one live resource.
 
-use driftfold_drift::is_masked;
-use driftfold_drift::reading::Scope;
-use driftfold_drift::value::items;
+use driftfold_catalog::reading::Scope;
+use driftfold_masking::is_masked;
+use driftfold_model::value::items;
 use serde_json::{Map, Value};
 
 use super::layout::{Section, Term};

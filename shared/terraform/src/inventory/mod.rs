@@ -6,19 +6,16 @@ mod taking;
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::StackId;
-use driftfold_drift::snapshot::Gap;
+use driftfold_model::{GLOBAL, Gap, StackId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::stacks::Declared;
 use self::stacks::StackOwners;
 pub use self::taking::Listed;
+use crate::View;
+use crate::mapping::Mapping;
 use crate::owners::Creator;
-use crate::{Mapping, View};
-
-/// The region of the types that have none.
-pub const GLOBAL: &str = "global";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

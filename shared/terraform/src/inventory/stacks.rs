@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use driftfold_drift::catalog::is_custom_resource;
-use driftfold_drift::reading::{Identifier, Scope};
-use driftfold_drift::snapshot::Gap;
-use driftfold_drift::unknown::Unknown;
-use driftfold_drift::value::items;
+use driftfold_catalog::is_custom_resource;
+use driftfold_catalog::reading::{Identifier, Scope};
+use driftfold_model::Gap;
+use driftfold_model::unknown::Unknown;
+use driftfold_model::value::items;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Attempt, Freshness, Inventory, Item, Stamp};
-use crate::{Mapping, View};
+use crate::View;
+use crate::mapping::Mapping;
 
 /// The kind under which a custom resource's physical id is kept, as it may have made anything.
 const ANY_TYPE: &str = "*";

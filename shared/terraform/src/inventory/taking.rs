@@ -4,16 +4,18 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use chrono::{DateTime, SubsecRound, Utc};
-use driftfold_drift::catalog::{Catalog, Knowledge};
-use driftfold_drift::reading::{Scope, conform};
-use driftfold_drift::snapshot::{Gap, GapReason};
-use driftfold_drift::value::items;
-use driftfold_drift::{Alone, StackId};
+use driftfold_catalog::reading::{Scope, conform};
+use driftfold_catalog::{Catalog, Knowledge};
+use driftfold_drift::Alone;
+use driftfold_model::value::items;
+use driftfold_model::{Gap, GapReason, StackId};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Attempt, Inventory, Item, Stamp, Wanted};
-use crate::{Mapping, View, Workspace, tags};
+use crate::mapping::Mapping;
+use crate::workspace::Workspace;
+use crate::{View, tags};
 
 /// One item of a rule's `found`.
 #[derive(Debug, Default, Deserialize)]

@@ -1,11 +1,11 @@
 //! One mapped attribute or block, and its value on each side.
 
-use driftfold_drift::UNKNOWN_SECRET;
-use driftfold_drift::catalog::AttributeRule;
-use driftfold_drift::path::{Selector, select, selectors};
-use driftfold_drift::reading::Scope;
-use driftfold_drift::snapshot::Gap;
-use driftfold_drift::value::{embedded_json, is_empty, items};
+use driftfold_catalog::AttributeRule;
+use driftfold_catalog::reading::Scope;
+use driftfold_masking::UNKNOWN_SECRET;
+use driftfold_model::Gap;
+use driftfold_model::path::{Selector, select, selectors};
+use driftfold_model::value::{embedded_json, is_empty, items};
 use serde_json::{Map, Value, json};
 
 use super::provider::{Form, Holder, Scalar};

@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
-use driftfold_drift::Catalog;
-use driftfold_drift::catalog::{Scalar as ModelScalar, Schema, Shape};
-use driftfold_drift::value::{is_empty, items};
+use driftfold_catalog::{Catalog, Scalar as ModelScalar, Schema, Shape};
+use driftfold_model::value::{is_empty, items};
 use serde_json::{Map, Value};
 
+use super::attribute::named;
 use super::provider::{Field, Fields, Form, Holder, Scalar};
-use super::{named, squashed};
+use super::squashed;
 
 /// A schema is followed no further, and a value that lies beyond is a gap.
 const MAX_FIELDS: usize = 5000;

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use driftfold_drift::catalog::{
-    AttributeRule, Exception, Knowledge, Scalar as ModelScalar, Shape, TerraformRule, When,
-};
-use driftfold_drift::path::{Selector, selectors};
+use driftfold_catalog::{AttributeRule, Exception, Knowledge, Scalar as ModelScalar, Shape, TerraformRule, When};
+use driftfold_model::path::{Selector, selectors};
 
 use super::attribute::{Attribute, HERE};
 use super::provider::{Field, Fields, Holder, Scalar};

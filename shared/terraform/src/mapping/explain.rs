@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Attribute, Mapping};
+use super::Mapping;
+use super::attribute::Attribute;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -11,8 +11,7 @@ mod view;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use driftfold_drift::Catalog;
-use driftfold_drift::catalog::{InventoryRule, Knowledge, TerraformRule};
+use driftfold_catalog::{Catalog, InventoryRule, Knowledge, TerraformRule};
 use serde_json::{Map, Value};
 
 pub(crate) use self::attribute::{Attribute, is_zero, named};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use driftfold_drift::value::scalar_text;
+use driftfold_model::value::scalar_text;
 use serde_json::{Map, Value};
 
 #[derive(Debug)]
@@ -91,7 +91,9 @@ impl Filter {
         match self {
             Self::None => text.into(),
             Self::Name => text.rsplit(['/', ':']).next().unwrap_or(text).into(),
-            Self::Resource => text.strip_prefix("arn:").and_then(|arn| arn.split_once('/')).map_or(text, |it| it.1).into(),
+            Self::Resource => {
+                text.strip_prefix("arn:").and_then(|arn| arn.split_once('/')).map_or(text, |it| it.1).into()
+            }
             Self::Lower => text.to_lowercase().into(),
             Self::Dns => without_octal(text.trim_end_matches('.')).to_lowercase().into(),
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use driftfold_drift::value::{as_number, as_switch, from_float, scalar_text};
+use driftfold_model::value::{as_number, as_switch, from_float, scalar_text};
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::MaskKey;
-use driftfold_drift::masking::mask_attribute;
-use driftfold_drift::reading::Scope;
-use driftfold_drift::snapshot::Gap;
-use driftfold_drift::value::{is_empty, items};
-use driftfold_drift::{Alone, Tier};
+use driftfold_catalog::reading::Scope;
+use driftfold_drift::Alone;
+use driftfold_drift::secrets::mask_attribute;
+use driftfold_masking::MaskKey;
+use driftfold_model::value::{is_empty, items};
+use driftfold_model::{Gap, Tier};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::attribute::HERE;
-use super::{Attribute, Mapping, TAGS};
+use super::attribute::{Attribute, HERE};
+use super::{Mapping, TAGS};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]

@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use driftfold_drift::ignore::{fingerprint, value_hash};
-use driftfold_drift::masking::{holds_unreadable_mask, is_masked};
-use driftfold_drift::reading::Scope;
-use driftfold_drift::unknown::Unknown;
-use driftfold_drift::value::{any_leaf, for_each_leaf, items};
-use driftfold_drift::{Alone, Catalog, Finding, MaskKey, Severity, StackId, Tier};
+use driftfold_catalog::Catalog;
+use driftfold_catalog::reading::Scope;
+use driftfold_drift::Alone;
+use driftfold_drift::diff::fingerprint::{fingerprint, value_hash};
+use driftfold_masking::{MaskKey, holds_unreadable_mask, is_masked};
+use driftfold_model::unknown::Unknown;
+use driftfold_model::value::{any_leaf, for_each_leaf, items};
+use driftfold_model::{Finding, Severity, StackId, Tier};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use driftfold_drift::ignore::{StackRules, fingerprint};
-use driftfold_drift::snapshot::GapReason;
-use driftfold_drift::{Finding, Severity, StackId, Tier};
+use driftfold_drift::diff::fingerprint::fingerprint;
+use driftfold_model::{Finding, GapReason, Severity, StackId, Tier};
+use driftfold_tracking::ignore::StackRules;
 
+use super::Reconciliation;
+use super::difference::Difference;
+use super::row::{Row, Status};
 use super::sides::Live;
-use super::{Difference, Reconciliation, Row, Status};
 use crate::mapping::TAGS;
 
 impl Reconciliation<'_> {

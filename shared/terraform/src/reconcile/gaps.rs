@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use driftfold_drift::snapshot::{Gap, GapReason};
+use driftfold_model::{GLOBAL, Gap, GapReason};
 
-use super::{CoverageGap, Row};
-use crate::workspace::Presence;
-use crate::{GLOBAL, Inventory, Mapping, Workspace};
+use super::row::{CoverageGap, Row};
+use crate::inventory::Inventory;
+use crate::mapping::Mapping;
+use crate::workspace::{Presence, Workspace};
 
 /// Why nothing can be called unmanaged.
 pub(super) fn blindness(inventory: &Inventory, workspaces: &[Workspace]) -> Option<String> {

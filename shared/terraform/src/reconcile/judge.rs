@@ -2,17 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 
-use driftfold_drift::Catalog;
-use driftfold_drift::StackId;
-use driftfold_drift::reading::Scope;
-use driftfold_drift::value::is_empty;
+use driftfold_catalog::Catalog;
+use driftfold_catalog::reading::Scope;
+use driftfold_model::StackId;
+use driftfold_model::value::is_empty;
 
 use super::difference::compare;
 use super::matching::{Match, Matching};
+use super::row::{Row, Status};
 use super::sides::{Entry, Live};
-use super::{Row, Status};
+use crate::inventory::Inventory;
+use crate::mapping::Mapping;
+use crate::owners::Owners;
 use crate::workspace::Presence;
-use crate::{Declared, Inventory, Mapping, Owners, tags};
+use crate::{Declared, tags};
 
 pub(super) struct Judge<'m, 'a> {
     inventory: &'a Inventory,

@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::sides::{self, Entry, Live};
-use crate::workspace::Presence;
-use crate::{Inventory, Mapping, Workspace};
+use crate::inventory::Inventory;
+use crate::mapping::Mapping;
+use crate::workspace::{Presence, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -10,7 +10,8 @@ pub(crate) mod sides;
 
 use std::collections::BTreeMap;
 
-use driftfold_drift::{Catalog, IgnoreRules};
+use driftfold_catalog::Catalog;
+use driftfold_tracking::IgnoreRules;
 
 pub use self::difference::Difference;
 use self::judge::Judge;
@@ -18,8 +19,10 @@ pub use self::matching::MatchedBy;
 use self::matching::Matching;
 pub use self::row::{CoverageGap, Row, Status};
 use self::sides::Entry;
-use crate::inventory::Attempt;
-use crate::{Freshness, Inventory, Mapping, Owners, Wanted, Workspace};
+use crate::inventory::{Attempt, Freshness, Inventory, Wanted};
+use crate::mapping::Mapping;
+use crate::owners::Owners;
+use crate::workspace::Workspace;
 
 pub struct Reconciliation<'a> {
     pub inventory: &'a Inventory,
@@ -81,7 +84,8 @@ fn with_omissible_values(mut wanted: Wanted, Entry { mapping, attributes, .. }: 
     let omissions = &wanted.mapping.knowledge.omissions;
     if let Some(declared) = wanted.declared.as_object_mut().filter(|_| !omissions.is_empty() && !mapping.is_part()) {
         let stated = mapping.model_of(attributes);
-        declared.extend(omissions.iter().filter_map(|it| Some((it.property.clone(), stated.get(&it.property)?.clone()))));
+        declared
+            .extend(omissions.iter().filter_map(|it| Some((it.property.clone(), stated.get(&it.property)?.clone()))));
     }
     wanted
 }

@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::snapshot::GapReason;
+use driftfold_model::GapReason;
 use serde::Serialize;
 
+use super::difference::Difference;
+use super::matching::MatchedBy;
 use super::sides::Live;
-use super::{Difference, MatchedBy};
-use crate::{Mapping, Owner};
+use crate::mapping::Mapping;
+use crate::owners::Owner;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]

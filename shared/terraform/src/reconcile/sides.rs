@@ -3,12 +3,16 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use driftfold_drift::reading::Scope;
-use driftfold_drift::value::{is_empty, items};
+use driftfold_catalog::reading::Scope;
+use driftfold_model::value::{is_empty, items};
 use serde_json::{Map, Value};
 
-use crate::workspace::{Placed, Presence};
-use crate::{Instance, Inventory, Item, Mapping, Upload, View, Workspace};
+use crate::View;
+use crate::inventory::{Inventory, Item};
+use crate::mapping::Mapping;
+use crate::projection::Instance;
+use crate::uploads::Upload;
+use crate::workspace::{Placed, Presence, Workspace};
 
 /// An instance of a state, or one of the resources that it stands for.
 pub(crate) struct Entry<'a> {

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use driftfold_drift::Catalog;
-use driftfold_drift::value::items;
+use driftfold_catalog::Catalog;
+use driftfold_model::value::items;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{StateError, address, provider_name};
-use crate::{Instance, Projection};
+use crate::projection::{Instance, Projection};
 
 #[derive(Deserialize)]
 pub(super) struct State {
@@ -20,7 +20,7 @@ pub(super) struct State {
 #[derive(Deserialize)]
 struct Resource {
     module: Option<String>,
-    mode: super::Mode,
+    mode: crate::state::Mode,
     #[serde(rename = "type")]
     type_name: String,
     name: String,
@@ -44,7 +44,7 @@ struct Object {
 
 pub(super) fn project(state: State, catalog: &Catalog) -> Result<Projection, StateError> {
     let mut instances = Vec::new();
-    for resource in state.resources.into_iter().filter(|resource| resource.mode == super::Mode::Managed) {
+    for resource in state.resources.into_iter().filter(|resource| resource.mode == crate::state::Mode::Managed) {
         let (module, type_name, name, provider) =
             (&resource.module, &resource.type_name, &resource.name, &resource.provider);
         for object in resource.instances.unwrap_or_default() {

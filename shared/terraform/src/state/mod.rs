@@ -3,15 +3,14 @@
 mod file;
 mod shown;
 
-use driftfold_drift::Catalog;
-use driftfold_drift::text::{self, NotText};
+use driftfold_catalog::Catalog;
+use driftfold_model::text::{self, NotText};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::error::Category;
 
-use crate::Projection;
-use crate::projection::DEEPEST;
+use crate::projection::{DEEPEST, Projection};
 
 pub const LARGEST_STATE: usize = 128 << 20;
 const SHOW: &str = "`terraform show -json > state.json`";

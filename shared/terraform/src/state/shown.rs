@@ -1,13 +1,13 @@
 //! The output of `show -json`.
 
-use driftfold_drift::Catalog;
-use driftfold_drift::value::any_leaf;
+use driftfold_catalog::Catalog;
+use driftfold_model::value::any_leaf;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::{Mode, StateError, address, provider_name};
-use crate::{Instance, Projection};
+use crate::projection::{Instance, Projection};
 
 /// Other commands' JSON has a `format_version` too, and must not pass for a state with nothing in it.
 #[derive(Deserialize)]

@@ -1,4 +1,4 @@
-use driftfold_drift::IgnoreRules;
+use driftfold_tracking::IgnoreRules;
 use serde_json::{Value, json};
 
 use crate::support::{GROUP, ROLE, World, queue};

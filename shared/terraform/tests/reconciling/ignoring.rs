@@ -1,7 +1,7 @@
 //! An ignore covers what its maker saw.
 
-use driftfold_drift::IgnoreRules;
-use driftfold_drift::ignore::{Terms, is_ignorable};
+use driftfold_tracking::IgnoreRules;
+use driftfold_tracking::ignore::{Terms, is_ignorable};
 use serde_json::{Value, json};
 
 use crate::support::{GROUP, World};

@@ -1,6 +1,6 @@
 //! The size of a value never changes the verdict on it.
 
-use driftfold_drift::Tier;
+use driftfold_model::Tier;
 use driftfold_terraform::{Projection, Upload, Workspace};
 use serde_json::{Value, json};
 

@@ -116,9 +116,7 @@ fn a_label_made_of_a_name_starts_with_no_digit_and_stays_unique() {
 
 #[test]
 fn a_change_inside_an_inline_volume_is_drift_and_an_attached_volume_is_not_its_own() {
-    let block = |device: &str| {
-        json!({ "device_name": device, "delete_on_termination": true, "encrypted": true, "volume_size": 8, "volume_type": "gp2" })
-    };
+    let block = |device: &str| json!({ "device_name": device, "delete_on_termination": true, "encrypted": true, "volume_size": 8, "volume_type": "gp2" });
     for (size, status) in [(8, "managed"), (80, "drifted")] {
         let attachment = json!({ "Device": "/dev/sdf", "DeleteOnTermination": true });
         let volume = json!({ "Attachments": [attachment], "Encrypted": true, "Size": size, "VolumeType": "gp2" });
@@ -135,13 +133,18 @@ fn a_rule_on_a_bus_with_slashes_in_its_name_is_matched_and_imported() {
     let arn = format!("arn:aws:events:eu-west-1:111122223333:rule/{bus}/paid");
     let target = json!({ "Id": "queue", "Arn": "arn:aws:sqs:eu-west-1:111122223333:jobs" });
     let mut world = World::new();
-    world.add("AWS::Events::Rule", &arn, json!({ "Arn": arn, "Name": "paid", "EventBusName": bus, "Targets": [target] }));
+    world.add(
+        "AWS::Events::Rule",
+        &arn,
+        json!({ "Arn": arn, "Name": "paid", "EventBusName": bus, "Targets": [target] }),
+    );
     let hcl = world.sync().blocks().hcl;
     assert!(hcl.contains(&format!("\"{bus}/paid\"")) && hcl.contains(&format!("\"{bus}/paid/queue\"")), "{hcl}");
 
     let by_arn = format!("arn:aws:events:eu-west-1:111122223333:event-bus/{bus}");
     let rule = json!({ "id": format!("{bus}/paid"), "arn": arn, "name": "paid", "event_bus_name": bus });
-    let target = json!({ "id": "t", "rule": "paid", "target_id": "queue", "event_bus_name": by_arn, "arn": target["Arn"] });
+    let target =
+        json!({ "id": "t", "rule": "paid", "target_id": "queue", "event_bus_name": by_arn, "arn": target["Arn"] });
     world.upload("app", &[("aws_cloudwatch_event_rule", rule), ("aws_cloudwatch_event_target", target)]);
     assert_eq!(world.sync().rows().iter().map(|row| &row["status"]).collect::<Vec<_>>(), ["managed"; 2]);
 }

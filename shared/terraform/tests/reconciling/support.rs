@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use chrono::{DateTime, TimeDelta, Utc};
-use driftfold_drift::Catalog;
-use driftfold_drift::IgnoreRules;
-use driftfold_drift::snapshot::{Gap, GapReason};
+use driftfold_catalog::Catalog;
+use driftfold_model::{GLOBAL, Gap, GapReason};
 use driftfold_terraform::{
-    Declared, Freshness, GLOBAL, ImportBlocks, Inventory, Listed, Owners, Reconciliation, Stamp, Upload, Wanted,
-    Workspace, import_blocks, parse, reconcile, wanted_reads,
+    Declared, Freshness, ImportBlocks, Inventory, Listed, Owners, Reconciliation, Stamp, Upload, Wanted, Workspace,
+    import_blocks, parse, reconcile, wanted_reads,
 };
+use driftfold_tracking::IgnoreRules;
 use serde_json::{Value, json};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);

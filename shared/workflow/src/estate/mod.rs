@@ -3,18 +3,17 @@
 mod stacks;
 
 use chrono::Utc;
-use driftfold_drift::StackResult;
-use driftfold_drift::result::Trigger;
-use driftfold_ownership::Survey;
+use driftfold_alerts::alert::Commands;
+use driftfold_inventory::ecs::Survey;
+use driftfold_model::{GLOBAL, StackResult, Trigger};
 use driftfold_report::Examined;
-use driftfold_report::alert::Commands;
 use driftfold_report::page::{History, Page};
 use driftfold_report::terraform::StatusReport;
 use driftfold_store::Store;
-use driftfold_terraform::{GLOBAL, Inventory};
+use driftfold_terraform::Inventory;
 
 pub use self::stacks::has_results;
-use crate::Error;
+use crate::error::Error;
 use crate::service::StoredSurvey;
 use crate::service::configuration::{CONFIGURATION, Configuration, ignore_rules_or_last_good};
 use crate::terraform::Account;

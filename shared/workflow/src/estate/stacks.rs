@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::pin::pin;
 
 use chrono::{TimeDelta, Utc};
-use driftfold_drift::status::DELETED;
-use driftfold_drift::{Baseline, StackId, is_account};
+use driftfold_drift::Baseline;
+use driftfold_model::status::DELETED;
+use driftfold_model::{StackId, is_account};
 use driftfold_report::Examined;
 use driftfold_store::{Document, Store};
 use futures::stream::{self, StreamExt};
 
 use super::{Estate, Scope};
-use crate::Error;
+use crate::error::Error;
 use crate::service::StoredResult;
 use crate::service::account::{Account, ROLE, scope_of};
 
@@ -30,7 +31,7 @@ impl Estate {
             tokio::try_join!(store.stacks_with::<StoredResult>(), store.stacks_with::<Baseline>())?;
         let lost = self.lost_coverage(store, scope).await;
         let refused = lost.keys().filter_map(|(account, scope)| {
-            let (region, name) = scope.split_once('/').filter(|(region, _)| driftfold_drift::is_region(region))?;
+            let (region, name) = scope.split_once('/').filter(|(region, _)| driftfold_model::is_region(region))?;
             StackId::named(name, account, region)
         });
         let known =
@@ -67,7 +68,7 @@ impl Estate {
         let load = async |id: String| (store.state::<Account>(&id).await, id);
         for (account, id) in stream::iter(ids).map(load).buffered(READS_AT_ONCE).collect::<Vec<_>>().await {
             for (place, cause) in self.tolerate(WHAT, account).into_iter().flat_map(|account| account.lost) {
-                let is_of_a_stack = place.split_once('/').is_some_and(|(region, _)| driftfold_drift::is_region(region));
+                let is_of_a_stack = place.split_once('/').is_some_and(|(region, _)| driftfold_model::is_region(region));
                 self.problems
                     .extend((!is_of_a_stack).then(|| format!("Coverage of account {id} is lost ({place}): {cause}")));
                 lost.insert((id.clone(), place), cause);

@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use chrono::Utc;
 use driftfold_aws::{DescribedStack, Progress, ReadOptions, Session, WriteOutcome};
-use driftfold_drift::baseline::Signature;
-use driftfold_drift::history::{Entry, Event};
-use driftfold_drift::result::Trigger;
+use driftfold_cloudformation::Local;
 use driftfold_drift::revert::{Change, Op, Plan};
-use driftfold_drift::status::StatusGroup;
-use driftfold_drift::{Baseline, Finding, Local, Stack, StackResult};
+use driftfold_drift::{Baseline, Stack};
+use driftfold_model::status::StatusGroup;
+use driftfold_model::{Finding, Signature, StackResult, Trigger};
+use driftfold_tracking::history::{Entry, Event};
 
 pub use self::planning::Reach;
 use self::writing::{Writer, is_left_to_a_read};
-use crate::{Checker, Error};
+use crate::check::Checker;
+use crate::error::Error;
 
 /// A read just after a write may still give the old value.
 const SETTLING_PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(3)];

@@ -1,12 +1,14 @@
 //! Makes a revert's plan, with all that can be learned of who else owns what it would touch.
 
 use driftfold_aws::{DescribedStack, Session, stacks_in_other_regions, stacks_in_same_region};
+use driftfold_drift::Stack;
 use driftfold_drift::revert::{self, Owners, Plan, Planner, Refusal};
-use driftfold_drift::{Finding, Stack, StackId, Tier};
+use driftfold_model::{Finding, StackId, Tier};
 use driftfold_terraform::Holdings;
 
 use super::Reverter;
-use crate::{Checker, Error};
+use crate::check::Checker;
+use crate::error::Error;
 
 /// What a plan may hold besides the undoing of confirmed drift.
 #[derive(Clone, Copy)]
@@ -19,7 +21,7 @@ impl Checker<'_> {
     /// The most that a revert could do. It asks nobody about other owners, so the real plan may be smaller.
     pub async fn draft_plan(&self, stack: &Stack, findings: &[Finding]) -> Result<Plan, Error> {
         let baseline = self.baseline(stack).await?;
-        Ok(revert::plan(stack, baseline.as_ref(), &self.ignore_rules(), findings))
+        Ok(revert::plan(stack, baseline.as_ref(), &*self.ignore_rules(), findings))
     }
 
     pub(super) async fn owners(&self, session: &Session, stack: &DescribedStack, findings: &[Finding]) -> Owners {
@@ -58,8 +60,8 @@ impl Reverter<'_> {
         let (wanted, held): (Vec<_>, _) = findings.cloned().partition(|it| reach.unrecorded || !it.unrecorded);
         let owners = &self.checker.owners(self.session, self.described, &wanted).await;
         let (baseline, ignore) = (baseline.as_ref(), &self.checker.ignore_rules());
-        let mut plan =
-            Planner { stack, baseline, ignore, owners, allow_irreversible: reach.irreversible }.plan(&wanted);
+        let mut plan = Planner { stack, baseline, ignore: &**ignore, owners, allow_irreversible: reach.irreversible }
+            .plan(&wanted);
         plan.refused.extend(held.into_iter().map(|finding| (finding, Refusal::Unrecorded)));
         Ok(plan)
     }

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 
 use chrono::Utc;
 use driftfold_aws::{Patience, WriteError, WriteOutcome, Writing, read_again};
-use driftfold_drift::result::Trigger;
 use driftfold_drift::revert::{Backup, Change, Op, Owners, Plan, Planner, Reread, Write, holds_nothing_new, shows_in};
-use driftfold_drift::{Baseline, Finding, Stack, StackResult};
+use driftfold_drift::{Baseline, Stack};
+use driftfold_model::{Finding, StackResult, Trigger};
 
 use super::Reverter;
 
@@ -42,7 +42,7 @@ impl<'a> Writer<'a> {
     pub fn plan(&self, findings: &[Finding]) -> Plan {
         let (stack, ignore) = (&self.stack.borrow(), &self.reverter.checker.ignore_rules());
         let (baseline, owners) = (self.baseline.as_ref(), &self.owners);
-        Planner { stack, baseline, ignore, owners, allow_irreversible: true }.plan(findings)
+        Planner { stack, baseline, ignore: &**ignore, owners, allow_irreversible: true }.plan(findings)
     }
 
     /// Reads the finding's resource. An added one gives its backup, unless it is gone.

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, TimeDelta, Utc};
-use driftfold_drift::StackId;
-use driftfold_report::alert::{Alert, Coverage, News, Tally};
+use driftfold_alerts::alert::{Alert, Coverage, News, Tally};
+use driftfold_model::StackId;
 use driftfold_store::State;
 use serde::{Deserialize, Serialize};
 
 use super::hub::{Hub, ORGANIZATION};
 use super::outbox::Outbox;
 use super::settings::Settings;
-use crate::Error;
+use crate::error::Error;
 
 pub(crate) const ROLE: &str = "role";
 pub(super) const TERRAFORM: &str = "terraform";

@@ -2,18 +2,17 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_aws::Queue;
-use driftfold_drift::StackId;
-use driftfold_drift::result::Trigger;
-use driftfold_drift::trail::{Call, NoCause};
+use driftfold_model::{StackId, Trigger};
 use driftfold_store::Document;
+use driftfold_tracking::trail::{Call, NoCause};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::hub::Hub;
 use super::index::Index;
+use super::request::{CheckRequest, Malformed};
 use super::settings::ENVIRONMENT;
-use super::{CheckRequest, Malformed};
-use crate::Error;
+use crate::error::Error;
 
 const MOST_CALLS: usize = 100;
 

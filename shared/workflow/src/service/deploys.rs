@@ -1,15 +1,14 @@
 //! From a stack's status event to a check of it.
 
 use driftfold_aws::Queue;
-use driftfold_drift::result::Trigger;
-use driftfold_drift::status::{DELETED, StatusGroup};
+use driftfold_model::Trigger;
+use driftfold_model::status::{DELETED, StatusGroup};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::hub::Hub;
-use super::request::stack_of;
-use super::{CheckRequest, Malformed};
-use crate::Error;
+use super::request::{CheckRequest, Malformed, stack_of};
+use crate::error::Error;
 
 /// A "CloudFormation Stack Status Change" event. AWS may add keys.
 #[derive(Deserialize)]

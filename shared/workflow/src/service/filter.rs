@@ -1,10 +1,10 @@
 //! Which stacks the service watches.
 
 use driftfold_aws::DescribedStack;
-use driftfold_drift::snapshot::StackInfo;
+use driftfold_drift::StackInfo;
 
 use super::settings::Source;
-use crate::Error;
+use crate::error::Error;
 use crate::select::matches;
 
 /// A stack must pass both include lists, where they are given. An exclusion always wins.

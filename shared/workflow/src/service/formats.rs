@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use driftfold_drift::history::Entry;
-use driftfold_drift::{Baseline, Snapshot};
+use driftfold_cloudformation::Snapshot;
+use driftfold_drift::Baseline;
 use driftfold_store::Store;
 use driftfold_terraform::{Inventory, Owners, Projection, Uploads};
+use driftfold_tracking::history::Entry;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

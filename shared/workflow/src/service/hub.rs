@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::{Budget, Pace, Queue, Session, TIMEOUT_VARIABLE, attempt_timeout};
-use driftfold_drift::StackId;
+use driftfold_model::StackId;
 use driftfold_store::{State, Store};
 use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
@@ -14,7 +14,7 @@ use tokio::sync::OnceCell;
 use super::ledger::StoredLedger;
 use super::publish::Publisher;
 use super::settings::{ENVIRONMENT, Settings};
-use crate::Error;
+use crate::error::Error;
 
 pub(super) const ORGANIZATION: &str = "organization";
 /// Each session holds clients, and what it has learnt of the account's stacks.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use driftfold_drift::StackId;
-use driftfold_drift::trail::{Call, Names};
+use driftfold_model::StackId;
 use driftfold_store::{State, Store, StoreError};
+use driftfold_tracking::trail::{Call, Names};
 use serde::{Deserialize, Serialize};
 
 use super::account::scope_of;

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use chrono::Utc;
-use driftfold_drift::StackId;
+use driftfold_model::StackId;
 use serde_json::{Value, json};
 
 use super::settings::ENVIRONMENT;

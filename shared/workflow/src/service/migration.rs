@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::hub::Hub;
-use crate::Error;
+use crate::error::Error;
 
 const MIGRATION: &str = "migration";
 const TIME_FOR_EACH_TURN: Duration = Duration::from_secs(10);

@@ -24,18 +24,18 @@ mod settings;
 mod slack;
 mod sweep;
 
-pub use changes::ChangeWatcher;
-pub use configuration::announce_failed_start;
-pub use deploys::DeployWatcher;
-pub(crate) use recon::StoredSurvey;
-pub use recon::Surveyor;
-pub use reconcile::{Reconciled, Reconciler};
-pub use reporter::Reporter;
-pub use request::{CheckRequest, Malformed, ReconcileRequest, RegionRequest, SurveyRequest};
-pub(crate) use scan::StoredResult;
-pub use scan::{Scanned, Scanner};
-pub use slack::Messenger;
-pub use sweep::Sweeper;
+pub use self::changes::ChangeWatcher;
+pub use self::configuration::announce_failed_start;
+pub use self::deploys::DeployWatcher;
+pub(crate) use self::recon::StoredSurvey;
+pub use self::recon::Surveyor;
+pub use self::reconcile::{Reconciled, Reconciler};
+pub use self::reporter::Reporter;
+pub use self::request::{CheckRequest, Malformed, ReconcileRequest, RegionRequest, SurveyRequest};
+pub(crate) use self::scan::StoredResult;
+pub use self::scan::{Scanned, Scanner};
+pub use self::slack::Messenger;
+pub use self::sweep::Sweeper;
 
 /// Who signs what the service does by itself.
 const SIGNER: &str = "driftfold";

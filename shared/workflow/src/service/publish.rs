@@ -5,15 +5,15 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use driftfold_alerts::alert::Alert;
+use driftfold_alerts::notice::{Notice, amazon_q, email};
 use driftfold_aws::{Session, Topic};
-use driftfold_report::alert::Alert;
-use driftfold_report::notice::{Notice, amazon_q, email};
 use driftfold_store::{State, Store};
 use futures::future::join_all;
 use serde::{Deserialize, Serialize};
 
 use super::outbox::{Due, Outbox};
-use crate::Error;
+use crate::error::Error;
 
 /// A topic that does not answer must leave time to note what the others have taken.
 const PUBLISH_TIMEOUT: Duration = Duration::from_secs(20);

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use chrono::{TimeDelta, Utc};
+use driftfold_alerts::alert::{Alert, News, OwnershipNews};
 use driftfold_aws::{EcsQuery, Queue};
-use driftfold_ownership::{Failure, Register, Survey};
-use driftfold_report::alert::{Alert, News, OwnershipNews};
+use driftfold_inventory::ecs::{Failure, Register, Survey};
 use driftfold_store::State;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -13,9 +13,10 @@ use serde_json::{Value, json};
 use super::account::ECS;
 use super::hub::Hub;
 use super::outbox::Outbox;
+use super::request::{Malformed, SurveyRequest};
 use super::settings::ENVIRONMENT;
-use super::{Malformed, SurveyRequest};
-use crate::{Error, ownership};
+use crate::error::Error;
+use crate::ownership;
 
 /// Services that keep coming and going would otherwise keep the function running.
 const MOST_HOPS: u32 = 3;
@@ -56,7 +57,7 @@ impl Surveyor {
 
     /// The schedule, or an empty event, queues every account and region. Any other event asks about one cluster.
     pub async fn on_event(&self, event: &Value, holder: &str) -> Result<Value, Error> {
-        if event.get("source").is_none() && !driftfold_drift::value::is_empty(event) {
+        if event.get("source").is_none() && !driftfold_model::value::is_empty(event) {
             return self.answer(Question::deserialize(event).map_err(Malformed::from)?).await;
         }
         let (accounts, regions) = (self.hub.accounts().await?, &self.hub.settings.regions);

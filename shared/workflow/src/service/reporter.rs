@@ -1,7 +1,7 @@
 //! Keeps the page in the store up to date.
 
 use super::hub::Hub;
-use crate::Error;
+use crate::error::Error;
 use crate::estate::{Estate, PAGE_KEY};
 
 pub struct Reporter(Hub);

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use chrono::TimeDelta;
 use driftfold_aws::LONGEST_DELAY;
-use driftfold_drift::{StackId, is_account, is_region};
+use driftfold_model::{StackId, is_account, is_region};
 use driftfold_store::Location;
 
 use super::filter::StackFilter;
 use super::slack::Routes;
-use crate::Error;
+use crate::error::Error;
 
 pub(super) struct Settings {
     /// driftfold's own stack, and so its account and region.

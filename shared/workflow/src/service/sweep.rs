@@ -4,18 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::{DescribedStack, Queue};
-use driftfold_drift::result::Trigger;
-use driftfold_drift::{Baseline, StackId};
+use driftfold_drift::Baseline;
+use driftfold_model::{StackId, Trigger};
 use driftfold_store::Document;
 use serde_json::json;
 
+use super::StoredResult;
 use super::account::{ROLE, scope_of};
 use super::hub::{Hub, ORGANIZATION};
 use super::metrics::{self, Metric};
-use super::request::Known;
-use super::scan::StoredResult;
-use super::{CheckRequest, RegionRequest};
-use crate::Error;
+use super::request::{CheckRequest, Known, RegionRequest};
+use crate::error::Error;
 
 pub struct Sweeper {
     hub: Hub,

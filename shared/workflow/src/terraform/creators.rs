@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use chrono::Utc;
 use driftfold_aws::{CallError, Session};
-use driftfold_drift::trail::recorded_in;
+use driftfold_catalog::trail::recorded_in;
 use driftfold_terraform::Inventory;
 
 use super::Account;

@@ -5,13 +5,14 @@ mod sync;
 
 use std::sync::Arc;
 
-use driftfold_drift::{Catalog, IgnoreRules};
+use driftfold_catalog::Catalog;
 use driftfold_store::Store;
 use driftfold_terraform::{Inventory, Owners, Projection, Reconciliation, Upload, Workspace, reconcile};
+use driftfold_tracking::IgnoreRules;
 use futures::stream::{self, StreamExt};
 
 pub use self::sync::Syncing;
-use crate::Error;
+use crate::error::Error;
 
 /// A projection can be large, and is held twice while it is parsed.
 const PROJECTIONS_AT_ONCE: usize = 4;

@@ -5,7 +5,7 @@ use std::process::Command;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::Session;
+use crate::session::Session;
 
 #[derive(Deserialize)]
 struct Asked {

@@ -12,12 +12,13 @@ use aws_credential_types::Credentials;
 use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture, SharedHttpConnector, http_client_fn};
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
 use aws_smithy_types::body::SdkBody;
-use driftfold_drift::value::is_empty;
+use driftfold_model::value::is_empty;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::vectors::{canonical_body, numbers_alike, same, sorted_pairs};
-use crate::api::{Apis, GET_OBJECT, Mode, s3, web};
+use crate::api::s3::{self, GET_OBJECT};
+use crate::api::{Apis, Mode, web};
 use crate::error::CallError;
 use crate::pace::Pace;
 use crate::whole::FOREIGN;
@@ -96,7 +97,11 @@ impl Client {
 fn comparable_headers<'h>(headers: impl Iterator<Item = (&'h str, &'h str)>) -> BTreeMap<&'h str, String> {
     let scope = |signature: &str| signature.split('/').skip(2).take(2).collect::<Vec<_>>().join("/");
     let shared = headers.filter(|(name, _)| !OWN_HEADERS.iter().any(|own| name.starts_with(own)));
-    shared.map(|(name, value)| (name, if name == "authorization" { scope(value) } else { value.replace("; charset=utf-8", "") })).collect()
+    shared
+        .map(|(name, value)| {
+            (name, if name == "authorization" { scope(value) } else { value.replace("; charset=utf-8", "") })
+        })
+        .collect()
 }
 
 fn same_request(ours: &HttpRequest, theirs: &Sent) -> Result<(), String> {
@@ -155,7 +160,8 @@ fn exchanges(python: &str, calls: &BTreeSet<String>) -> Vec<Exchange> {
 #[tokio::test]
 async fn every_operation_is_written_and_read_as_botocore_does() {
     let Ok(python) = std::env::var("DRIFTFOLD_TEST_PYTHON") else { return eprintln!("skipped: not in the sandbox") };
-    let calls: BTreeSet<String> = super::rules::calls().into_iter().map(|it| it.call).filter(|it| it != web::GET).collect();
+    let calls: BTreeSet<String> =
+        crate::api::tests::rules::calls().into_iter().map(|it| it.call).filter(|it| it != web::GET).collect();
     let (client, mut differences, mut compared) = (Client::new(), Vec::new(), BTreeSet::new());
     for Exchange { call, input, request, reply, answer } in exchanges(&python, &calls) {
         let outcome = client.ask(&call, &input, reply).await;
@@ -176,7 +182,8 @@ async fn every_operation_is_written_and_read_as_botocore_does() {
 #[tokio::test(start_paused = true)]
 async fn a_reply_in_another_form_is_an_error_and_an_empty_one_is_not() {
     let (client, api) = (Client::new(), json!({ "restApiId": "a" }));
-    let query = |name: &str, inside: &str| format!("<{name}Response><{name}Result>{inside}</{name}Result></{name}Response>");
+    let query =
+        |name: &str, inside: &str| format!("<{name}Response><{name}Result>{inside}</{name}Result></{name}Response>");
     for (call, input, body, is_foreign) in [
         ("apigateway:GetStages", &api, r#"{"_links": {}, "_embedded": {"item": []}}"#.to_owned(), true),
         ("apigateway:GetStages", &api, r#"{"item": []}"#.to_owned(), false),

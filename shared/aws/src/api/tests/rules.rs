@@ -1,7 +1,6 @@
 //! Every call in the rule files is one that this client can make.
 
-use driftfold_drift::Catalog;
-use driftfold_drift::catalog::{Call, account_lookups};
+use driftfold_catalog::{Call, Catalog, account_lookups};
 
 use crate::api::model::Service;
 use crate::api::{s3, web};
@@ -23,8 +22,7 @@ pub(super) fn calls() -> Vec<Call> {
 }
 
 fn input_members(action: &str) -> Option<Vec<&'static str>> {
-    if let Some((_, members)) = s3::OPERATIONS.iter().chain(&[(web::GET, &["Url"][..])]).find(|(it, _)| *it == action)
-    {
+    if let Some((_, members)) = s3::OPERATIONS.iter().chain(&[(web::GET, &["Url"][..])]).find(|(it, _)| *it == action) {
         return Some(members.to_vec());
     }
     let (service, operation) = action.split_once(':')?;

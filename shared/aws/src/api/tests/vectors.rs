@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
+use aws_smithy_types::base64;
 use aws_smithy_types::body::SdkBody;
-use aws_smithy_types::{base64, error::display::DisplayErrorContext};
-use driftfold_drift::value::{as_number, items};
+use aws_smithy_types::error::display::DisplayErrorContext;
+use driftfold_model::value::{as_number, items};
 use serde_json::{Value, json};
 
 use crate::api::model::{Kind, Member, Service};

@@ -8,12 +8,11 @@ use std::hash::{BuildHasher, Hash};
 use std::net::IpAddr;
 
 use chrono::DateTime;
+use driftfold_model::value::{as_number, embedded_json, scalar_text};
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use ipnet::IpNet;
 use serde_json::Value;
-
-use crate::value::{as_number, embedded_json, scalar_text};
 
 /// Of the elements that share a token, how many are looked at.
 const MAX_SCANNED: usize = 256;

@@ -5,17 +5,17 @@ mod matching;
 
 use std::collections::{HashMap, HashSet};
 
+use driftfold_masking::masks::without_digests;
+use driftfold_model::unknown::{Unknown, from_glob, spans};
+use driftfold_model::value::{is_empty, items, short_digest, sorted};
 use serde_json::Value;
 
 use self::index::Index;
 use self::matching::{Matching, OverLimit};
-use super::layout::{Layout, is_tag_property};
 use super::ownership;
-use super::place::Place;
 use super::walk::{Event, Flow, GO_ON, Memo, Sink, Walker};
-use crate::masking::without_digests;
-use crate::unknown::{Unknown, from_glob, spans};
-use crate::value::{is_empty, items, short_digest, sorted};
+use crate::node::Place;
+use crate::node::layout::{Layout, is_tag_property};
 
 /// With no more candidate pairs than this, trying them is quicker than making keys.
 const FEW_TRIALS: usize = 2_500;
@@ -43,7 +43,7 @@ pub(super) fn walk(walker: Walker, place: &Place, sink: &mut Sink) -> Flow {
 }
 
 /// Visits each declared element with its live one, and then the live ones that are left. An entry is visited whole.
-pub(crate) fn each_element<T>(place: &Place, mut visit: impl FnMut(&Place) -> T) -> Vec<T> {
+pub fn each_element<T>(place: &Place, mut visit: impl FnMut(&Place) -> T) -> Vec<T> {
     let memo = Memo::default();
     let mut pairing = Pairing::new(Walker::new(&memo), place);
     pairing.pair_all();

@@ -7,9 +7,9 @@ mod rules;
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::Utc;
+use driftfold_alerts::alert::{Alert, ConfigurationNews, News};
 use driftfold_aws::Session;
-use driftfold_drift::StackId;
-use driftfold_report::alert::{Alert, ConfigurationNews, News};
+use driftfold_model::StackId;
 use driftfold_store::{Location, State, Store};
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ use super::hub::Hub;
 use super::outbox::Outbox;
 use super::publish::Publisher;
 use super::settings::{ENVIRONMENT, topics};
-use crate::Error;
+use crate::error::Error;
 
 pub(crate) const CONFIGURATION: &str = "configuration";
 const MAX_PROBLEMS_PER_SOURCE: usize = 20;

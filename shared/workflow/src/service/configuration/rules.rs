@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use driftfold_drift::catalog::RuleFile;
-use driftfold_drift::{IgnoreRules, text};
+use driftfold_catalog::RuleFile;
+use driftfold_model::text;
 use driftfold_store::{IGNORE_KEY, Store, StoreError};
+use driftfold_tracking::IgnoreRules;
 
 use super::{CONFIGURATION, Configuration};
+use crate::check::Checker;
+use crate::error::Error;
 use crate::service::hub::Hub;
-use crate::{Checker, Error};
 
 /// A file with no mistake, and its text.
 struct Good<T> {

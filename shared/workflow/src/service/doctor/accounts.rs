@@ -2,7 +2,7 @@
 
 use chrono::Utc;
 use driftfold_aws::{Lookup, Region, Session};
-use driftfold_drift::snapshot::Partition;
+use driftfold_model::Partition;
 use futures::stream::{self, StreamExt};
 
 use super::{Diagnosis, Health};

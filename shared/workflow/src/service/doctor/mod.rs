@@ -6,15 +6,16 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use chrono::Utc;
+use driftfold_alerts::alert::{Alert, News};
 use driftfold_aws::{DescribedStack, Queue, Session};
-use driftfold_report::alert::{Alert, News};
 use driftfold_store::{Store, StoreError};
 use serde::Serialize;
 
 use super::hub::Hub;
 use super::settings::{Settings, Source};
 use super::slack::Webhooks;
-use crate::{Checker, Error};
+use crate::check::Checker;
+use crate::error::Error;
 
 const PROBE_KEY: &str = "doctor/probe";
 

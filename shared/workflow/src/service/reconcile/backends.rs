@@ -7,7 +7,7 @@ use driftfold_store::{StateBucket, StateObject, Store, StoreError};
 use driftfold_terraform::{Projection, Source, StateError, Upload, Uploads, parse};
 use serde_json::Value;
 
-use crate::Error;
+use crate::error::Error;
 use crate::select::matches;
 use crate::service::SIGNER;
 use crate::service::account::TERRAFORM;

@@ -9,16 +9,16 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::Queue;
-use driftfold_terraform::GLOBAL;
+use driftfold_model::GLOBAL;
 use serde_json::Value;
 
 use self::backends::{Backends, announce_unreadable};
 pub use self::place::Reconciled;
 use self::tracked::StoredReconciliation;
-use super::ReconcileRequest;
 use super::hub::Hub;
+use super::request::ReconcileRequest;
 use super::settings::ENVIRONMENT;
-use crate::Error;
+use crate::error::Error;
 
 pub struct Reconciler {
     hub: Hub,

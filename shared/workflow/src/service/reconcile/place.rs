@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
+use driftfold_model::GLOBAL;
 use driftfold_store::StoreError;
-use driftfold_terraform::{Freshness, GLOBAL, Inventory};
+use driftfold_terraform::{Freshness, Inventory};
 
-use super::{ReconcileRequest, Reconciler};
-use crate::Error;
+use super::Reconciler;
+use crate::error::Error;
+use crate::service::request::ReconcileRequest;
 use crate::service::{MOST_HOPS, stop_reading_at};
 use crate::terraform::{Account, Syncing};
 

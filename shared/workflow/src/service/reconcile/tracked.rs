@@ -3,18 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::baseline::Signature;
-use driftfold_drift::history::{Entry, Event};
-use driftfold_drift::life::{Resolution, Tracked, Transition};
-use driftfold_drift::result::Trigger;
-use driftfold_drift::{Finding, StackId, StackResult, Tier};
-use driftfold_report::alert::{Alert, Commands, StackNews};
+use driftfold_alerts::alert::{Alert, Commands, StackNews};
+use driftfold_model::{Finding, Signature, StackId, StackResult, Tier, Trigger};
 use driftfold_store::Document;
 use driftfold_terraform::{Freshness, Reconciliation};
+use driftfold_tracking::history::{Entry, Event};
+use driftfold_tracking::lifecycle::{Resolution, Tracked, Transition};
 use serde::{Deserialize, Serialize};
 
 use super::Reconciler;
-use crate::Error;
+use crate::error::Error;
 use crate::service::SIGNER;
 use crate::service::outbox::Outbox;
 use crate::terraform::Account;

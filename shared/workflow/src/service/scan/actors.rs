@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use driftfold_aws::DescribedStack;
-use driftfold_drift::{Baseline, Finding};
-use driftfold_drift::life::{Step, Tracked};
-use driftfold_drift::result::Trigger;
+use driftfold_drift::Baseline;
+use driftfold_model::{Finding, Trigger};
+use driftfold_tracking::lifecycle::{Step, Tracked};
 
 use super::{Case, Scan};
 use crate::service::changes::Changes;
@@ -13,7 +13,13 @@ use crate::who::{Inquiry, Since};
 
 impl Scan<'_> {
     /// Those that are news. One that was there at the first check is worth a lookup only if it is confirmed.
-    pub(super) async fn name_actors(self, case: Case<'_>, stack: &DescribedStack, baseline: Option<&Baseline>, tracked: &mut Tracked) {
+    pub(super) async fn name_actors(
+        self,
+        case: Case<'_>,
+        stack: &DescribedStack,
+        baseline: Option<&Baseline>,
+        tracked: &mut Tracked,
+    ) {
         let mut news = tracked.clone().follow(case.previous, None, &case.checker.ignore_rules());
         news.retain(|it| it.step != Step::Resolved && (case.previous.is_some() || it.finding.is_confirmed()));
         if news.is_empty() && self.request.trigger != Trigger::ChangeEvent {

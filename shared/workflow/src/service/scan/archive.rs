@@ -1,13 +1,15 @@
 //! A stack that CloudFormation no longer has.
 
 use driftfold_aws::Region;
-use driftfold_drift::history::Event;
-use driftfold_drift::life::Tracked;
-use driftfold_drift::status::DELETED;
-use driftfold_drift::{Baseline, StackId, StackResult};
+use driftfold_drift::Baseline;
+use driftfold_model::status::DELETED;
+use driftfold_model::{StackId, StackResult};
+use driftfold_tracking::history::Event;
+use driftfold_tracking::lifecycle::Tracked;
 
-use super::{Scan, Scanned, StoredResult};
-use crate::Error;
+use super::stored::StoredResult;
+use super::{Scan, Scanned};
+use crate::error::Error;
 
 /// What the store has under a stack's name.
 type Stored = (Option<Baseline>, Option<Tracked>);

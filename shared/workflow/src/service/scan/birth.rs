@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_aws::{CallError, DescribedStack, Region};
-use driftfold_drift::baseline::{Birth, Evidence};
-use driftfold_drift::deploys::{Deployed, deployed_since};
-use driftfold_drift::history::Event;
-use driftfold_drift::snapshot::GapReason;
-use driftfold_drift::status::StatusGroup;
+use driftfold_cloudformation::deploys::deployed_since;
+use driftfold_drift::record::{Birth, Deployed, Evidence};
 use driftfold_drift::{Baseline, Resource, Stack};
+use driftfold_model::GapReason;
+use driftfold_model::status::StatusGroup;
+use driftfold_tracking::history::Event;
 
 use super::pending::TRAIL_HISTORY;
 use super::{Case, Scan};
-use crate::Error;
+use crate::error::Error;
 use crate::service::account::Account;
 
 /// A resource's time may be that of the start of its deploy, and only the stack's events say when that ended.
@@ -80,7 +80,7 @@ impl Scan<'_> {
         let Case { checker, stack, previous, .. } = case;
         let evidence = Evidence { deployed, last_check: previous.map(|previous| &previous.result), read_by };
         let birth = |baseline: Option<&Baseline>| {
-            Baseline::after_deploy(stack, baseline, &checker.ignore_rules(), evidence, &self.signature())
+            Baseline::after_deploy(stack, baseline, &*checker.ignore_rules(), evidence, &self.signature())
         };
         let Some(Birth { born, updated, .. }) = birth(baseline.as_ref()) else { return Ok(baseline) };
         if let Some(void) = baseline.as_ref().filter(|baseline| !baseline.is_of(&stack.info.id)) {
@@ -100,7 +100,8 @@ impl Scan<'_> {
 
 /// Whether a passing fault has kept a new resource from its baseline.
 pub(super) fn is_incomplete(stack: &Stack, deployed: &Deploys) -> bool {
-    let mut born = stack.resources.iter().filter(|it| deployed.get(&it.logical_id).is_some_and(|it| it.born_at.is_some()));
+    let mut born =
+        stack.resources.iter().filter(|it| deployed.get(&it.logical_id).is_some_and(|it| it.born_at.is_some()));
     born.any(|resource| has_passing_gap(&resource))
 }
 

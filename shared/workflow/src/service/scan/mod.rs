@@ -11,10 +11,11 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::{DescribedStack, Queue, ReadOptions, Session};
-use driftfold_drift::life::Tracked;
-use driftfold_drift::result::Trigger;
-use driftfold_drift::status::StatusGroup;
-use driftfold_drift::{Stack, trail};
+use driftfold_drift::Stack;
+use driftfold_model::Trigger;
+use driftfold_model::status::StatusGroup;
+use driftfold_tracking::lifecycle::Tracked;
+use driftfold_tracking::trail;
 use serde_json::json;
 
 pub(crate) use self::stored::StoredResult;
@@ -22,10 +23,12 @@ use super::account::{ROLE, scope_of};
 use super::hub::Hub;
 use super::index::Indexer;
 use super::metrics::{self, Metric};
+use super::request::{CheckRequest, RegionRequest};
 use super::settings::ENVIRONMENT;
+use super::stop_reading_at;
 use super::sweep::RegionSweep;
-use super::{CheckRequest, RegionRequest, stop_reading_at};
-use crate::{Checker, Error};
+use crate::check::Checker;
+use crate::error::Error;
 
 /// This leaves some hops for carrying on.
 const MOST_REDOS: u32 = 8;
@@ -103,12 +106,7 @@ impl Scanner {
     }
 
     /// A message is only a hint, so the stack's state is read again.
-    async fn scan(
-        &self,
-        request: &CheckRequest,
-        message_id: &str,
-        deadline: DateTime<Utc>,
-    ) -> Result<Scanned, Error> {
+    async fn scan(&self, request: &CheckRequest, message_id: &str, deadline: DateTime<Utc>) -> Result<Scanned, Error> {
         tracing::Span::current().record("about", &request.stack.id);
         if !self.hub.watches(&request.stack).await? {
             return Ok(Scanned::PassedOver("its account or region is not enrolled"));

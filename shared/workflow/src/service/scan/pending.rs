@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta, Utc};
+use driftfold_drift::Baseline;
 use driftfold_drift::baseline::Pending;
-use driftfold_drift::history::Event;
-use driftfold_drift::result::Trigger;
-use driftfold_drift::{Baseline, StackResult};
+use driftfold_model::{StackResult, Trigger};
+use driftfold_tracking::history::Event;
 
 use super::{Case, MOST_REDOS, Scan};
-use crate::Error;
-use crate::service::CheckRequest;
+use crate::error::Error;
+use crate::service::request::CheckRequest;
 use crate::who::Since;
 
 /// How far back CloudTrail's event history goes.

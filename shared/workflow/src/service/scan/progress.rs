@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::{DescribedStack, Stint};
-use driftfold_drift::masking::holds_unreadable_mask;
-use driftfold_drift::result::Trigger;
-use driftfold_drift::snapshot::ResourceRead;
-use driftfold_drift::{Stack, StackId};
+use driftfold_drift::Stack;
+use driftfold_drift::read::ResourceRead;
+use driftfold_masking::holds_unreadable_mask;
+use driftfold_model::{StackId, Trigger};
 use driftfold_store::Document;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::Scan;
-use crate::Error;
-use crate::service::{CheckRequest, MOST_HOPS};
+use crate::error::Error;
+use crate::service::MOST_HOPS;
+use crate::service::request::CheckRequest;
 
 /// The bucket expires it after a day.
 #[derive(Serialize, Deserialize)]

@@ -1,19 +1,21 @@
 //! Storing a result, and then telling the history and the subscribers what is different in it.
 
-use driftfold_drift::baseline::Signature;
-use driftfold_drift::history::{Entry, Event};
-use driftfold_drift::life::Tracked;
-use driftfold_drift::status::DELETED;
-use driftfold_drift::{Baseline, IgnoreRules, StackId};
-use driftfold_report::alert::{Alert, Commands, StackNews, Tally};
+use driftfold_alerts::alert::{Alert, Commands, StackNews, Tally};
+use driftfold_drift::Baseline;
+use driftfold_model::status::DELETED;
+use driftfold_model::{Signature, StackId};
 use driftfold_store::Document;
+use driftfold_tracking::IgnoreRules;
+use driftfold_tracking::history::{Entry, Event};
+use driftfold_tracking::lifecycle::Tracked;
 use serde::{Deserialize, Serialize};
 
 use super::{Scan, Scanned};
+use crate::check::Checker;
+use crate::error::Error;
 use crate::service::SIGNER;
 use crate::service::outbox::Outbox;
 use crate::service::publish::Sink;
-use crate::{Checker, Error};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredResult {

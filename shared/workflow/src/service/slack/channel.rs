@@ -1,8 +1,8 @@
 //! What a channel has been sent lately, which every invocation must know.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use driftfold_report::alert::Alert;
-use driftfold_report::notice::Storm;
+use driftfold_alerts::alert::Alert;
+use driftfold_alerts::notice::Storm;
 use driftfold_store::State;
 use serde::{Deserialize, Serialize};
 
@@ -140,7 +140,7 @@ mod tests {
                 posts += 1;
             }
             let news =
-                driftfold_report::alert::News::Coverage(driftfold_report::alert::Coverage::Restored { since: now });
+                driftfold_alerts::alert::News::Coverage(driftfold_alerts::alert::Coverage::Restored { since: now });
             let alert = Alert::new("111122223333", now, news);
             if number < alerts {
                 let is_posted = channel.admit(&alert, now);

@@ -5,10 +5,10 @@ mod routes;
 mod webhooks;
 
 use chrono::{DateTime, TimeDelta, Utc};
+use driftfold_alerts::alert::Alert;
+use driftfold_alerts::notice::{Notice, slack};
 use driftfold_aws::{ErrorKind, Posted, Queue};
-use driftfold_drift::json::{self, MAX_DOCUMENT_DEPTH};
-use driftfold_report::alert::Alert;
-use driftfold_report::notice::{Notice, slack};
+use driftfold_model::json::{self, MAX_DOCUMENT_DEPTH};
 use futures::future::join_all;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -16,9 +16,9 @@ use serde_json::{Value, json};
 use self::channel::Channel;
 pub(super) use self::routes::Routes;
 pub(super) use self::webhooks::Webhooks;
-use super::Malformed;
 use super::hub::Hub;
-use crate::Error;
+use super::request::Malformed;
+use crate::error::Error;
 
 const TRIES_ON_A_FAULT: usize = 3;
 

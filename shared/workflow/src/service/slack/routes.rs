@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
-use driftfold_drift::Severity;
-use driftfold_report::alert::Alert;
+use driftfold_alerts::alert::Alert;
+use driftfold_model::Severity;
 
 use crate::select::matches;
 

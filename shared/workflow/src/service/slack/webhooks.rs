@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use driftfold_aws::Webhook;
 
 use super::routes::DEFAULT;
-use crate::Error;
+use crate::error::Error;
 use crate::service::hub::Hub;
 
 pub(in crate::service) struct Webhooks(BTreeMap<String, Option<Webhook>>);

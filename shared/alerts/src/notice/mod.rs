@@ -1,0 +1,246 @@
+//! An alert as people read it: worded once here, and then laid out for email, Slack or Amazon Q.
+
+pub mod amazon_q;
+pub mod email;
+mod markup;
+mod ownership;
+pub mod slack;
+mod storm;
+mod values;
+
+use std::collections::HashSet;
+
+use chrono::{DateTime, SecondsFormat, Utc};
+use driftfold_model::{ChangedBy, Finding, StackId, Tier};
+use driftfold_tracking::lifecycle::Transition;
+
+pub use self::storm::Storm;
+use crate::alert::{Alert, Cause, ConfigurationNews, Coverage, Headline, News, StackNews, Tally};
+
+/// Findings past these are only summarised.
+const MOST_IN_DETAIL: usize = 8;
+
+#[derive(Debug, Default)]
+pub struct Notice {
+    title: String,
+    context: Line,
+    details: Vec<Detail>,
+    lists: Vec<List>,
+    /// Each with its purpose.
+    commands: Vec<(&'static str, String)>,
+    footer: Line,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Line(Vec<Span>);
+
+#[derive(Clone, Debug)]
+enum Span {
+    Prose(String),
+    Strong(String),
+    /// A name or a value, which no markup may reach into.
+    Code(String),
+}
+
+#[derive(Debug, Default)]
+struct Detail {
+    lines: Vec<Line>,
+    /// Before and after.
+    values: Vec<(&'static str, String)>,
+}
+
+#[derive(Debug)]
+struct List {
+    heading: &'static str,
+    lines: Vec<Line>,
+    /// How many lines there would be with room for all.
+    total: usize,
+}
+
+impl Line {
+    fn of(text: impl Into<String>) -> Self {
+        Self::default().prose(text)
+    }
+
+    fn with(mut self, span: Span) -> Self {
+        self.0.push(span);
+        self
+    }
+
+    fn prose(self, text: impl Into<String>) -> Self {
+        self.with(Span::Prose(text.into()))
+    }
+
+    fn code(self, text: impl Into<String>) -> Self {
+        self.with(Span::Code(text.into()))
+    }
+}
+
+impl Notice {
+    pub fn of(alert: &Alert) -> Self {
+        let mut notice = Self {
+            title: alert.title(),
+            context: Line::of(format!("Account {}", alert.account)),
+            footer: Line::of(format!("Alert {}, {}", alert.id, time(alert.time))),
+            ..Self::default()
+        };
+        match &alert.news {
+            News::Drift(news) | News::Resolved(news) => return notice.about_stack(news),
+            News::Digest { unchecked, gaps, summary, store, .. } => {
+                notice.say(Line::of("The account is watched. From now on, only what changes is announced."));
+                if unchecked + gaps > 0 {
+                    notice.say(Line::of(format!(
+                        "Not checked: {unchecked} stack(s), and {gaps} resource(s) in the others."
+                    )));
+                }
+                if summary.total() > 0 {
+                    notice.summarise(summary, &[]);
+                    notice.point_to_history(store, &["--account", &alert.account]);
+                }
+            }
+            News::Coverage(Coverage::Lost { scope, cause }) => {
+                notice.say(Line::of(format!("{}. Open findings there stay open.", lost(scope))));
+                notice.say(Line::default().code(cause));
+                notice.commands.push(("find what to fix", "driftfold doctor".to_owned()));
+            }
+            News::Coverage(Coverage::Restored { since }) => {
+                notice.say(Line::of(format!("The account is watched again, after a gap since {}.", time(*since))));
+            }
+            News::Ownership(news) => return notice.about_services(news),
+            News::Configuration(ConfigurationNews::Broken { problems }) => {
+                problems.iter().take(MOST_IN_DETAIL).for_each(|problem| notice.say(Line::of(problem)));
+                if let left @ 1.. = problems.len().saturating_sub(MOST_IN_DETAIL) {
+                    notice.say(Line::of(format!("{left} more.")));
+                }
+                notice.commands.push(("check the correction", "driftfold doctor".to_owned()));
+            }
+            News::Configuration(ConfigurationNews::Mended) => {
+                notice.say(Line::of("No mistake is left. The rules in the store apply."));
+            }
+            News::Test { by } => notice.say(Line::of("Alerts reach you. This one was sent by ").code(by)),
+        }
+        notice
+    }
+
+    /// A CloudWatch alarm about driftfold itself.
+    pub fn of_alarm(name: &str, description: &str) -> Self {
+        let mut notice = Self { title: "driftfold needs attention".to_owned(), ..Self::default() };
+        notice.context = Line::of("Alarm ").code(name);
+        notice.say(Line::of(description));
+        notice
+    }
+
+    fn say(&mut self, line: Line) {
+        self.details.push(Detail { lines: vec![line], values: Vec::new() });
+    }
+
+    fn about_stack(mut self, news: &StackNews) -> Self {
+        let StackNews { stack, drifted, potential, .. } = news;
+        self.context = self.context.prose(format!(
+            " · {} · found by {} · now open: {drifted} confirmed, {potential} potential",
+            stack.region,
+            news.trigger.label()
+        ));
+        news.warning.iter().for_each(|warning| self.say(Line::of(format!("Note that {warning}."))));
+        let shown = &news.findings[..news.findings.len().min(MOST_IN_DETAIL)];
+        self.details.extend(shown.iter().map(|transition| detail(stack, transition)));
+        let left = news.findings.len() - shown.len() + news.omitted;
+        if left > 0 {
+            self.say(Line::of(format!("{left} more, all in ")).code(&news.result));
+            self.summarise(&news.tally(), shown);
+        }
+        let open: Vec<&Finding> = news.open().filter(|_| !news.stack_deleted).collect();
+        if let Some(tool) = news.managed_by.filter(|_| !open.is_empty()) {
+            self.say(Line::of(format!("To keep a change in code, make it in {}.", tool.code())));
+        }
+        self.commands = news.commands.for_findings(&open, news.omitted == 0);
+        self
+    }
+
+    fn summarise(&mut self, tally: &Tally, shown: &[Transition]) {
+        let shown: HashSet<&String> = shown.iter().map(|it| &it.finding.id).collect();
+        let lines: Vec<Line> = tally.high.iter().filter(|it| !shown.contains(&it.id)).map(headline).collect();
+        let total = (tally.total_high() + lines.len()).saturating_sub(tally.high.len());
+        self.list("High severity", lines, total);
+        self.list("By cause", tally.all_causes().map(cause).collect(), 0);
+    }
+
+    fn list(&mut self, heading: &'static str, lines: Vec<Line>, total: usize) {
+        let total = total.max(lines.len());
+        self.lists.extend((total > 0).then_some(List { heading, lines, total }));
+    }
+
+    fn point_to_history(&mut self, store: &str, options: &[&str]) {
+        let words = ["driftfold", "history", "--store", store].into_iter().chain(options.iter().copied());
+        self.commands.push(("see every finding", crate::alert::shell_line(words)));
+    }
+}
+
+fn lost(scope: &str) -> String {
+    match (scope, scope.split_once('/')) {
+        ("role", _) => "driftfold's role cannot be assumed, so nothing in the account is checked".to_owned(),
+        ("organization", _) => "The organization's accounts cannot be listed, so new ones are not watched".to_owned(),
+        ("terraform", _) => {
+            "A Terraform state cannot be read, so nothing that it may hold is called unmanaged".to_owned()
+        }
+        (_, Some(("ecs", region))) => format!("Who manages the ECS services of {region} cannot be told in full"),
+        (_, Some((region, stack))) => format!("Stack {stack} in {region} cannot be read in full, and perhaps others"),
+        (region, None) => format!("The stacks of {region} cannot be listed, and perhaps those of other regions"),
+    }
+}
+
+fn detail(stack: &StackId, Transition { step, resolution, finding }: &Transition) -> Detail {
+    let kind = match finding.tier {
+        _ if finding.unrecorded => "Potential drift",
+        Tier::Deleted => "Deleted",
+        Tier::Added if stack.is_terraform() => "In no state or stack",
+        Tier::Declared if stack.is_terraform() => "Differs from the state",
+        Tier::Declared => "Differs from the template",
+        _ => "Differs from the baseline",
+    };
+    let title = Line::default().with(Span::Strong(format!("{}, {}", step.name(), finding.severity.name())));
+    let mut lines = vec![
+        title.prose(" ").code(finding.label(&stack.name)),
+        Line::of(format!("{kind}: {} ", finding.resource_type)).code(finding.physical_id.clone().unwrap_or_default()),
+    ];
+    if let Some(resolution) = resolution {
+        lines.push(Line::of(format!("Resolved, as {}.", resolution.label())));
+        return Detail { lines, values: Vec::new() };
+    }
+    lines.extend(finding.note.iter().chain(&finding.hint).map(Line::of));
+    lines.extend(finding.changed_by.as_ref().map(actor));
+    Detail { lines, values: values::before_and_after(finding) }
+}
+
+fn actor(by: &ChangedBy) -> Line {
+    match (&by.actor, &by.action, by.time) {
+        (Some(actor), Some(action), Some(at)) => Line::of("Changed by ")
+            .code(actor)
+            .prose(" with ")
+            .code(action)
+            .prose(format!(" at {} ({})", time(at), by.confidence.name())),
+        _ => Line::of(format!(
+            "Changed by: unknown{}",
+            by.note.as_ref().map(|it| format!(" ({it})")).unwrap_or_default()
+        )),
+    }
+}
+
+/// `Changed by Admin/dana with …`, for a terminal.
+pub fn actor_text(by: &ChangedBy) -> String {
+    markup::plain(&actor(by))
+}
+
+fn headline(it: &Headline) -> Line {
+    Line::default().code(&it.label).prose(format!(" in {} ({} {})", it.stack, it.account, it.region))
+}
+
+fn cause(it: &Cause) -> Line {
+    let potential = if it.potential { ", potential" } else { "" };
+    let (severity, examples) = (it.severity.name(), it.examples.join(", "));
+    Line::of(format!("{} × ", it.count)).code(&it.what).prose(format!(" ({severity}{potential}), as in {examples}"))
+}
+
+pub fn time(time: DateTime<Utc>) -> String {
+    time.to_rfc3339_opts(SecondsFormat::Secs, true)
+}

@@ -1,0 +1,102 @@
+//! The Rust functions that a rule's expression can call, such as `$sns_topic_details($answer.Attributes)`.
+//!
+//! A function sees only its arguments, so a rule still shows which declared values it depends on.
+
+mod apigateway;
+mod apigatewayv2;
+mod applicationautoscaling;
+mod backup;
+mod budgets;
+mod certificatemanager;
+mod cloudfront;
+mod cloudwatch;
+mod codebuild;
+mod cognito;
+mod config;
+mod dax;
+mod dlm;
+mod dms;
+mod docdb;
+mod dynamodb;
+mod ec2;
+mod ecs;
+mod elasticache;
+mod elasticloadbalancingv2;
+mod emrserverless;
+mod events;
+mod general;
+mod glue;
+mod iam;
+mod kms;
+mod lambda;
+mod lex;
+mod logs;
+mod opensearchservice;
+mod registry;
+mod route53;
+mod s3;
+mod servicediscovery;
+mod ses;
+mod sns;
+mod sqs;
+mod ssm;
+mod stepfunctions;
+#[allow(dead_code)]
+mod values;
+mod wafv2;
+
+use std::sync::LazyLock;
+
+pub(crate) use self::registry::Function;
+use self::registry::Registry;
+
+const MODULES: &[fn(&mut Registry)] = &[
+    apigateway::register,
+    apigatewayv2::register,
+    applicationautoscaling::register,
+    backup::register,
+    budgets::register,
+    certificatemanager::register,
+    cloudfront::register,
+    cloudwatch::register,
+    codebuild::register,
+    cognito::register,
+    config::register,
+    dax::register,
+    dlm::register,
+    dms::register,
+    docdb::register,
+    dynamodb::register,
+    ec2::register,
+    ecs::register,
+    elasticache::register,
+    elasticloadbalancingv2::register,
+    emrserverless::register,
+    events::register,
+    general::register,
+    glue::register,
+    iam::register,
+    kms::register,
+    lambda::register,
+    lex::register,
+    logs::register,
+    opensearchservice::register,
+    route53::register,
+    s3::register,
+    servicediscovery::register,
+    ses::register,
+    sns::register,
+    sqs::register,
+    ssm::register,
+    stepfunctions::register,
+    wafv2::register,
+];
+
+pub(crate) fn find(name: &str) -> Option<&'static Function> {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        let mut registry = Registry::default();
+        MODULES.iter().for_each(|register| register(&mut registry));
+        registry
+    });
+    REGISTRY.get(name)
+}

@@ -1,0 +1,6 @@
+//! Who claims a live resource, with the evidence. It does no I/O.
+
+mod claims;
+pub mod ecs;
+
+pub use self::claims::Claims;

@@ -1,0 +1,22 @@
+//! What every other crate speaks of. It knows no resource type, no tool and no I/O.
+
+pub mod arn;
+mod attribution;
+pub mod finding;
+mod gap;
+pub mod json;
+pub mod path;
+mod result;
+mod stack_id;
+pub mod status;
+pub mod text;
+mod tool;
+pub mod unknown;
+pub mod value;
+
+pub use self::attribution::{ChangedBy, Confidence, Signature};
+pub use self::finding::{Finding, Severity, Tier};
+pub use self::gap::{Gap, GapReason};
+pub use self::result::{StackResult, Trigger};
+pub use self::stack_id::{GLOBAL, Partition, StackId, TERRAFORM, is_account, is_region};
+pub use self::tool::Tool;

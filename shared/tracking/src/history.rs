@@ -1,0 +1,69 @@
+//! What was seen of a stack, and what was done to it. An entry is written once, and never changed.
+
+use driftfold_drift::revert::Op;
+use driftfold_model::{Finding, Signature, StackId, Trigger};
+use serde::{Deserialize, Serialize};
+
+use crate::lifecycle::Transition;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    pub stack: StackId,
+    #[serde(flatten)]
+    pub signature: Signature,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase", tag = "kind")]
+pub enum Event {
+    /// A check by the service that found something different.
+    Check {
+        trigger: Trigger,
+        alert_id: String,
+        findings: Vec<Transition>,
+    },
+    /// A deploy made the baseline of `born`, and moved that of `updated`.
+    Birth {
+        born: Vec<String>,
+        updated: Vec<String>,
+        findings: Vec<Finding>,
+    },
+    Record {
+        findings: Vec<Finding>,
+    },
+    Ignore {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        until: Option<String>,
+        findings: Vec<Finding>,
+    },
+    /// Written before the first write to AWS. Each finding's `actual` is what was about to be overwritten.
+    Revert {
+        ops: Vec<Op>,
+    },
+    /// The stack was deleted. `baseline` is where its baseline is now.
+    Archive {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        baseline: Option<String>,
+    },
+}
+
+impl Event {
+    /// Drops every finding but these, and returns whether one is left.
+    pub fn narrow_to(&mut self, ids: &[String]) -> bool {
+        fn keep<T>(list: &mut Vec<T>, is_wanted: impl Fn(&T) -> bool) -> bool {
+            list.retain(is_wanted);
+            !list.is_empty()
+        }
+        match self {
+            Self::Check { findings, .. } => keep(findings, |it| ids.contains(&it.finding.id)),
+            Self::Birth { findings, .. } | Self::Record { findings } | Self::Ignore { findings, .. } => {
+                keep(findings, |it| ids.contains(&it.id))
+            }
+            Self::Revert { ops } => keep(ops, |it| ids.contains(&it.finding.id)),
+            Self::Archive { .. } => false,
+        }
+    }
+}

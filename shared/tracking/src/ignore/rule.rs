@@ -1,0 +1,100 @@
+//! One rule, and the rule that `ignore` makes for a finding.
+
+use std::fmt;
+
+use driftfold_drift::diff::fingerprint::value_hash;
+use driftfold_model::value::embedded_json;
+use driftfold_model::{Finding, Severity, StackId, Tier};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::expiry::Expiry;
+use super::{file, glob};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct IgnoreRule {
+    pub path: String,
+    #[serde(default, deserialize_with = "file::scope")]
+    pub stack: Option<String>,
+    #[serde(default, deserialize_with = "file::scope")]
+    pub account: Option<String>,
+    #[serde(default, deserialize_with = "file::scope")]
+    pub region: Option<String>,
+    /// It covers this value alone.
+    #[serde(default, deserialize_with = "file::value_hash")]
+    pub value_hash: Option<String>,
+    /// It covers no finding that is more severe.
+    #[serde(default, deserialize_with = "file::max_severity")]
+    pub max_severity: Option<Severity>,
+    pub reason: Option<String>,
+    #[serde(default, deserialize_with = "file::expiry")]
+    pub until: Option<Expiry>,
+}
+
+/// What someone asks of the rules for the findings that they ignore.
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    pub reason: Option<String>,
+    pub until: Option<Expiry>,
+    pub any_value: bool,
+}
+
+impl Terms {
+    /// Unless any value is asked for, the rule covers what its maker saw. For a harmless scalar, which is mostly one
+    /// that some other system keeps setting, that is any harmless value.
+    pub fn rule_for(&self, stack: &StackId, finding: &Finding) -> IgnoreRule {
+        let wide =
+            IgnoreRule { reason: self.reason.clone(), until: self.until, ..IgnoreRule::for_finding(stack, finding) };
+        if self.any_value {
+            wide
+        } else if self.until.is_some() || finding.severity == Severity::High || !is_of_one_scalar(finding) {
+            IgnoreRule { value_hash: Some(value_hash(finding)), ..wide }
+        } else {
+            IgnoreRule { max_severity: Some(Severity::Medium), ..wide }
+        }
+    }
+}
+
+fn is_of_one_scalar(finding: &Finding) -> bool {
+    let has_parts =
+        |value: &Value| value.is_array() || value.is_object() || value.as_str().and_then(embedded_json).is_some();
+    let is_an_element = finding.path.rsplit('.').next().is_some_and(|step| step.parse::<usize>().is_ok());
+    finding.tier != Tier::Added && !is_an_element && !finding.actual.iter().chain(&finding.desired).any(has_parts)
+}
+
+impl IgnoreRule {
+    /// A rule for any value of this finding alone, in this stack alone.
+    pub fn for_finding(stack: &StackId, finding: &Finding) -> Self {
+        let [stack_name, account, region] =
+            [&stack.name, &stack.account, &stack.region].map(|scope| Some(scope.clone()));
+        // The label of an added resource need not be unique.
+        let path = if finding.tier == Tier::Added { finding.logical_id.clone() } else { finding.label(&stack.name) };
+        Self { path: glob::escape(&path), stack: stack_name, account, region, ..Self::default() }
+    }
+
+    /// How far it holds, to follow its name in a sentence. Empty for a rule that always does.
+    pub fn conditions(&self) -> String {
+        let conditions = [
+            self.value_hash.as_ref().map(|_| " while it has this value".to_owned()),
+            self.max_severity.map(|severity| format!(" up to {} severity", severity.name())),
+            self.until.map(|until| format!(" until {until}")),
+        ];
+        conditions.into_iter().flatten().collect::<Vec<_>>().join(",")
+    }
+
+    pub(super) fn scopes(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let scopes = [("stack", &self.stack), ("account", &self.account), ("region", &self.region)];
+        scopes.into_iter().filter_map(|(name, glob)| Some((name, glob.as_deref()?)))
+    }
+}
+
+impl fmt::Display for IgnoreRule {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let scopes: Vec<String> = self.scopes().map(|(name, glob)| format!("{name}:{glob}")).collect();
+        match scopes.is_empty() {
+            true => formatter.write_str(&self.path),
+            false => write!(formatter, "{} ({})", self.path, scopes.join(", ")),
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! What becomes of a finding from one scan to the next. It does no I/O, and does not know which tool made a scan.
+
+pub mod history;
+pub mod ignore;
+pub mod lifecycle;
+pub mod trail;
+
+pub use self::ignore::IgnoreRules;
