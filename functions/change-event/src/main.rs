@@ -1,7 +1,6 @@
 //! When CloudTrail tells of a write to a stack's resource, queues a check of that stack.
 
-use driftfold_function::serve;
-use driftfold_workflow::Error;
+use driftfold_function::{Error, serve};
 use driftfold_workflow::service::ChangeWatcher;
 use serde_json::json;
 

@@ -1,7 +1,6 @@
 //! Checks the stack that each queued message names, or queues the stacks of a region.
 
-use driftfold_function::{Message, serve};
-use driftfold_workflow::Error;
+use driftfold_function::{Error, Message, serve};
 use driftfold_workflow::service::Scanner;
 
 const STACKS_AT_ONCE: usize = 2;

@@ -1,7 +1,6 @@
 //! Surveys the ECS clusters of each account and region from its queue, or answers for one cluster.
 
-use driftfold_function::{Message, serve};
-use driftfold_workflow::Error;
+use driftfold_function::{Error, Message, serve};
 use driftfold_workflow::service::{SurveyRequest, Surveyor};
 
 #[tokio::main(flavor = "current_thread")]

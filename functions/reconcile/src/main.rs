@@ -1,7 +1,6 @@
 //! Reads the states that have changed in the backend buckets, and reconciles each account and region from its queue.
 
-use driftfold_function::{Message, serve};
-use driftfold_workflow::Error;
+use driftfold_function::{Error, Message, serve};
 use driftfold_workflow::service::{ReconcileRequest, Reconciler};
 use serde_json::json;
 

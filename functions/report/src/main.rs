@@ -1,7 +1,6 @@
 //! Makes the page anew from the store, whatever the event.
 
-use driftfold_function::serve;
-use driftfold_workflow::Error;
+use driftfold_function::{Error, serve};
 use driftfold_workflow::service::Reporter;
 use serde_json::json;
 

@@ -1,7 +1,6 @@
 //! Posts the alerts of its queue to Slack.
 
-use driftfold_function::{Message, serve};
-use driftfold_workflow::Error;
+use driftfold_function::{Error, Message, serve};
 use driftfold_workflow::service::Messenger;
 
 #[tokio::main(flavor = "current_thread")]

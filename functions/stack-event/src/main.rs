@@ -1,7 +1,6 @@
 //! When a stack has settled, queues a check of it.
 
-use driftfold_function::serve;
-use driftfold_workflow::Error;
+use driftfold_function::{Error, serve};
 use driftfold_workflow::service::DeployWatcher;
 use serde_json::json;
 
