@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use driftfold_aws::Progress;
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -67,7 +67,7 @@ impl Console {
     }
 
     fn labelled(&self, style: Style, label: &str, text: &str) {
-        self.aside(format_args!("{style}{label}:{style:#} {}", Inert(text)));
+        self.aside(format_args!("{style}{label}:{style:#} {}", TerminalSafe(text)));
     }
 
     fn aside(&self, text: impl Display) {

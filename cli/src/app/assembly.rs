@@ -7,7 +7,7 @@ use driftfold_model::value::items;
 use serde_json::Value;
 
 /// A stage may hold stages, and a manifest could name its own folder.
-const DEEPEST_STAGE: usize = 16;
+const MAX_STAGE_DEPTH: usize = 16;
 
 #[derive(Debug, Default)]
 pub struct Assembly {
@@ -39,10 +39,9 @@ impl Assembly {
 
     fn add(&mut self, folder: &Path, depth: usize) -> Result<(), String> {
         let file = folder.join("manifest.json");
-        let manifest =
-            crate::app::read_json(&file)?
-                .filter(|manifest| manifest.is_object() && depth < DEEPEST_STAGE)
-                .ok_or_else(|| format!("{} is not a cloud assembly's manifest; run `cdk synth`", file.display()))?;
+        let manifest = crate::app::read_json(&file)?
+            .filter(|manifest| manifest.is_object() && depth < MAX_STAGE_DEPTH)
+            .ok_or_else(|| format!("{} is not a cloud assembly's manifest; run `cdk synth`", file.display()))?;
         self.missing.extend(items(&manifest["missing"]).iter().filter_map(|it| it["key"].as_str().map(str::to_owned)));
         for (id, artifact) in manifest["artifacts"].as_object().into_iter().flatten() {
             match (artifact["type"].as_str(), artifact["properties"]["directoryName"].as_str()) {

@@ -17,7 +17,7 @@ use crate::stacks::Aws;
 
 const CACHE: &str = "cdk.context.json";
 /// Windows allows no longer variable, and an app reads the rest from a file.
-const LONGEST_CONTEXT: usize = 32_000;
+const MAX_CONTEXT_LENGTH: usize = 32_000;
 const POLL: Duration = Duration::from_millis(20);
 
 pub(super) struct Synth<'a> {
@@ -94,7 +94,7 @@ impl Synth<'_> {
         }
         context.extend(self.selection.context.iter().map(|(key, value)| (key.clone(), value.as_str().into())));
         let text = Value::from(context).to_string();
-        if text.len() <= LONGEST_CONTEXT {
+        if text.len() <= MAX_CONTEXT_LENGTH {
             command.env("CDK_CONTEXT_JSON", text);
             return Ok(());
         }

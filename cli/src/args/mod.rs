@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use clap::builder::NonEmptyStringValueParser;
 use clap::parser::ValueSource;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use driftfold_aws::MOST_AT_ONCE;
+use driftfold_aws::MAX_CONCURRENCY;
 use driftfold_store::Location;
 
 pub use self::environment::misspelt_variables;
@@ -71,7 +71,7 @@ pub struct Arguments {
 
     /// The most calls at once to one service. Fewer are made at first, and when it throttles
     #[arg(long, global = true, env = "DRIFTFOLD_CONCURRENCY", value_name = "N", help_heading = "Global options")]
-    #[arg(default_value_t = MOST_AT_ONCE as u16, value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(default_value_t = MAX_CONCURRENCY as u16, value_parser = clap::value_parser!(u16).range(1..=256))]
     pub concurrency: u16,
 
     /// The most calls a second to one service, and five times the most to CloudFormation [default: no limit]

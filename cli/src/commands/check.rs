@@ -1,12 +1,12 @@
 use std::cell::Cell;
 
 use driftfold_cloudformation::adoption::adoptions;
-use driftfold_model::{StackId, StackResult, Trigger};
+use driftfold_model::{Scan, StackId, Trigger};
 use driftfold_report::json::Checked;
 use driftfold_report::suggestion::Suggestion;
 use driftfold_report::text::Report;
-use driftfold_report::{Examined, View, csv, markdown};
-use driftfold_workflow::who::{Inquiry, Since};
+use driftfold_report::{TargetReport, View, csv, markdown};
+use driftfold_workflow::actors::{ActorLookup, Since};
 
 use super::menu::{self, Ending};
 use super::{Failures, Outcome, Run, Subject};
@@ -16,18 +16,18 @@ use crate::stacks::{Read, Request, Skip};
 
 /// What came of one stack.
 enum Finished {
-    Checked(Box<StackResult>, Option<Suggestion>),
+    Checked(Box<Scan>, Option<Suggestion>),
     Failed { label: String, error: String },
 }
 
 impl Finished {
-    fn examined(self) -> Examined {
+    fn examined(self) -> TargetReport {
         match self {
-            Self::Checked(result, _) => Examined::of(*result),
+            Self::Checked(result, _) => TargetReport::of(*result),
             Self::Failed { label, error } => {
                 let (name, region) =
                     label.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).unwrap_or((&label, ""));
-                Examined::failed(
+                TargetReport::failed(
                     StackId { name: name.to_owned(), region: region.to_owned(), ..StackId::default() },
                     error,
                 )
@@ -77,7 +77,7 @@ pub(super) async fn run(run: &Run<'_>, options: &Check) -> Outcome<Exit> {
 }
 
 /// Every stack of the region or of the snapshots, with nothing printed of it.
-pub(super) async fn for_report(run: &Run<'_>, options: &Check) -> Outcome<Vec<Examined>> {
+pub(super) async fn for_report(run: &Run<'_>, options: &Check) -> Outcome<Vec<TargetReport>> {
     let (source, mut all) = (&options.source, Vec::new());
     let request =
         Request { is_of_the_region: true, ..Request::new(&source.selection, source.snapshot.as_deref(), false) };
@@ -128,7 +128,7 @@ async fn check_each(
 }
 
 /// A gate must not pass for want of a read.
-fn exit_code(run: &Run, result: &StackResult, options: &Check) -> Exit {
+fn exit_code(run: &Run, result: &Scan, options: &Check) -> Exit {
     let label = result.stack.label();
     if let Some(first) = result.findings.iter().find(|finding| finding.is_stale()) {
         let (count, place) = (result.stale(), first.label(&result.stack.name));
@@ -151,7 +151,7 @@ fn exit_code(run: &Run, result: &StackResult, options: &Check) -> Exit {
     }
 }
 
-async fn check(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<StackResult> {
+async fn check(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<Scan> {
     let view = options.view();
     if let Some(file) = read.local.as_ref().filter(|_| view.pre_deploy) {
         let name = file.path.file_name().unwrap_or_default().display();
@@ -164,8 +164,8 @@ async fn check(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<StackResu
         let confirmed = result.findings.iter_mut().filter(|finding| finding.is_confirmed());
         let deployed_at = read.described.as_ref().and_then(|stack| stack.deployed_at);
         let since = Since::Likely(deployed_at.max(baseline.as_ref().map(|baseline| baseline.recorded_at)));
-        let inquiry = Inquiry::new(run.aws.session().await, &read.stack, since, Vec::new());
-        inquiry.with_baseline(baseline.as_ref()).name_actors(confirmed).await;
+        let actor_lookup = ActorLookup::new(run.aws.session().await, &read.stack, since, Vec::new());
+        actor_lookup.with_baseline(baseline.as_ref()).name_actors(confirmed).await;
     }
     if let Some(file) = options.source.selection.template.as_ref().filter(|_| read.stack.is_behind_local) {
         run.console
@@ -174,12 +174,12 @@ async fn check(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<StackResu
     Ok(result)
 }
 
-fn suggest(read: &Read, result: &StackResult) -> Option<Suggestion> {
+fn suggest(read: &Read, result: &Scan) -> Option<Suggestion> {
     let is_cdk = read.stack.resources.iter().any(|resource| resource.construct_path.is_some());
     Suggestion::new(&adoptions(&read.stack, &result.findings), is_cdk)
 }
 
-fn report(run: &Run, result: &StackResult, suggestion: Option<&Suggestion>, options: &Check) {
+fn report(run: &Run, result: &Scan, suggestion: Option<&Suggestion>, options: &Check) {
     run.console.say(Report { result, view: options.view(), verbose: options.verbose });
     if let Some(Suggestion { yaml, cdk }) = suggestion {
         let (mark, code) = cdk.as_ref().map_or(("#", yaml), |cdk| ("//", cdk));

@@ -1,4 +1,4 @@
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use driftfold_store::Copied;
 use serde_json::json;
 
@@ -23,8 +23,10 @@ pub(super) async fn run(options: &CopyStore, aws: &Aws<'_>, console: &Console) -
     if written.is_empty() && unchanged == 0 {
         return Err(format!("{from} holds nothing of a store's; check its name").into());
     }
-    console
-        .say(Inert(&format!("copied {} file(s) from {from} to {to}, where {unchanged} were already", written.len())));
+    console.say(TerminalSafe(&format!(
+        "copied {} file(s) from {from} to {to}, where {unchanged} were already",
+        written.len()
+    )));
     console.json(&json!([{ "from": from, "to": to, "copied": written, "unchanged": unchanged }]));
     Ok(Exit::Success)
 }

@@ -2,7 +2,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use anstyle::AnsiColor;
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use driftfold_store::Store;
 use driftfold_workflow::service::doctor::{self, Diagnosis, Health};
 
@@ -30,8 +30,8 @@ pub(super) async fn run(
         };
         let (style, Diagnosis { check, detail, fix, .. }) = (colour.on_default().bold(), &diagnosis);
         if !console.is_json {
-            console.say(format_args!("{style}{word:<7}{style:#} {}: {}", Inert(check), Inert(detail)));
-            fix.iter().for_each(|fix| console.say(format_args!("{:7} fix: {}", "", Inert(fix))));
+            console.say(format_args!("{style}{word:<7}{style:#} {}: {}", TerminalSafe(check), TerminalSafe(detail)));
+            fix.iter().for_each(|fix| console.say(format_args!("{:7} fix: {}", "", TerminalSafe(fix))));
         }
         all.borrow_mut().push(diagnosis);
     };

@@ -1,7 +1,7 @@
 use std::pin::pin;
 
 use driftfold_model::StackId;
-use driftfold_report::history::Told;
+use driftfold_report::history::HistoryLine;
 use driftfold_store::Store;
 use driftfold_workflow::select::matches;
 use futures::StreamExt;
@@ -37,7 +37,7 @@ pub(super) async fn run(options: &History, arguments: &Arguments, store: &Store,
     if entries.is_empty() && exit == Exit::Success {
         console.note(&format!("{} has no history of that; check the name and --store", store.locate("")));
     } else if !console.is_json {
-        entries.iter().for_each(|entry| console.say(Told { entry, verbose: options.verbose }));
+        entries.iter().for_each(|entry| console.say(HistoryLine { entry, verbose: options.verbose }));
     }
     Ok(exit)
 }

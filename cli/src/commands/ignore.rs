@@ -1,8 +1,8 @@
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use driftfold_model::{Finding, Trigger};
 use driftfold_report::json::Ignored;
-use driftfold_tracking::ignore::{Expiry, Terms, is_ignorable};
-use driftfold_workflow::Ignoring;
+use driftfold_tracking::ignore::{Expiry, IgnoreOptions, is_ignorable};
+use driftfold_workflow::IgnoreDecision;
 
 use super::{Failures, Outcome, Run, row};
 use crate::args::{Decision, Ignore};
@@ -13,11 +13,11 @@ use crate::stacks::{Read, Request};
 pub(super) const QUESTION: &str = "which findings should no longer be reported?";
 
 /// A stack's element of the JSON output, and its decision if that is still to be stored.
-type Pending = (Ignored, Option<Ignoring>);
+type Pending = (Ignored, Option<IgnoreDecision>);
 
 pub(super) async fn run(run: &Run<'_>, options: &Ignore) -> Outcome<Exit> {
     let Ignore { decision, until, any_value, source } = options;
-    let terms = Terms { reason: decision.reason.clone(), until: *until, any_value: *any_value };
+    let terms = IgnoreOptions { reason: decision.reason.clone(), until: *until, any_value: *any_value };
     let will_ask = run.console.is_interactive && !decision.yes;
     let element = |stack, error, _| (Ignored { stack, error: Some(error), ..Ignored::default() }, None);
     let request = Request::new(&source.selection, source.snapshot.as_deref(), will_ask);
@@ -57,7 +57,7 @@ pub(super) async fn ignore(
     decision: &Decision,
     until: Option<Expiry>,
 ) -> Outcome<()> {
-    let terms = Terms { reason: decision.reason.clone(), until, any_value: false };
+    let terms = IgnoreOptions { reason: decision.reason.clone(), until, any_value: false };
     store(run, ignoring(run, read, findings.to_vec(), decision, &terms).await?.as_slice()).await.map(drop)
 }
 
@@ -66,13 +66,13 @@ async fn ignoring(
     read: &Read,
     findings: Vec<Finding>,
     decision: &Decision,
-    terms: &Terms,
-) -> Outcome<Option<Ignoring>> {
+    terms: &IgnoreOptions,
+) -> Outcome<Option<IgnoreDecision>> {
     if findings.is_empty() {
         run.say(read, "nothing to ignore");
         return Ok(None);
     }
-    Ok(Some(Ignoring::new(read.stack.info.id.clone(), findings, terms, run.signature(read, decision).await?)))
+    Ok(Some(IgnoreDecision::new(read.stack.info.id.clone(), findings, terms, run.attribution(read, decision).await?)))
 }
 
 /// Prints the JSON array.
@@ -97,7 +97,7 @@ async fn store_pending(run: &Run<'_>, all: Vec<Pending>) -> Exit {
     exit
 }
 
-async fn store(run: &Run<'_>, decisions: &[Ignoring]) -> Outcome<Vec<Ignored>> {
+async fn store(run: &Run<'_>, decisions: &[IgnoreDecision]) -> Outcome<Vec<Ignored>> {
     if decisions.is_empty() {
         return Ok(Vec::new());
     }
@@ -105,15 +105,19 @@ async fn store(run: &Run<'_>, decisions: &[Ignoring]) -> Outcome<Vec<Ignored>> {
     Ok(decisions.iter().zip(counts).map(|(ignoring, added)| report(run, ignoring, added)).collect())
 }
 
-fn report(run: &Run<'_>, ignoring: &Ignoring, added: usize) -> Ignored {
+fn report(run: &Run<'_>, ignoring: &IgnoreDecision, added: usize) -> Ignored {
     let (stack, file) = (ignoring.stack.label(), run.checker.store.ignore_file());
     if added == 0 {
-        run.console.say(Inert(&format!("{stack}: nothing to ignore")));
+        run.console.say(TerminalSafe(&format!("{stack}: nothing to ignore")));
         return Ignored { stack, ..Ignored::default() };
     }
-    run.console.say(Inert(&format!("{stack}: added {added} rule(s) to {file}")));
+    run.console.say(TerminalSafe(&format!("{stack}: added {added} rule(s) to {file}")));
     for (finding, rule) in ignoring.findings.iter().zip(&ignoring.rules) {
-        run.console.say(Inert(&format!("  ignoring {}{}", finding.label(&ignoring.stack.name), rule.conditions())));
+        run.console.say(TerminalSafe(&format!(
+            "  ignoring {}{}",
+            finding.label(&ignoring.stack.name),
+            rule.conditions()
+        )));
     }
     Ignored { stack, added, wrote: true, config: Some(file), ..Ignored::default() }
 }

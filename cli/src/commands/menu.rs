@@ -2,7 +2,7 @@
 
 use driftfold_drift::record::Proposal;
 use driftfold_drift::revert::{Op, Plan};
-use driftfold_model::{Finding, StackResult, Trigger};
+use driftfold_model::{Finding, Scan, Trigger};
 use driftfold_report::json::Reverted;
 use driftfold_tracking::ignore::is_ignorable;
 
@@ -59,7 +59,7 @@ struct Menu<'a> {
     run: &'a Run<'a>,
     read: &'a Read,
     reverting: Reverting<'a>,
-    before: &'a StackResult,
+    before: &'a Scan,
     proposals: Vec<Proposal>,
     /// A draft, which decides only what is offered.
     plan: Plan,

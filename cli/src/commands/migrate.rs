@@ -1,6 +1,6 @@
 //! Masking what the store still holds in the clear, or under masks with no key.
 
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use driftfold_store::{Migrated, Store};
 use serde_json::json;
 
@@ -12,7 +12,7 @@ const OLD_COPIES: &str = "git history and old object versions still hold what wa
 pub(super) async fn run(store: &Store, console: &Console) -> Outcome<Exit> {
     let Migrated { rewritten, problems, .. } = store.migrate().await?;
     problems.iter().for_each(|problem| _ = console.error(problem));
-    console.say(Inert(&format!("masked the secrets in {} file(s) of {}", rewritten.len(), store.locate(""))));
+    console.say(TerminalSafe(&format!("masked the secrets in {} file(s) of {}", rewritten.len(), store.locate(""))));
     if !rewritten.is_empty() {
         console.note(OLD_COPIES);
     }

@@ -21,8 +21,8 @@ use std::error::Error;
 
 use chrono::Utc;
 use clap::CommandFactory;
-use driftfold_model::text::Inert;
-use driftfold_model::{Finding, GapReason, Signature, StackId, StackResult};
+use driftfold_model::text::TerminalSafe;
+use driftfold_model::{Attribution, Finding, GapReason, Scan, StackId};
 use driftfold_store::{CdkrdFolder, Store};
 use driftfold_workflow::Checker;
 use futures::StreamExt;
@@ -227,7 +227,7 @@ impl Run<'_> {
         }
     }
 
-    fn warn_of_gaps(&self, result: &StackResult) {
+    fn warn_of_gaps(&self, result: &Scan) {
         if let Some(gap) = result.findings.iter().find(|finding| finding.gap == Some(GapReason::MaskKey)) {
             let why = self.checker.store.key_problem().or(gap.note.clone()).unwrap_or_default();
             self.console.warn(&format!("{}: masked values were not compared: {why}", result.stack.label()));
@@ -256,12 +256,12 @@ impl Run<'_> {
     }
 
     /// With a snapshot there are no credentials, so the name is that of the user on this machine.
-    async fn signature(&self, read: &Read, decision: &Decision) -> Outcome<Signature> {
+    async fn attribution(&self, read: &Read, decision: &Decision) -> Outcome<Attribution> {
         let by = match &read.described {
             Some(stack) => self.aws.caller().await.identity(&stack.info.id.region).await?.arn.clone(),
             None => local_user(),
         };
-        Ok(Signature { by, at: Utc::now(), reason: decision.reason.clone() })
+        Ok(Attribution { by, at: Utc::now(), reason: decision.reason.clone() })
     }
 
     /// A gate that is run with the wrong account's credentials must not pass.
@@ -283,7 +283,7 @@ impl Run<'_> {
     }
 
     fn say(&self, read: &Read, text: &str) {
-        self.console.say(Inert(&format!("{}: {text}", read.stack.info.id.label())));
+        self.console.say(TerminalSafe(&format!("{}: {text}", read.stack.info.id.label())));
     }
 
     /// Lists what is waiting for a decision.

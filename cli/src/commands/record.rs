@@ -1,6 +1,6 @@
 use driftfold_drift::Baseline;
-use driftfold_drift::record::{Novelty, Proposal, Recording};
-use driftfold_model::text::Inert;
+use driftfold_drift::record::{Proposal, ProposalKind, Recording};
+use driftfold_model::text::TerminalSafe;
 use driftfold_model::{Finding, Severity, Trigger};
 use driftfold_report::json::Recorded;
 use driftfold_store::Document;
@@ -34,7 +34,8 @@ pub(super) async fn run(run: &Run<'_>, options: &Record) -> Outcome<Exit> {
             pick(read, proposals, *drop)?
         } else {
             // To name a finding is to mean it.
-            proposals.retain(|proposal| *drop || !decision.findings.ids.is_empty() || proposal.kind != Novelty::Lapsed);
+            proposals
+                .retain(|proposal| *drop || !decision.findings.ids.is_empty() || proposal.kind != ProposalKind::Lapsed);
             if !decision.yes && !proposals.is_empty() {
                 let exit = run.refuse(read, "record", proposals.iter().map(|proposal| &proposal.finding));
                 return Ok((Recorded { refused: true, ..untouched }, exit));
@@ -56,17 +57,17 @@ pub(super) fn pick(read: &Read, proposals: Vec<Proposal>, drop: bool) -> Outcome
     let chosen = prompt::ticks(&title, proposals, |Proposal { finding, kind }| {
         let row = format!("{} [{}]", row(read, finding), finding.severity.name());
         match kind {
-            Novelty::New => (row, finding.severity < Severity::High),
-            Novelty::Changed => (format!("(changed) {row}"), false),
-            Novelty::Lapsed => (format!("(drop from baseline?) {row}"), drop),
+            ProposalKind::New => (row, finding.severity < Severity::High),
+            ProposalKind::Changed => (format!("(changed) {row}"), false),
+            ProposalKind::Lapsed => (format!("(drop from baseline?) {row}"), drop),
         }
     })?;
     Ok(chosen.map(|chosen| chosen.into_iter().map(|proposal| proposal.finding).collect()))
 }
 
 pub(super) async fn record(run: &Run<'_>, read: &Read, chosen: &[Finding], decision: &Decision) -> Outcome<Recorded> {
-    let signature = run.signature(read, decision).await?;
-    let (wrote, recording) = run.checker.record(&read.stack, read.at, chosen, &signature).await?;
+    let attribution = run.attribution(read, decision).await?;
+    let (wrote, recording) = run.checker.record(&read.stack, read.at, chosen, &attribution).await?;
     let (id, recorded) = (&read.stack.info.id, recording.recorded);
     let path = run.checker.store.locate(&Baseline::key(id));
     let resources = recording.baseline.resources.len();
@@ -91,8 +92,12 @@ fn describe(run: &Run, read: &Read, Recording { accepted, declined, standing, un
     let id = &read.stack.info.id;
     for Proposal { finding, kind } in accepted {
         let note = finding.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
-        let verb = if *kind == Novelty::Lapsed { "dropped" } else { "accepted" };
-        run.console.say(Inert(&format!("  {verb} {} [{}]{note}", finding.label(&id.name), finding.severity.name())));
+        let verb = if *kind == ProposalKind::Lapsed { "dropped" } else { "accepted" };
+        run.console.say(TerminalSafe(&format!(
+            "  {verb} {} [{}]{note}",
+            finding.label(&id.name),
+            finding.severity.name()
+        )));
     }
     let high = high_labels(accepted, &id.name);
     if !high.is_empty() {
@@ -104,7 +109,7 @@ fn describe(run: &Run, read: &Read, Recording { accepted, declined, standing, un
         ));
     }
     for Proposal { finding, kind } in declined {
-        let how = if *kind == Novelty::Lapsed { "; `record --drop` stops that" } else { "" };
+        let how = if *kind == ProposalKind::Lapsed { "; `record --drop` stops that" } else { "" };
         run.console.note(&format!("{} was not accepted, and is still reported{how}", finding.label(&id.name)));
     }
     for finding in standing {

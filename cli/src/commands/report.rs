@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use driftfold_aws::EcsQuery;
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use driftfold_store::{Location, Store};
-use driftfold_workflow::estate::{Estate, PAGE_KEY, has_results};
 use driftfold_workflow::ownership::survey;
+use driftfold_workflow::report_data::{PAGE_KEY, ReportData, has_results};
 use serde_json::json;
 
 use super::{Outcome, Run, check, terraform};
@@ -29,7 +29,7 @@ pub(super) async fn run(run: &Run<'_>, options: &Report, arguments: &Arguments) 
         .map_err(|error| format!("cannot write {file}: {error}; give another path"))?;
     run.console.json(&json!([{ "file": file }]));
     // The file may be standard output.
-    run.console.note(&format!("wrote {}", Inert(&file)));
+    run.console.note(&format!("wrote {}", TerminalSafe(&file)));
     if options.open {
         // A relative path could pass for an option of the browser.
         let opened = opener::open_browser(std::path::absolute(&path)?);
@@ -74,44 +74,44 @@ async fn made(run: &Run<'_>, options: &Report, arguments: &Arguments, has_result
         arguments.account.as_ref().is_none_or(|meant| meant == account)
             && arguments.region.as_deref().zip(region).is_none_or(|(meant, region)| meant == region)
     };
-    let mut estate = match (has_results, &options.snapshot) {
-        (true, _) => Estate::stored(store, &is_meant).await?,
+    let mut data = match (has_results, &options.snapshot) {
+        (true, _) => ReportData::stored(store, &is_meant).await?,
         (false, None) => live(run, options).await?,
         (false, Some(path)) => {
-            let mut estate = Estate::default();
-            estate.source = format!("A check of {}", path.display());
-            estate.stacks = check::for_report(run, &Check::for_report(options)).await?;
-            estate.add_stored_terraform(store, &is_meant).await;
-            estate.add_stored_surveys(store, &is_meant).await;
-            estate
+            let mut data = ReportData::default();
+            data.source = format!("A check of {}", path.display());
+            data.stacks = check::for_report(run, &Check::for_report(options)).await?;
+            data.add_stored_terraform(store, &is_meant).await;
+            data.add_stored_surveys(store, &is_meant).await;
+            data
         }
     };
-    estate.add_commands(store.locate("").trim_end_matches('/'), |_| arguments.role.as_deref());
-    estate.problems.iter().for_each(|problem| run.console.warn(problem));
+    data.add_commands(store.locate("").trim_end_matches('/'), |_| arguments.role.as_deref());
+    data.problems.iter().for_each(|problem| run.console.warn(problem));
     Ok(match options.format() {
-        ReportFormat::Html => estate.html()?,
-        ReportFormat::Csv => estate.csv()?,
+        ReportFormat::Html => data.html()?,
+        ReportFormat::Csv => data.csv()?,
     })
 }
 
-async fn live(run: &Run<'_>, options: &Report) -> Outcome<Estate> {
-    let (store, mut estate) = (run.checker.store, Estate::default());
-    estate.stacks = check::for_report(run, &Check::for_report(options)).await?;
+async fn live(run: &Run<'_>, options: &Report) -> Outcome<ReportData> {
+    let (store, mut data) = (run.checker.store, ReportData::default());
+    data.stacks = check::for_report(run, &Check::for_report(options)).await?;
     let session = run.aws.session().await;
     let region = session.home()?;
     let account = &session.identity(&region.name).await?.account;
-    estate.source = format!("A check of account {account} in {}", region.name);
-    estate.stacks.iter_mut().for_each(|examined| examined.stack.account.clone_from(account));
+    data.source = format!("A check of account {account} in {}", region.name);
+    data.stacks.iter_mut().for_each(|examined| examined.stack.account.clone_from(account));
     let is_here = |id: &str, name: Option<&str>| id == account && name == Some(&region.name);
-    estate.add_history(store, &is_here, false).await;
-    let uploads = estate.tolerate("Terraform is not shown", store.uploads().await).unwrap_or_default();
+    data.add_history(store, &is_here, false).await;
+    let uploads = data.tolerate("Terraform is not shown", store.uploads().await).unwrap_or_default();
     if uploads.current().any(|upload| upload.applies_to(account)) {
         let synced = terraform::synced(run.aws, store, run.console).await;
-        let synced = estate.tolerate("Terraform is not shown", synced);
-        estate.terraform.extend(synced);
+        let synced = data.tolerate("Terraform is not shown", synced);
+        data.terraform.extend(synced);
     }
     let surveyed = survey(&region, store, EcsQuery { account, cluster: None, service: None }).await;
-    let surveyed = estate.tolerate("ECS is not shown", surveyed);
-    estate.surveys.extend(surveyed.map(|(survey, _)| survey));
-    Ok(estate)
+    let surveyed = data.tolerate("ECS is not shown", surveyed);
+    data.surveys.extend(surveyed.map(|(survey, _)| survey));
+    Ok(data)
 }

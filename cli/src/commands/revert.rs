@@ -2,11 +2,11 @@ use std::cell::RefCell;
 
 use driftfold_aws::{DescribedStack, Progress};
 use driftfold_drift::revert::{Action, Irreversible, Op, Plan};
-use driftfold_model::text::Inert;
-use driftfold_model::{Finding, StackResult, Trigger};
+use driftfold_model::text::TerminalSafe;
+use driftfold_model::{Finding, Scan, Trigger};
 use driftfold_report::json::Reverted;
 use driftfold_report::revert::{ChangeSet, Planned, outcome};
-use driftfold_workflow::revert::{Reach, Reverter, Witness};
+use driftfold_workflow::revert::{PlanOptions, RevertProgress, Reverter};
 
 use super::{Failures, Outcome, Run};
 use crate::args::Revert;
@@ -80,7 +80,7 @@ pub(super) struct Reverting<'a> {
     pub run: &'a Run<'a>,
     pub read: &'a Read,
     /// The check that the plan is of.
-    pub before: &'a StackResult,
+    pub before: &'a Scan,
     pub options: &'a Revert,
 }
 
@@ -91,11 +91,11 @@ impl Reverting<'_> {
 
     /// What needs a flag is in the plan without it when the person is going to be asked.
     pub async fn plan<'f>(&self, findings: impl Iterator<Item = &'f Finding>, will_ask: bool) -> Outcome<Plan> {
-        let reach = Reach {
+        let reach = PlanOptions {
             unrecorded: will_ask || self.options.remove_unrecorded,
             irreversible: will_ask || self.options.allow_irreversible,
         };
-        Ok(self.reverter(&self.narrator()).await?.plan(&self.read.stack, findings, reach).await?)
+        Ok(self.reverter(&self.progress()).await?.plan(&self.read.stack, findings, reach).await?)
     }
 
     pub async fn show(&self, plan: &Plan) -> Outcome<()> {
@@ -112,7 +112,7 @@ impl Reverting<'_> {
 
     /// So that nobody makes a choice that is then refused.
     pub async fn ensure_writable(&self) -> Outcome<()> {
-        Ok(self.reverter(&self.narrator()).await?.writable().await.map(drop)?)
+        Ok(self.reverter(&self.progress()).await?.writable().await.map(drop)?)
     }
 
     pub async fn confirm_and_apply(&self, chosen: &[Op], element: &mut Reverted) -> Outcome<Exit> {
@@ -134,18 +134,20 @@ impl Reverting<'_> {
 
     fn confirm_irreversible(&self, ops: &[Op]) -> Outcome<bool> {
         for (op, kind) in ops.iter().filter_map(|op| Some((op, op.irreversible?))) {
-            self.run.console.say(Inert(&format!("  {}: {kind}", op.finding.label(&self.read.stack.info.id.name))));
+            self.run
+                .console
+                .say(TerminalSafe(&format!("  {}: {kind}", op.finding.label(&self.read.stack.info.id.name))));
         }
         Ok(prompt::confirm(&format!("These {} op(s) CANNOT BE UNDONE. Apply them too?", ops.len()))?)
     }
 
     /// Writes the `allowed` ops. The revert is whole only if all the `chosen` ones are settled.
     async fn apply(&self, chosen: &[Op], allowed: &[Op], element: &mut Reverted) -> Outcome<Exit> {
-        let (narrator, signature) = (self.narrator(), self.run.signature(self.read, &self.options.decision).await?);
-        let done = self.reverter(&narrator).await?.apply(allowed, signature).await?;
+        let (progress, attribution) = (self.progress(), self.run.attribution(self.read, &self.options.decision).await?);
+        let done = self.reverter(&progress).await?.apply(allowed, attribution).await?;
         self.run.console.end_progress();
         (element.reverted, element.failed) = (done.reverted, done.failed);
-        let mut errors = narrator.errors.take();
+        let mut errors = progress.errors.take();
         let exit = match done.after {
             Ok(mut result) => {
                 element.unchecked = result.unchecked();
@@ -165,7 +167,7 @@ impl Reverting<'_> {
         (finding.is_confirmed() || self.options.remove_unrecorded) && self.options.decision.findings.admits(finding)
     }
 
-    fn verdict(&self, result: &StackResult, chosen: &[Op], unconverged: &[Finding]) -> Exit {
+    fn verdict(&self, result: &Scan, chosen: &[Op], unconverged: &[Finding]) -> Exit {
         let name = &result.stack.name;
         let left = result.open().filter(|it| self.is_unwanted(it) || chosen.iter().any(|op| op.finding.id == it.id));
         let described = |finding: &Finding| {
@@ -193,19 +195,23 @@ impl Reverting<'_> {
                 }
                 () => "CLEAN after revert".to_owned(),
             };
-            self.run.console.say(Inert(&format!("{name}: {verdict}.")));
+            self.run.console.say(TerminalSafe(&format!("{name}: {verdict}.")));
             return if unchecked > 0 { Exit::Findings } else { Exit::Success };
         }
-        self.run.console.say(Inert(&format!("{name}: {} drift(s) remain after revert.", remaining.len())));
-        remaining.iter().for_each(|line| self.run.console.say(Inert(&format!("  {line}"))));
+        self.run.console.say(TerminalSafe(&format!("{name}: {} drift(s) remain after revert.", remaining.len())));
+        remaining.iter().for_each(|line| self.run.console.say(TerminalSafe(&format!("  {line}"))));
         Exit::Findings
     }
 
-    fn narrator(&self) -> Narrator<'_> {
-        Narrator { console: self.run.console, stack_name: &self.read.stack.info.id.name, errors: RefCell::default() }
+    fn progress(&self) -> ConsoleProgress<'_> {
+        ConsoleProgress {
+            console: self.run.console,
+            stack_name: &self.read.stack.info.id.name,
+            errors: RefCell::default(),
+        }
     }
 
-    async fn reverter<'r>(&'r self, narrator: &'r Narrator<'r>) -> Outcome<Reverter<'r>> {
+    async fn reverter<'r>(&'r self, progress: &'r ConsoleProgress<'r>) -> Outcome<Reverter<'r>> {
         Ok(Reverter {
             checker: self.run.checker,
             session: self.run.aws.session().await,
@@ -215,21 +221,21 @@ impl Reverting<'_> {
             force: self.options.force,
             wait: self.options.wait.unwrap_or_default(),
             progress: self.run.console as &dyn Progress,
-            witness: narrator,
+            observer: progress,
         })
     }
 }
 
-struct Narrator<'a> {
+struct ConsoleProgress<'a> {
     console: &'a Console,
     stack_name: &'a str,
     errors: RefCell<Vec<String>>,
 }
 
-impl Witness for Narrator<'_> {
+impl RevertProgress for ConsoleProgress<'_> {
     fn saved(&self, place: &str) {
         self.console.end_progress();
-        self.console.say(Inert(&format!("  saved what will be overwritten to {place}")));
+        self.console.say(TerminalSafe(&format!("  saved what will be overwritten to {place}")));
     }
 
     fn waiting(&self, resource: &Finding, why: &str) {
@@ -237,7 +243,7 @@ impl Witness for Narrator<'_> {
     }
 
     fn written(&self, resource: &Finding) {
-        self.console.say(Inert(&format!("  reverted: {}", resource.resource_label(self.stack_name))));
+        self.console.say(TerminalSafe(&format!("  reverted: {}", resource.resource_label(self.stack_name))));
     }
 
     fn failed(&self, resource: &Finding, why: &str) {

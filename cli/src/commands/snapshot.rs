@@ -1,7 +1,7 @@
 use std::fmt::Display;
 
 use driftfold_cloudformation::Snapshot;
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use driftfold_workflow::select::is_glob;
 use futures::StreamExt;
 use serde_json::json;
@@ -40,7 +40,7 @@ pub(super) async fn run(run: &Run<'_>, options: &TakeSnapshot) -> Outcome<Exit> 
         }
         driftfold_store::replace_file(&options.output, text.as_bytes())
             .map_err(|error| format!("cannot write {file}: {error}"))?;
-        run.console.say(Inert(&format!(
+        run.console.say(TerminalSafe(&format!(
             "{label}: saved {} resource(s) to {file}, with secrets masked",
             snapshot.resources.len()
         )));

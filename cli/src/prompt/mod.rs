@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use crossterm::event::KeyCode;
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use unicode_width::UnicodeWidthChar;
 
 pub use self::list::Row;
@@ -45,7 +45,7 @@ pub fn actions(title: &str, rows: Vec<Row>) -> Answer<Vec<&'static str>> {
 pub fn confirm(question: &str) -> Result<bool, String> {
     let asked = || {
         let keys = Keys::open()?;
-        show(&format!("{BOLD}{}{BOLD:#} (y/N) ", Inert(question)))?;
+        show(&format!("{BOLD}{}{BOLD:#} (y/N) ", TerminalSafe(question)))?;
         let is_yes = loop {
             match keys.next()? {
                 Some(KeyCode::Char('y' | 'Y')) => break true,
@@ -79,7 +79,8 @@ fn ask(title: &str, mut list: List) -> Answer<List> {
 fn screen(title: &str, list: &List) -> Vec<String> {
     let size = crossterm::terminal::size().ok().filter(|(columns, rows)| *columns > 0 && *rows > 0);
     let (columns, rows) = size.map_or((80, 24), |(columns, rows)| (usize::from(columns), usize::from(rows)));
-    let line = |style: Style, text: &str| format!("{style}{}{style:#}", cut(&Inert(text).to_string(), columns - 1));
+    let line =
+        |style: Style, text: &str| format!("{style}{}{style:#}", cut(&TerminalSafe(text).to_string(), columns - 1));
     let (visible, room) = (list.visible(), rows.saturating_sub(OTHER_LINES).max(1));
     let widest =
         list.rows.iter().flat_map(|row| &row.choices).map(|choice| choice.len() + 1).max().filter(|it| *it > 1);

@@ -41,7 +41,7 @@ impl<'a> Aws<'a> {
         let load = async || {
             let budget =
                 calls_per_second.map(|it| Budget { per_second: it.get(), ledger: None, account: String::new() });
-            let pace = Pace { most_at_once: (*concurrency).into(), budget };
+            let pace = Pace { max_concurrency: (*concurrency).into(), budget };
             Arc::new(Session::load(self.profile().as_ref(), region.as_deref()).await.paced(pace))
         };
         self.caller.get_or_init(load).await

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use chrono::Utc;
-use driftfold_aws::{DescribedStack, Session, Stint};
+use driftfold_aws::{DescribedStack, ReadCheckpoint, Session};
 use driftfold_model::StackId;
 use driftfold_model::status::StatusGroup;
 use driftfold_workflow::Error;
@@ -19,7 +19,7 @@ use crate::app::{App, AppStack};
 const STACKS_AT_ONCE: usize = 3;
 
 /// A stack to be read, or what is to be said of it instead.
-type Target = Result<(DescribedStack, Option<LocalFile>), Box<Item>>;
+type SelectedStack = Result<(DescribedStack, Option<LocalFile>), Box<Item>>;
 
 /// A nested stack that is still to be looked up.
 type Nested = (StackId, Result<Option<LocalFile>, String>);
@@ -56,11 +56,11 @@ struct Live<'a> {
     seen: RefCell<HashSet<String>>,
 }
 
-fn instead(label: String, unread: Unread) -> Target {
+fn instead(label: String, unread: Unread) -> SelectedStack {
     Err(Box::new(Item { label, read: Err(unread) }))
 }
 
-fn failed(label: String, error: impl ToString) -> Target {
+fn failed(label: String, error: impl ToString) -> SelectedStack {
     instead(label, Unread::Failed(error.to_string()))
 }
 
@@ -69,7 +69,7 @@ impl<'a> Live<'a> {
         self.seen.borrow_mut().insert(stack.id.clone())
     }
 
-    async fn of_region(&self, template: Option<LocalFile>) -> Result<Vec<Target>, Error> {
+    async fn of_region(&self, template: Option<LocalFile>) -> Result<Vec<SelectedStack>, Error> {
         let region = self.session.home()?.name.clone();
         let target = |selected| match selected {
             Selected::Found(stack) => Ok((*stack, template.clone())),
@@ -82,7 +82,7 @@ impl<'a> Live<'a> {
         Ok(selected.into_iter().map(target).collect())
     }
 
-    async fn of_app(&self, stacks: &[AppStack]) -> Result<Vec<Target>, Error> {
+    async fn of_app(&self, stacks: &[AppStack]) -> Result<Vec<SelectedStack>, Error> {
         let patterns = &self.reader.request.selection.stacks;
         let is_named = |stack: &AppStack, pattern: &String| {
             [&stack.name].into_iter().chain(&stack.path).any(|name| matches(pattern, name))
@@ -108,7 +108,7 @@ impl<'a> Live<'a> {
     }
 
     /// A baseline is what tells a stack that was deleted from one that was never deployed.
-    async fn find(&self, stack: &AppStack, region: &str, label: &str) -> Result<Target, Error> {
+    async fn find(&self, stack: &AppStack, region: &str, label: &str) -> Result<SelectedStack, Error> {
         let skipped = |skip, why: String| Ok(instead(label.to_owned(), Unread::Skipped(skip, why)));
         let account = &self.session.identity(region).await?.account;
         if let Some(pinned) = stack.account.as_ref().filter(|pinned| *pinned != account) {
@@ -138,8 +138,8 @@ impl<'a> Live<'a> {
     }
 
     /// The stack, and then those nested in it, depth first.
-    fn family(self: Rc<Self>, target: Target) -> LocalBoxStream<'a, Item> {
-        let next = async |(live, first, mut due): (Rc<Self>, Option<Target>, Vec<Nested>)| {
+    fn family(self: Rc<Self>, target: SelectedStack) -> LocalBoxStream<'a, Item> {
+        let next = async |(live, first, mut due): (Rc<Self>, Option<SelectedStack>, Vec<Nested>)| {
             let target = match first {
                 Some(first) => first,
                 None => live.nested(due.pop()?).await,
@@ -157,7 +157,7 @@ impl<'a> Live<'a> {
         stream::unfold((self, Some(target), Vec::new()), next).boxed_local()
     }
 
-    async fn nested(&self, (id, local): Nested) -> Target {
+    async fn nested(&self, (id, local): Nested) -> SelectedStack {
         let local = match local {
             Ok(local) => local,
             Err(problem) => return failed(id.label(), problem),
@@ -173,13 +173,13 @@ impl<'a> Live<'a> {
         }
     }
 
-    async fn read(&self, target: Target) -> Item {
+    async fn read(&self, target: SelectedStack) -> Item {
         let (described, local) = match target {
             Ok(target) => target,
             Err(item) => return *item,
         };
         let Reader { request, checker, console, .. } = self.reader;
-        let (options, at) = ((request.selection.read_options(), Stint::default()), Utc::now());
+        let (options, at) = ((request.selection.read_options(), ReadCheckpoint::default()), Utc::now());
         let stack = checker
             .read_live(self.session, &described, options, local.as_ref().map(|file| &file.local), *console)
             .await;

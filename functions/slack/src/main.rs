@@ -1,14 +1,12 @@
 //! Posts the alerts of its queue to Slack.
 
 use driftfold_function::{Error, Message, serve};
-use driftfold_workflow::service::Messenger;
+use driftfold_workflow::service::SlackSender;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
-    serve(Messenger::from_env(), async |messenger, invocation| {
-        invocation
-            .each_message(1, async |message: Message| messenger.deliver(message.body, message.deadline).await)
-            .await
+    serve(SlackSender::from_env(), async |sender, invocation| {
+        invocation.each_message(1, async |message: Message| sender.deliver(message.body, message.deadline).await).await
     })
     .await
 }

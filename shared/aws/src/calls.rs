@@ -14,8 +14,8 @@ use crate::error::{CallError, ErrorKind};
 use crate::pace::{Cost, Gate, Pace};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
-const LONGEST_PAUSE: Duration = Duration::from_secs(8);
-const MOST_PAGES: usize = 10_000;
+const MAX_PAUSE: Duration = Duration::from_secs(8);
+const MAX_PAGES: usize = 10_000;
 
 static THROTTLES: AtomicUsize = AtomicUsize::new(0);
 
@@ -26,7 +26,7 @@ pub fn take_throttles() -> usize {
 
 /// The way to one service.
 #[derive(Clone)]
-pub(crate) struct Lane {
+pub(crate) struct ServiceCaller {
     gate: Arc<Gate>,
     cost: Cost,
     /// Off for a write with no idempotency token.
@@ -34,13 +34,13 @@ pub(crate) struct Lane {
 }
 
 /// For what is our own, or is called once, and so is in no budget.
-impl Default for Lane {
+impl Default for ServiceCaller {
     fn default() -> Self {
         Self::new(&Pace::default(), "")
     }
 }
 
-impl Lane {
+impl ServiceCaller {
     pub fn new(pace: &Pace, service: &str) -> Self {
         Self { gate: pace.gate(service), cost: Cost::default(), may_repeat: true }
     }
@@ -79,7 +79,7 @@ impl Lane {
             THROTTLES.fetch_add(is_throttled.into(), Ordering::Relaxed);
             match outcome {
                 Err(error) if !self.may_repeat && error.is_inconclusive() => return Err(error),
-                Err(error) if error.is_worth_retrying() && failures + 1 < most_tries(error.kind) => {
+                Err(error) if error.is_worth_retrying() && failures + 1 < max_tries(error.kind) => {
                     tracing::debug!(%error, failures, "retrying");
                     tokio::time::sleep(pause(failures)).await;
                     self.cost.pay().await;
@@ -98,13 +98,13 @@ pub(crate) fn new_token() -> String {
 }
 
 /// Throttling passes with time. Other faults either pass at once or last.
-fn most_tries(kind: ErrorKind) -> u32 {
+fn max_tries(kind: ErrorKind) -> u32 {
     if kind == ErrorKind::Throttled { 7 } else { 4 }
 }
 
 /// Exponential, with full jitter.
 fn pause(failures: u32) -> Duration {
-    (FIRST_PAUSE * 2u32.pow(failures)).min(LONGEST_PAUSE).mul_f64(fastrand::f64())
+    (FIRST_PAUSE * 2u32.pow(failures)).min(MAX_PAUSE).mul_f64(fastrand::f64())
 }
 
 /// Every item of a listing. Only a missing token ends it, since a page may be empty and still have one.
@@ -118,7 +118,7 @@ where
         items.extend(found);
         token = match next.filter(|next| !next.is_empty()) {
             None => return Ok(items),
-            Some(next) if seen.insert(next.clone()) && seen.len() < MOST_PAGES => Some(next),
+            Some(next) if seen.insert(next.clone()) && seen.len() < MAX_PAGES => Some(next),
             Some(_) => return Err(CallError::new(action, ErrorKind::Other, "the listing never ends")),
         };
     }
@@ -141,7 +141,7 @@ mod tests {
             tries.set(tries.get() + 1);
             if tries.get() == succeeds_on { Ok(()) } else { Err(CallError::new("x:Y", kind, "")) }
         };
-        let outcome = Lane::default().call(attempt).await;
+        let outcome = ServiceCaller::default().call(attempt).await;
         (tries.get(), outcome.is_ok())
     }
 
@@ -161,13 +161,13 @@ mod tests {
                 tries.set(tries.get() + 1);
                 Err::<(), _>(CallError::new("x:Y", kind, ""))
             };
-            assert!(Lane::default().without_repeats().call(attempt).await.is_err());
+            assert!(ServiceCaller::default().without_repeats().call(attempt).await.is_err());
             assert_eq!(tries.get(), expected);
         }
     }
 
     /// Makes 500 calls of 100 ms to a service with a bucket of so many tokens a second. Gives seconds, throttles and failures.
-    async fn against(lane: Lane, per_second: f64) -> (f64, u32, usize) {
+    async fn against(caller: ServiceCaller, per_second: f64) -> (f64, u32, usize) {
         fastrand::seed(1);
         let (start, bucket, throttles) = (Instant::now(), Cell::new((per_second, Instant::now())), Cell::new(0));
         let attempt = || async {
@@ -177,16 +177,16 @@ mod tests {
             throttles.set(throttles.get() + u32::from(tokens < 1.0));
             if tokens >= 1.0 { Ok(()) } else { Err(CallError::new("x:Y", ErrorKind::Throttled, "")) }
         };
-        let failures = join_all((0..500).map(|_| lane.call(attempt))).await.iter().filter(|it| it.is_err()).count();
+        let failures = join_all((0..500).map(|_| caller.call(attempt))).await.iter().filter(|it| it.is_err()).count();
         (start.elapsed().as_secs_f64(), throttles.get(), failures)
     }
 
     /// The clock is simulated, so these times are exact and no machine's.
     #[tokio::test(start_paused = true)]
     async fn a_lane_widens_until_it_is_throttled_and_then_keeps_near_the_limit() {
-        assert!(matches!(against(Lane::default(), 1e6).await, (..2.0, 0, 0)));
+        assert!(matches!(against(ServiceCaller::default(), 1e6).await, (..2.0, 0, 0)));
         for limit in [2.0, 10.0, 50.0] {
-            let (seconds, throttles, failures) = against(Lane::default(), limit).await;
+            let (seconds, throttles, failures) = against(ServiceCaller::default(), limit).await;
             assert!(
                 failures == 0 && throttles < 50 && seconds < 1.5 * 500.0 / limit,
                 "{limit}: {seconds} {throttles} {failures}"
@@ -196,17 +196,17 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_service_that_only_throttles_is_given_up_on_and_later_tried_again() {
-        let lane = Lane::default();
-        assert!(matches!(against(lane.clone(), 0.0).await, (..40.0, ..60, 500)));
+        let caller = ServiceCaller::default();
+        assert!(matches!(against(caller.clone(), 0.0).await, (..40.0, ..60, 500)));
         tokio::time::sleep(Duration::from_secs(60)).await;
-        assert!(matches!(against(lane, 1e6).await, (..10.0, 0, 0)));
+        assert!(matches!(against(caller, 1e6).await, (..10.0, 0, 0)));
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_budget_caps_the_rate() {
         let allowances = Allowances::new(Some(Budget { per_second: 50, ledger: None, account: String::new() }), "");
-        let lane = Lane::default().costing(allowances.of_call("sqs", "ListQueues"));
-        assert!(matches!(against(lane, 51.0).await, (9.9..11.0, 0, 0)));
+        let caller = ServiceCaller::default().costing(allowances.of_call("sqs", "ListQueues"));
+        assert!(matches!(against(caller, 51.0).await, (9.9..11.0, 0, 0)));
     }
 
     #[tokio::test]
@@ -225,6 +225,6 @@ mod tests {
     async fn a_token_that_repeats_is_an_error() {
         let page = |_| async { Ok((vec![1], Some("same".to_owned()))) };
         let error = all_pages("x:Y", page).await.unwrap_err();
-        assert!(error.to_string().contains("never ends") && error.is_passing());
+        assert!(error.to_string().contains("never ends") && error.is_transient());
     }
 }

@@ -1,6 +1,6 @@
 //! Reads through Cloud Control.
 
-use driftfold_catalog::Knowledge;
+use driftfold_catalog::TypeSpec;
 use driftfold_model::{Gap, GapReason};
 use serde_json::Value;
 
@@ -8,11 +8,11 @@ use crate::session::Region;
 
 impl Region {
     /// `None` when nothing has that identifier.
-    pub(crate) async fn read_resource(&self, knowledge: &Knowledge, identifier: &str) -> Result<Option<Value>, Gap> {
-        let Knowledge { type_name, schema, .. } = knowledge;
-        let lane = self.cloud_control_lane.costing(self.apis.allowances.of_cloud_control_read(&schema.read_actions));
+    pub(crate) async fn read_resource(&self, spec: &TypeSpec, identifier: &str) -> Result<Option<Value>, Gap> {
+        let TypeSpec { type_name, schema, .. } = spec;
+        let caller = self.cloud_control_lane.costing(self.apis.allowances.of_cloud_control_read(&schema.read_actions));
         let send = || self.cloud_control.get_resource().type_name(type_name).identifier(identifier).send();
-        match lane.sdk("cloudformation:GetResource", send).await {
+        match caller.sdk("cloudformation:GetResource", send).await {
             Ok(answer) => {
                 let properties = answer.resource_description().and_then(|description| description.properties());
                 let model = properties.and_then(|text| serde_json::from_str(text).ok()).filter(Value::is_object);

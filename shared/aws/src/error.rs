@@ -115,7 +115,7 @@ impl CallError {
     }
 
     /// Whether a later check may well succeed. Only an error that AWS itself named can be taken to last.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         let has_expired = self.kind == ErrorKind::Credentials && self.code.contains("Expired");
         self.is_worth_retrying() || self.code.is_empty() || has_expired
     }
@@ -128,7 +128,7 @@ impl CallError {
 
     pub(crate) fn gap(&self) -> Gap {
         let reason = match self.kind {
-            ErrorKind::Credentials if self.is_passing() => GapReason::Failed,
+            ErrorKind::Credentials if self.is_transient() => GapReason::Failed,
             ErrorKind::Denied | ErrorKind::Credentials => GapReason::Denied,
             ErrorKind::Throttled => GapReason::Throttled,
             ErrorKind::Transient | ErrorKind::Other => GapReason::Failed,
@@ -181,7 +181,7 @@ mod tests {
     fn credentials_that_ran_out_are_a_passing_fault_and_no_denial() {
         let judged = |code| {
             let error = CallError::answered("x:Y", 403, code, "");
-            (error.is_passing(), error.gap().reason)
+            (error.is_transient(), error.gap().reason)
         };
         assert_eq!(["ExpiredToken", "RequestExpired"].map(judged), [(true, GapReason::Failed); 2]);
         assert_eq!(["InvalidClientTokenId", "AccessDenied"].map(judged), [(false, GapReason::Denied); 2]);

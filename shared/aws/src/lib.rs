@@ -15,8 +15,8 @@ mod roles;
 mod session;
 mod stacks;
 mod trail;
+mod truncation;
 mod webhook;
-mod whole;
 mod write;
 
 pub use self::calls::take_throttles;
@@ -24,13 +24,13 @@ pub use self::ecs::{EcsError, EcsQuery};
 pub use self::environment::{Profile, TIMEOUT_VARIABLE, attempt_timeout};
 pub use self::error::{CallError, ErrorKind};
 pub use self::gather::{
-    GatherError, Progress, ReadOptions, Stint, Survey, confirm_absences, gather, has_unconfirmed_absences, read_again,
-    stack_resources, stacks_in_other_regions, stacks_in_same_region,
+    GatherError, InventoryReader, Progress, ReadCheckpoint, ReadOptions, confirm_absences, gather,
+    has_unconfirmed_absences, read_again, stack_resources, stacks_in_other_regions, stacks_in_same_region,
 };
-pub use self::messaging::{LONGEST_DELAY, Queue, Topic};
-pub use self::pace::{Budget, Ledger, MOST_AT_ONCE, Pace};
+pub use self::messaging::{MAX_DELAY, Queue, Topic};
+pub use self::pace::{Budget, Ledger, MAX_CONCURRENCY, Pace};
 pub use self::session::{Identity, NoRegion, Region, Session};
 pub use self::stacks::DescribedStack;
 pub use self::trail::{Lookup, Writes};
 pub use self::webhook::{Posted, Webhook};
-pub use self::write::{Patience, WriteError, WriteOutcome, Writing};
+pub use self::write::{BusyRetry, WriteError, WriteOutcome, Writing};

@@ -6,44 +6,48 @@ use aws_sdk_sns::types::MessageAttributeValue;
 use aws_sdk_sqs::types::{QueueAttributeName, SendMessageBatchRequestEntry};
 use futures::future::try_join_all;
 
-use crate::calls::{Lane, all_pages};
+use crate::calls::{ServiceCaller, all_pages};
 use crate::error::{CallError, ErrorKind};
 use crate::session::Session;
 
 const MESSAGES_PER_BATCH: usize = 10;
 /// SQS takes 1 MiB in a batch.
 const BYTES_PER_BATCH: usize = 1_000_000;
-pub const LONGEST_DELAY: Duration = Duration::from_secs(900);
+pub const MAX_DELAY: Duration = Duration::from_secs(900);
 
 pub struct Queue {
     client: aws_sdk_sqs::Client,
-    lane: Lane,
+    caller: ServiceCaller,
     url: String,
 }
 
 impl Queue {
     pub fn new(session: &Session, url: String) -> Self {
-        Self { client: aws_sdk_sqs::Client::new(&session.config_without_retries(None)), lane: Lane::default(), url }
+        Self {
+            client: aws_sdk_sqs::Client::new(&session.config_without_retries(None)),
+            caller: ServiceCaller::default(),
+            url,
+        }
     }
 
     /// A retry may send a message twice, which a check does not mind.
     pub async fn send(&self, bodies: &[String]) -> Result<(), CallError> {
         let longest = bodies.iter().map(String::len).max().unwrap_or_default().max(1);
         let batches = bodies.chunks((BYTES_PER_BATCH / longest).clamp(1, MESSAGES_PER_BATCH));
-        try_join_all(batches.map(|batch| self.lane.call(|| self.send_batch(batch, None)))).await.map(drop)
+        try_join_all(batches.map(|batch| self.caller.call(|| self.send_batch(batch, None)))).await.map(drop)
     }
 
     /// The delay is cut to the 15 minutes that SQS allows.
     pub async fn send_later(&self, body: String, delay: Duration) -> Result<(), CallError> {
-        let (bodies, seconds) = ([body], delay.min(LONGEST_DELAY).as_secs_f64().ceil() as i32);
-        self.lane.call(|| self.send_batch(&bodies, Some(seconds))).await
+        let (bodies, seconds) = ([body], delay.min(MAX_DELAY).as_secs_f64().ceil() as i32);
+        self.caller.call(|| self.send_batch(&bodies, Some(seconds))).await
     }
 
     /// How many messages are waiting, roughly.
     pub async fn depth(&self) -> Result<usize, CallError> {
         const COUNT: QueueAttributeName = QueueAttributeName::ApproximateNumberOfMessages;
         let send = || self.client.get_queue_attributes().queue_url(&self.url).attribute_names(COUNT).send();
-        let attributes = self.lane.sdk("sqs:GetQueueAttributes", send).await?.attributes.unwrap_or_default();
+        let attributes = self.caller.sdk("sqs:GetQueueAttributes", send).await?.attributes.unwrap_or_default();
         Ok(attributes.get(&COUNT).and_then(|count| count.parse().ok()).unwrap_or_default())
     }
 
@@ -72,14 +76,14 @@ impl Queue {
 
 pub struct Topic {
     client: aws_sdk_sns::Client,
-    lane: Lane,
+    caller: ServiceCaller,
     arn: String,
 }
 
 impl Topic {
     pub fn new(session: &Session, arn: String) -> Self {
         let client = aws_sdk_sns::Client::new(&session.config_without_retries(arn.split(':').nth(3)));
-        Self { client, lane: Lane::default(), arn }
+        Self { client, caller: ServiceCaller::default(), arn }
     }
 
     /// Those that have confirmed.
@@ -87,7 +91,7 @@ impl Topic {
         const ACTION: &str = "sns:ListSubscriptionsByTopic";
         let all = all_pages(ACTION, |token| async move {
             let request = self.client.list_subscriptions_by_topic().topic_arn(&self.arn).set_next_token(token);
-            let page = self.lane.sdk(ACTION, || request.clone().send()).await?;
+            let page = self.caller.sdk(ACTION, || request.clone().send()).await?;
             Ok((page.subscriptions.unwrap_or_default(), page.next_token))
         });
         Ok(all.await?.iter().filter(|it| it.subscription_arn().is_some_and(|arn| arn.starts_with("arn:"))).count())
@@ -103,6 +107,6 @@ impl Topic {
                 value.map_err(|error| CallError::new(ACTION, ErrorKind::Other, error.to_string()))?,
             );
         }
-        self.lane.sdk(ACTION, || request.clone().send()).await.map(drop)
+        self.caller.sdk(ACTION, || request.clone().send()).await.map(drop)
     }
 }

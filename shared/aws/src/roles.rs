@@ -10,13 +10,13 @@ use aws_credential_types::provider::SharedCredentialsProvider;
 use aws_credential_types::provider::error::CredentialsError;
 use tokio::sync::Mutex;
 
-use crate::calls::Lane;
+use crate::calls::ServiceCaller;
 use crate::error::{CallError, ErrorKind};
 use crate::session::{Identity, Session};
 
 const ACTION: &str = "sts:AssumeRole";
 const RENEWED_WITH_LEFT: Duration = Duration::from_secs(300);
-const LONGEST_SESSION_NAME: usize = 64;
+const MAX_SESSION_NAME_LENGTH: usize = 64;
 
 impl Session {
     /// Assumes the role now, so that a refusal shows here, and again whenever its credentials run out.
@@ -25,7 +25,7 @@ impl Session {
         let role = Role {
             sts: aws_sdk_sts::Client::new(&self.config_without_retries(Some(region))),
             arn: role_arn.to_owned(),
-            session_name: session_name.chars().filter(is_allowed).take(LONGEST_SESSION_NAME).collect(),
+            session_name: session_name.chars().filter(is_allowed).take(MAX_SESSION_NAME_LENGTH).collect(),
         };
         let (credentials, arn) = role.assume().await?;
         let shared = Arc::new((role, Mutex::new(credentials)));
@@ -50,7 +50,7 @@ impl Role {
     /// For the default hour, which is also the longest that a chained role may last.
     async fn assume(&self) -> Result<(Credentials, String), CallError> {
         let send = || self.sts.assume_role().role_arn(&self.arn).role_session_name(&self.session_name).send();
-        let answer = Lane::default().sdk(ACTION, send).await?;
+        let answer = ServiceCaller::default().sdk(ACTION, send).await?;
         let given = answer.credentials.ok_or_else(|| CallError::new(ACTION, ErrorKind::Transient, "no credentials"))?;
         let expiry = SystemTime::try_from(given.expiration).ok();
         let credentials =

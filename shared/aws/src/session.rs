@@ -8,13 +8,13 @@ use aws_config::retry::RetryConfig;
 use tokio::sync::OnceCell;
 
 use crate::api::Apis;
-use crate::calls::Lane;
+use crate::calls::ServiceCaller;
 use crate::environment::{self, Profile};
 use crate::error::CallError;
 use crate::gather::StackIndex;
 use crate::pace::Pace;
 use crate::trail::NextLookup;
-use crate::whole::client;
+use crate::truncation::client;
 
 #[derive(Debug, thiserror::Error)]
 #[error("no AWS region is set; pass --region, set AWS_REGION, or give your profile a region")]
@@ -69,7 +69,8 @@ impl Session {
     pub async fn identity(&self, region: &str) -> Result<&Identity, CallError> {
         let ask = async || {
             let sts = client!(aws_sdk_sts, &self.config_without_retries(Some(region)));
-            let answer = Lane::default().sdk("sts:GetCallerIdentity", || sts.get_caller_identity().send()).await?;
+            let answer =
+                ServiceCaller::default().sdk("sts:GetCallerIdentity", || sts.get_caller_identity().send()).await?;
             Ok(Identity { account: answer.account.unwrap_or_default(), arn: answer.arn.unwrap_or_default() })
         };
         self.identity.get_or_try_init(ask).await
@@ -83,11 +84,11 @@ impl Session {
             Arc::new(Region {
                 name: name.to_owned(),
                 cloudformation: client!(aws_sdk_cloudformation, &config),
-                cloudformation_lane: apis.lane("cloudformation"),
+                cloudformation_lane: apis.caller("cloudformation"),
                 cloud_control: client!(aws_sdk_cloudcontrol, &config),
-                cloud_control_lane: apis.lane("cloudcontrol"),
+                cloud_control_lane: apis.caller("cloudcontrol"),
                 ecs: OnceLock::new(),
-                ecs_lane: apis.lane("ecs"),
+                ecs_lane: apis.caller("ecs"),
                 index: StackIndex::default(),
                 next_lookup: NextLookup::default(),
                 apis,
@@ -100,12 +101,12 @@ impl Session {
 pub struct Region {
     pub name: String,
     pub(crate) cloudformation: aws_sdk_cloudformation::Client,
-    pub(crate) cloudformation_lane: Lane,
+    pub(crate) cloudformation_lane: ServiceCaller,
     pub(crate) cloud_control: aws_sdk_cloudcontrol::Client,
-    pub(crate) cloud_control_lane: Lane,
+    pub(crate) cloud_control_lane: ServiceCaller,
     /// Made on first use, so that a function that never asks is linked without it.
     pub(crate) ecs: OnceLock<aws_sdk_ecs::Client>,
-    pub(crate) ecs_lane: Lane,
+    pub(crate) ecs_lane: ServiceCaller,
     pub(crate) apis: Apis,
     pub(crate) index: StackIndex,
     pub(crate) next_lookup: NextLookup,

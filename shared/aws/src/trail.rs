@@ -28,7 +28,7 @@ pub struct Lookup<'a> {
     pub since: Option<DateTime<Utc>>,
     /// `None` for now.
     pub until: Option<DateTime<Utc>>,
-    pub most_pages: usize,
+    pub max_pages: usize,
     /// Whether the calls so far make further pages needless.
     pub is_enough: &'a dyn Fn(&[Call]) -> bool,
 }
@@ -53,7 +53,7 @@ impl Region {
         lookup.since.into_iter().for_each(|since| input["StartTime"] = since.timestamp().into());
         lookup.until.into_iter().for_each(|until| input["EndTime"] = (until.timestamp() + 1).into());
         let mut calls = Vec::new();
-        for pages in 1..=lookup.most_pages {
+        for pages in 1..=lookup.max_pages {
             let page = self.events_page(&input).await?;
             calls.extend(records(&page).filter_map(|record| Call::parse(&record).ok()));
             match page["NextToken"].as_str().filter(|token| !token.is_empty()) {
@@ -61,7 +61,7 @@ impl Region {
                 token => return Ok(Writes { calls, is_whole: token.is_none(), pages }),
             }
         }
-        Ok(Writes { calls, is_whole: false, pages: lookup.most_pages })
+        Ok(Writes { calls, is_whole: false, pages: lookup.max_pages })
     }
 
     /// Who made the resource, where one page of its history shows that. An earlier one may have had the same name.

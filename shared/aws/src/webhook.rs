@@ -14,8 +14,8 @@ use crate::session::{Region, Session};
 const ACTION: &str = "the post to Slack";
 /// For a 429 that does not say how long.
 const USUAL_WAIT: Duration = Duration::from_secs(5);
-const LONGEST_WAIT: Duration = Duration::from_secs(3600);
-const LONGEST_REASON: usize = 40;
+const MAX_WAIT: Duration = Duration::from_secs(3600);
+const MAX_REASON_LENGTH: usize = 40;
 
 pub struct Webhook {
     transport: Transport,
@@ -50,11 +50,11 @@ impl Webhook {
         let wait = response.headers().get("retry-after").and_then(|seconds| seconds.trim().parse().ok());
         // Slack answers with one word. Anything longer might quote the URL.
         let is_a_word =
-            |text: &&str| text.len() <= LONGEST_REASON && text.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+            |text: &&str| text.len() <= MAX_REASON_LENGTH && text.chars().all(|c| c.is_ascii_lowercase() || c == '_');
         let reason = str::from_utf8(body(&response)).ok().filter(is_a_word).unwrap_or_default();
         match response.status().as_u16() {
             200..300 => Ok(Posted::Accepted),
-            429 => Ok(Posted::RetryAfter(wait.map_or(USUAL_WAIT, Duration::from_secs).min(LONGEST_WAIT))),
+            429 => Ok(Posted::RetryAfter(wait.map_or(USUAL_WAIT, Duration::from_secs).min(MAX_WAIT))),
             status @ 500.. => Err(unsent(ErrorKind::Transient, &format!("HTTP {status} {reason}"))),
             status => {
                 Err(unsent(ErrorKind::Other, &format!("HTTP {status} {reason}; check the webhook in the secret")))

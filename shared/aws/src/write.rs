@@ -16,12 +16,12 @@ use crate::gather::with_its_item;
 use crate::session::Session;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
-const LONGEST_POLL_PAUSE: Duration = Duration::from_secs(5);
-const LONGEST_BUSY_PAUSE: Duration = Duration::from_secs(15);
+const MAX_POLL_PAUSE: Duration = Duration::from_secs(5);
+const MAX_BUSY_PAUSE: Duration = Duration::from_secs(15);
 /// A database or a distribution can take this long.
-const LONGEST_REQUEST: Duration = Duration::from_secs(45 * 60);
+const MAX_REQUEST: Duration = Duration::from_secs(45 * 60);
 /// Each has had its own retries.
-const MOST_FAILED_POLLS: u32 = 3;
+const MAX_FAILED_POLLS: u32 = 3;
 
 /// In lower case, in an error's code or text. Cloud Control passes most of them on as text alone.
 const BUSY_SIGNS: &[&str] = &[
@@ -94,13 +94,13 @@ impl From<CallError> for WriteError {
 }
 
 /// The pauses between the tries of a write to a busy resource.
-pub struct Patience {
+pub struct BusyRetry {
     started: Instant,
     limit: Duration,
     pause: Duration,
 }
 
-impl Patience {
+impl BusyRetry {
     pub fn new(limit: Duration) -> Self {
         Self { started: Instant::now(), limit, pause: FIRST_PAUSE }
     }
@@ -112,7 +112,7 @@ impl Patience {
             return false;
         }
         sleep(self.pause.min(left)).await;
-        self.pause = (self.pause * 2).min(LONGEST_BUSY_PAUSE);
+        self.pause = (self.pause * 2).min(MAX_BUSY_PAUSE);
         true
     }
 }
@@ -132,19 +132,19 @@ pub struct Writing<'a, Again> {
 impl<Again: AsyncFn(&WriteError) -> Result<(), String>> Writing<'_, Again> {
     pub async fn perform(&self, type_name: &str, write: &Write) -> Result<(), WriteError> {
         let region = self.session.region(self.region);
-        let (client, lane) = (&region.cloud_control, &region.cloud_control_lane);
+        let (client, caller) = (&region.cloud_control, &region.cloud_control_lane);
         // The lane sends the same token again, so AWS acts once. A try after a refusal is a new request.
         match write {
             Write::Patch { identifier, patch } => {
                 let request = client.update_resource().type_name(type_name).identifier(identifier);
                 let request = request.patch_document(patch.to_string()).client_token(new_token());
-                let answer = lane.sdk("cloudformation:UpdateResource", || request.clone().send()).await?;
+                let answer = caller.sdk("cloudformation:UpdateResource", || request.clone().send()).await?;
                 self.follow(answer.progress_event, false).await
             }
             Write::Delete { identifier } => {
                 let request = client.delete_resource().type_name(type_name).identifier(identifier);
                 let request = request.client_token(new_token());
-                match lane.sdk("cloudformation:DeleteResource", || request.clone().send()).await {
+                match caller.sdk("cloudformation:DeleteResource", || request.clone().send()).await {
                     Err(error) if error.code == "ResourceNotFoundException" => Ok(()),
                     answer => self.follow(answer?.progress_event, true).await,
                 }
@@ -154,10 +154,10 @@ impl<Again: AsyncFn(&WriteError) -> Result<(), String>> Writing<'_, Again> {
     }
 
     async fn send_patiently(&self, call: &Call, request: &Request) -> Result<Value, WriteError> {
-        let mut patience = Patience::new(self.wait);
+        let mut retry = BusyRetry::new(self.wait);
         loop {
             match self.send(call, request).await {
-                Err(why) if patience.wait_after(&why).await => {
+                Err(why) if retry.wait_after(&why).await => {
                     (self.before_retry)(&why).await.map_err(WriteError::failed)?;
                 }
                 outcome => return outcome,
@@ -187,16 +187,16 @@ impl<Again: AsyncFn(&WriteError) -> Result<(), String>> Writing<'_, Again> {
                         refused
                     });
                 }
-                _ if started.elapsed() > LONGEST_REQUEST => {
+                _ if started.elapsed() > MAX_REQUEST => {
                     return Err(WriteError::unknown(format!("Cloud Control request {token} is still running")));
                 }
                 _ => sleep(pause).await,
             }
-            pause = (pause * 2).min(LONGEST_POLL_PAUSE);
+            pause = (pause * 2).min(MAX_POLL_PAUSE);
             let send = || region.cloud_control.get_resource_request_status().request_token(&token).send();
             match region.cloud_control_lane.sdk("cloudformation:GetResourceRequestStatus", send).await {
                 Ok(answer) => (event, failed_polls) = (answer.progress_event.unwrap_or(event), 0),
-                Err(_) if failed_polls + 1 < MOST_FAILED_POLLS => failed_polls += 1,
+                Err(_) if failed_polls + 1 < MAX_FAILED_POLLS => failed_polls += 1,
                 Err(error) => {
                     return Err(WriteError::unknown(format!("cannot follow Cloud Control request {token}: {error}")));
                 }

@@ -6,10 +6,10 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use driftfold_masking::MaskKey;
 use driftfold_model::path::top_property;
 
-use crate::knowledge::Knowledge;
 use crate::rule_file::RuleFile;
 use crate::rules;
 use crate::schema::{self, Schema};
+use crate::type_spec::TypeSpec;
 
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule_files.rs"));
 static PARSED: [OnceLock<RuleFile>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
@@ -18,7 +18,7 @@ static PARSED: [OnceLock<RuleFile>; BUILT_IN.len()] = [const { OnceLock::new() }
 pub struct Catalog {
     user_files: Arc<[RuleFile]>,
     mask_key: MaskKey,
-    loaded: Mutex<HashMap<String, Arc<Knowledge>>>,
+    loaded: Mutex<HashMap<String, Arc<TypeSpec>>>,
 }
 
 impl Catalog {
@@ -43,18 +43,18 @@ impl Catalog {
     }
 
     /// Never fails: a type that we have not heard of gets the general rules alone.
-    pub fn get(&self, type_name: &str) -> Arc<Knowledge> {
+    pub fn get(&self, type_name: &str) -> Arc<TypeSpec> {
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(knowledge) = loaded.get(type_name) {
-            return Arc::clone(knowledge);
+        if let Some(spec) = loaded.get(type_name) {
+            return Arc::clone(spec);
         }
-        let knowledge = Arc::new(self.assemble(type_name, Schema::bundled(type_name)));
-        loaded.insert(type_name.to_owned(), Arc::clone(&knowledge));
-        knowledge
+        let spec = Arc::new(self.assemble(type_name, Schema::bundled(type_name)));
+        loaded.insert(type_name.to_owned(), Arc::clone(&spec));
+        spec
     }
 
     /// As [`Catalog::get`], with a schema that came from the registry where the bundle has none.
-    pub fn get_or(&self, type_name: &str, registry: Option<&Schema>) -> Arc<Knowledge> {
+    pub fn get_or(&self, type_name: &str, registry: Option<&Schema>) -> Arc<TypeSpec> {
         match (self.get(type_name), registry) {
             (bundled, Some(schema)) if !bundled.has_schema() => {
                 Arc::new(self.assemble(type_name, Some(schema.clone())))
@@ -63,9 +63,9 @@ impl Catalog {
         }
     }
 
-    fn assemble(&self, type_name: &str, schema: Option<Schema>) -> Knowledge {
+    fn assemble(&self, type_name: &str, schema: Option<Schema>) -> TypeSpec {
         let files = self.user_files.iter().chain(built_in(&file_name(type_name)));
-        Knowledge::assemble(type_name, schema, self.mask_key.clone(), files.filter_map(|file| file.rules(type_name)))
+        TypeSpec::assemble(type_name, schema, self.mask_key.clone(), files.filter_map(|file| file.rules(type_name)))
     }
 
     /// Whether a built-in rule lets some other resource set this top-level property.
@@ -88,8 +88,8 @@ impl Catalog {
             let children = rules_in_files_with(".children]]").flat_map(|rules| &rules.children);
             children.flat_map(|rule| rule.claims()).map(|(claimant, _)| claimant).collect()
         });
-        let knowledge = self.get(type_name);
-        knowledge.affects_others() || knowledge.stack || CLAIMANTS.contains(type_name)
+        let spec = self.get(type_name);
+        spec.affects_others() || spec.stack || CLAIMANTS.contains(type_name)
     }
 
     /// Every type that has built-in rules.

@@ -7,13 +7,13 @@ use serde_json::Value;
 
 use crate::catalog::Catalog;
 use crate::common::common;
-use crate::knowledge::{Knowledge, Node};
 use crate::read_rules::Reader;
 use crate::rules::Clause;
 use crate::schema::Shape;
+use crate::type_spec::{Node, TypeSpec};
 
 /// Below this, generated facts about deep structures would drown the rules.
-const DEEPEST_LISTED: usize = 4;
+const MAX_LISTED_DEPTH: usize = 4;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,27 +44,27 @@ pub struct PropertyExplanation {
 impl Catalog {
     /// For a type that we know nothing of, the error holds the names that are closest to it.
     pub fn explain(&self, type_name: &str) -> Result<Explanation, Vec<&'static str>> {
-        let knowledge = self.get(type_name);
+        let spec = self.get(type_name);
         let mut properties = BTreeMap::new();
-        list_rules(&knowledge.root, "", &mut properties);
-        list_rules(&knowledge.anywhere, "**", &mut properties);
-        if !knowledge.has_schema() && properties.is_empty() && knowledge.contributions.is_empty() {
+        list_rules(&spec.root, "", &mut properties);
+        list_rules(&spec.anywhere, "**", &mut properties);
+        if !spec.has_schema() && properties.is_empty() && spec.contributions.is_empty() {
             return Err(similar_names(type_name));
         }
-        knowledge.schema.shapes.iter().take(1).for_each(|root| list_facts(&knowledge, root, "", &mut properties));
+        spec.schema.shapes.iter().take(1).for_each(|root| list_facts(&spec, root, "", &mut properties));
         let calls =
             |reader: &Option<Reader>| reader.iter().flat_map(|it| &it.calls).map(|it| it.call.clone()).collect();
         Ok(Explanation {
-            reader: calls(&knowledge.reader),
-            supplement: calls(&knowledge.supplement),
-            children: knowledge.children.iter().map(|rule| rule.type_name.clone()).collect(),
+            reader: calls(&spec.reader),
+            supplement: calls(&spec.supplement),
+            children: spec.children.iter().map(|rule| rule.type_name.clone()).collect(),
             resource_type: type_name.to_owned(),
-            identifier: knowledge.schema.identifier.clone(),
-            handlers: knowledge.schema.handlers.clone(),
-            read_actions: knowledge.schema.read_actions.clone(),
+            identifier: spec.schema.identifier.clone(),
+            handlers: spec.schema.handlers.clone(),
+            read_actions: spec.schema.read_actions.clone(),
             properties,
-            contributes: knowledge.contributions.iter().map(as_written).collect(),
-            inherits: knowledge.inheritances.iter().map(as_written).collect(),
+            contributes: spec.contributions.iter().map(as_written).collect(),
+            inherits: spec.inheritances.iter().map(as_written).collect(),
         })
     }
 }
@@ -91,13 +91,13 @@ fn list_rules(node: &Node, path: &str, found: &mut BTreeMap<String, PropertyExpl
     node.identities.iter().for_each(|(glob, child)| list_rules(child, &format!("{path}[{}]", glob.text), found));
 }
 
-fn list_facts(knowledge: &Knowledge, shape: &Shape, parent: &str, found: &mut BTreeMap<String, PropertyExplanation>) {
-    let schema = &knowledge.schema;
+fn list_facts(spec: &TypeSpec, shape: &Shape, parent: &str, found: &mut BTreeMap<String, PropertyExplanation>) {
+    let schema = &spec.schema;
     let children = shape.properties.iter().map(|(name, index)| (name.as_str(), *index));
     for (name, index) in children.chain(shape.items.map(|index| ("*", index))) {
         let Some(shape) = schema.shapes.get(index) else { continue };
         let path = child_path(parent, name);
-        let cursor = knowledge.at(&path);
+        let cursor = spec.at(&path);
         let flags = [
             (schema.read_only.contains(&path), "read-only"),
             (schema.write_only.contains(&path), "write-only"),
@@ -119,8 +119,8 @@ fn list_facts(knowledge: &Knowledge, shape: &Shape, parent: &str, found: &mut BT
             entry.facts = facts;
             entry.rules.extend(common);
         }
-        if path.matches('.').count() < DEEPEST_LISTED {
-            list_facts(knowledge, shape, &path, found);
+        if path.matches('.').count() < MAX_LISTED_DEPTH {
+            list_facts(spec, shape, &path, found);
         }
     }
 }

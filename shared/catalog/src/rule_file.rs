@@ -8,7 +8,7 @@ use toml::Spanned;
 use crate::rules::{Origin, TypeRules};
 use crate::validate;
 
-const LARGEST_MIB: usize = 1;
+const MAX_MIB: usize = 1;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{file}: {problem}; correct the rule or remove it")]
@@ -25,7 +25,7 @@ pub struct RuleFile {
 impl RuleFile {
     /// Reads a user's file, and checks it against the schemas.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, RuleError> {
-        let text = decode_up_to(LARGEST_MIB, bytes)
+        let text = decode_up_to(MAX_MIB, bytes)
             .map_err(|error| RuleError { file: name.to_owned(), problem: error.to_string() })?;
         Self::checked(name, &text, true)
     }

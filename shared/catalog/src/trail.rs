@@ -36,7 +36,7 @@ pub fn is_global(service: &str) -> bool {
     SERVICES.global.contains_key(service)
 }
 
-pub fn is_beside_the_point(key: &str) -> bool {
+pub fn is_irrelevant(key: &str) -> bool {
     SERVICES.asides.iter().any(|aside| aside.eq_ignore_ascii_case(key))
 }
 

@@ -1,13 +1,13 @@
 //! What a template would have to say for a live value to be the declared one.
 
-use driftfold_catalog::Knowledge;
+use driftfold_catalog::TypeSpec;
 use driftfold_drift::Stack;
 use driftfold_drift::diff::fold::{Folding, fold};
 use driftfold_drift::diff::for_each_resource;
 use driftfold_drift::diff::lists::each_element;
-use driftfold_drift::diff::site::at_finding;
+use driftfold_drift::diff::raw_pointer::at_finding;
 use driftfold_drift::node::layout::Layout;
-use driftfold_drift::node::{Place, Via};
+use driftfold_drift::node::{DiffNode, Via};
 use driftfold_drift::revert::placeholder_in;
 use driftfold_model::value::any_leaf;
 use driftfold_model::{Finding, Tier};
@@ -46,14 +46,14 @@ pub fn adoptions(stack: &Stack, findings: &[Finding]) -> Vec<Adoption> {
             let amendments = match (finding.tier, &finding.actual) {
                 (Tier::Declared | Tier::Undeclared, _) => at_finding(subject, finding, &amendments),
                 (Tier::Added, Some(model)) => {
-                    vec![(Vec::new(), import(&stack.child_knowledge(&finding.resource_type), model))]
+                    vec![(Vec::new(), import(&stack.child_spec(&finding.resource_type), model))]
                 }
                 _ => Vec::new(),
             };
             for (path, amendment) in amendments {
                 let Finding { logical_id, resource_type, construct_path, .. } = finding.clone();
                 let is_conditional = resource.conditionals.contains(&path);
-                let is_create_only = !path.is_empty() && resource.knowledge.at(&path.join(".")).is_create_only();
+                let is_create_only = !path.is_empty() && resource.spec.at(&path.join(".")).is_create_only();
                 let adoption = Adoption {
                     logical_id,
                     resource_type,
@@ -70,30 +70,30 @@ pub fn adoptions(stack: &Stack, findings: &[Finding]) -> Vec<Adoption> {
     all
 }
 
-fn amendments(place: &Place) -> Vec<(Vec<String>, Amendment)> {
-    let outermost_item = place.ancestry().filter(|above| matches!(above.step, Via::Item { .. })).last();
-    let place = outermost_item.and_then(|item| item.up).unwrap_or(place);
+fn amendments(node: &DiffNode) -> Vec<(Vec<String>, Amendment)> {
+    let outermost_item = node.ancestry().filter(|above| matches!(above.step, Via::Item { .. })).last();
+    let node = outermost_item.and_then(|item| item.up).unwrap_or(node);
     let conditional =
-        place.ancestry().filter(|above| place.subject.resource.conditionals.contains(&keys_to(above))).last();
-    let place = conditional.filter(|it| it.up.is_some()).unwrap_or(place);
-    let path = keys_to(place);
-    if !place.subject.resource.knowledge.can_set(place.path().property()) {
+        node.ancestry().filter(|above| node.subject.resource.conditionals.contains(&keys_to(above))).last();
+    let node = conditional.filter(|it| it.up.is_some()).unwrap_or(node);
+    let path = keys_to(node);
+    if !node.subject.resource.spec.can_set(node.path().property()) {
         return vec![(path, Amendment::ByHand("no template can declare it"))];
     }
     let mut found = Vec::new();
-    if let Some(declared) = place.declared.filter(|_| conditional.is_none() || place.live.is_none()) {
-        undeclare(&mut path.clone(), declared, place.live, &mut found);
+    if let Some(declared) = node.declared.filter(|_| conditional.is_none() || node.live.is_none()) {
+        undeclare(&mut path.clone(), declared, node.live, &mut found);
     }
-    let live = place
+    let live = node
         .live
-        .map(|live| if live.is_array() && Layout::of(place).is_subset { worth_declaring(place) } else { live.clone() });
+        .map(|live| if live.is_array() && Layout::of(node).is_subset { worth_declaring(node) } else { live.clone() });
     found.extend(live.map(|live| (path, unfit(&live).unwrap_or(Amendment::Declare(live)))));
     found
 }
 
-fn keys_to(place: &Place) -> Vec<String> {
-    let key = |above: &Place| if let Via::Key(name) = above.step { Some(name.to_owned()) } else { None };
-    let mut keys: Vec<String> = place.ancestry().filter_map(key).collect();
+fn keys_to(node: &DiffNode) -> Vec<String> {
+    let key = |above: &DiffNode| if let Via::Key(name) = above.step { Some(name.to_owned()) } else { None };
+    let mut keys: Vec<String> = node.ancestry().filter_map(key).collect();
     keys.reverse();
     keys
 }
@@ -119,7 +119,7 @@ fn undeclare(
 }
 
 /// A list of attributes comes back with every default in it.
-fn worth_declaring(list: &Place) -> Value {
+fn worth_declaring(list: &DiffNode) -> Value {
     let layout = Layout::of(list);
     let kept = each_element(list, |element| {
         let (live, identity) = (element.live?, layout.identity(element.live?));
@@ -128,15 +128,15 @@ fn worth_declaring(list: &Place) -> Value {
             None,
             Some(layout.content(live, identity.as_deref())),
         );
-        (element.declared.is_some() || matches!(fold(&content), Folding::Loud)).then(|| live.clone())
+        (element.declared.is_some() || matches!(fold(&content), Folding::Unexplained)).then(|| live.clone())
     });
     kept.into_iter().flatten().collect()
 }
 
-fn import(knowledge: &Knowledge, model: &Value) -> Amendment {
-    let settable = model.as_object().into_iter().flatten().filter(|(name, _)| knowledge.can_set(name));
+fn import(spec: &TypeSpec, model: &Value) -> Amendment {
+    let settable = model.as_object().into_iter().flatten().filter(|(name, _)| spec.can_set(name));
     let properties: Value = settable.map(|(name, value)| (name.clone(), value.clone())).collect();
-    match knowledge.has_schema() {
+    match spec.has_schema() {
         true => unfit(&properties).unwrap_or(Amendment::Import(properties)),
         false => Amendment::ByHand("CloudFormation has no such type"),
     }

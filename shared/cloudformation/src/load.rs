@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use driftfold_catalog::Catalog;
 use driftfold_drift::read::{Lookups, Neighbour, Neighbours};
 use driftfold_drift::{OtherStacks, Resource, Stack, StackInfo};
-use driftfold_masking::Vault;
+use driftfold_masking::SecretTable;
 use driftfold_model::unknown::spelled_out;
 use serde_json::{Map, Value, json};
 
@@ -13,7 +13,7 @@ use crate::snapshot::{SNAPSHOT_VERSION, Snapshot};
 use crate::template::{Template, TemplateError, resolve_as_deployed};
 
 /// How many times a secret is followed from one resource into another that refers to it.
-const MOST_HOPS: usize = 8;
+const MAX_HOPS: usize = 8;
 
 impl Snapshot {
     pub fn into_stack(mut self, catalog: &Catalog) -> Result<Stack, TemplateError> {
@@ -25,7 +25,7 @@ impl Snapshot {
     pub fn into_stack_with(mut self, template: &Template, catalog: &Catalog) -> Result<Stack, TemplateError> {
         let plain_reads = self.resources.clone();
         let mut stack = resolved(template, &mut self, catalog)?;
-        for _ in 0..MOST_HOPS {
+        for _ in 0..MAX_HOPS {
             if !stack.mask_referable_secrets() {
                 break;
             }
@@ -42,9 +42,8 @@ impl Snapshot {
     /// Its template is the resolved one. Parameters, mappings, metadata and unused branches could all hold a secret.
     pub fn of(stack: &Stack) -> Self {
         let declare = |resource: &Resource| {
-            let mut declaration = json!({ "Type": resource.knowledge.type_name });
-            if resource.read.live.is_some() || resource.knowledge.affects_others() || is_inherited_from(stack, resource)
-            {
+            let mut declaration = json!({ "Type": resource.spec.type_name });
+            if resource.read.live.is_some() || resource.spec.affects_others() || is_inherited_from(stack, resource) {
                 declaration["Properties"] = spelled_out(&resource.declared);
             }
             if let Some(path) = &resource.construct_path {
@@ -57,14 +56,14 @@ impl Snapshot {
             Neighbour {
                 stack: stack.to_owned(),
                 logical_id: logical_id.to_owned(),
-                resource_type: other.knowledge.type_name.clone(),
+                resource_type: other.spec.type_name.clone(),
                 physical_id: other.read.physical_id.clone(),
                 properties: spelled_out(&other.declared),
             }
         };
         Self {
             snapshot_version: SNAPSHOT_VERSION,
-            mask_key: stack.holds_masks().then(|| stack.vault.key().id().to_owned()),
+            mask_key: stack.holds_masks().then(|| stack.secret_table.key().id().to_owned()),
             stack: stack.info.clone(),
             template: json!({ "Resources": stack.resources.iter().map(declare).collect::<Map<_, _>>() }),
             resources: stack
@@ -88,13 +87,13 @@ impl Snapshot {
 fn resolved(template: &Template, snapshot: &mut Snapshot, catalog: &Catalog) -> Result<Stack, TemplateError> {
     let resources = resolve_as_deployed(template, snapshot, catalog)?.into_iter().map(|declaration| {
         let mut read = snapshot.resources.remove(&declaration.logical_id).unwrap_or_default();
-        let knowledge = catalog.get_or(&declaration.resource_type, snapshot.schemas.get(&declaration.resource_type));
+        let spec = catalog.get_or(&declaration.resource_type, snapshot.schemas.get(&declaration.resource_type));
         read.references.extend(declaration.references);
         read.confirmed_zones.extend(declaration.confirmed_zones);
-        read.note_evident_omissions(&knowledge);
+        read.note_evident_omissions(&spec);
         Resource {
             read,
-            knowledge,
+            spec,
             construct_path: declaration
                 .construct_path
                 .map(|path| path.strip_suffix("/Resource").unwrap_or(&path).to_owned()),
@@ -112,7 +111,7 @@ fn resolved(template: &Template, snapshot: &mut Snapshot, catalog: &Catalog) -> 
         resources,
         info: StackInfo { parameters: BTreeMap::new(), ..snapshot.stack.clone() },
         lookups: Lookups { exports: None, ..snapshot.lookups.clone() },
-        vault: Vault::new(catalog.mask_key().clone()),
+        secret_table: SecretTable::new(catalog.mask_key().clone()),
         caveats: Vec::new(),
         is_behind_local: false,
         is_verbatim: template.is_verbatim && !snapshot.stack.parameters.values().any(is_doubtful),
@@ -123,6 +122,6 @@ fn resolved(template: &Template, snapshot: &mut Snapshot, catalog: &Catalog) -> 
 }
 
 fn is_inherited_from(stack: &Stack, source: &Resource) -> bool {
-    let mut rules = stack.resources.iter().flat_map(|resource| &resource.knowledge.inheritances);
-    rules.any(|rule| rule.from == source.knowledge.type_name)
+    let mut rules = stack.resources.iter().flat_map(|resource| &resource.spec.inheritances);
+    rules.any(|rule| rule.from == source.spec.type_name)
 }

@@ -48,7 +48,7 @@ impl Snapshot {
         // The deployed template is what says which live values are secrets, so it masks them first.
         let mut before = HashMap::new();
         for resource in self.into_stack_with(deployed, catalog)?.resources {
-            before.insert(resource.logical_id.clone(), (resource.knowledge.type_name.clone(), resource.declared));
+            before.insert(resource.logical_id.clone(), (resource.spec.type_name.clone(), resource.declared));
             next.resources.insert(resource.logical_id, resource.read);
         }
         let mut stack = next.into_stack_with(local, catalog)?;
@@ -56,7 +56,7 @@ impl Snapshot {
             return Err(TemplateError::OfAnotherStack);
         }
         for resource in &mut stack.resources {
-            let type_name = &resource.knowledge.type_name;
+            let type_name = &resource.spec.type_name;
             let reason = match before.get(&resource.logical_id) {
                 Some((deployed_type, declared)) if deployed_type == type_name => {
                     forget_local_paths(&mut resource.declared, declared);

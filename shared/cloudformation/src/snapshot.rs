@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub const SNAPSHOT_VERSION: u64 = 1;
-const LARGEST_MIB: usize = 128;
+const MAX_MIB: usize = 128;
 /// Room for a value or a template of 128 levels.
 const MAX_DEPTH: usize = 144;
 
@@ -52,7 +52,7 @@ impl Snapshot {
         struct Header {
             snapshot_version: u64,
         }
-        let text = driftfold_model::text::decode_up_to(LARGEST_MIB, bytes)?;
+        let text = driftfold_model::text::decode_up_to(MAX_MIB, bytes)?;
         match serde_json::from_str::<Header>(&text)?.snapshot_version {
             SNAPSHOT_VERSION => Ok(driftfold_model::json::parse(&text, MAX_DEPTH)?),
             other => Err(SnapshotError::Version(other)),

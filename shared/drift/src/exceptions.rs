@@ -2,12 +2,12 @@
 
 use driftfold_model::{Finding, StackId};
 
-use crate::node::Place;
+use crate::node::DiffNode;
 
 pub trait Exceptions {
     /// Marks the findings that are covered as ignored.
     fn mark(&self, stack: &StackId, findings: &mut [Finding]);
 
     /// Whether an exception holds for a place in the finding's resource, as the place is now.
-    fn cover(&self, stack: &StackId, finding: &Finding, place: &Place) -> bool;
+    fn cover(&self, stack: &StackId, finding: &Finding, node: &DiffNode) -> bool;
 }

@@ -2,7 +2,6 @@
 //!
 //! It does no I/O, and knows no template, no Terraform state and no alert. [`check`] turns a [`Stack`] into findings.
 
-mod alone;
 pub mod baseline;
 mod compare;
 pub mod diff;
@@ -14,9 +13,10 @@ pub mod revert;
 pub mod secrets;
 mod siblings;
 mod stack;
+mod standalone;
 
-pub use self::alone::Alone;
 pub use self::baseline::Baseline;
 pub use self::diff::{Comparison, check, could_be_another_stacks};
 pub use self::exceptions::Exceptions;
 pub use self::stack::{OtherStacks, Resource, Stack, StackInfo};
+pub use self::standalone::StandaloneResource;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
-use driftfold_catalog::Knowledge;
+use driftfold_catalog::TypeSpec;
 use driftfold_model::{Gap, GapReason};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -45,8 +45,8 @@ pub struct ResourceRead {
 
 impl ResourceRead {
     /// Makes a gap of each property that the read plainly could not get.
-    pub fn note_evident_omissions(&mut self, knowledge: &Knowledge) {
-        for omission in &knowledge.omissions {
+    pub fn note_evident_omissions(&mut self, spec: &TypeSpec) {
+        for omission in &spec.omissions {
             if let Some(gap) = self.live.as_ref().and_then(|live| omission.evident_gap(live)) {
                 self.withhold(&omission.property, gap);
             }

@@ -13,7 +13,7 @@ use driftfold_model::value::{items, scalar_text};
 use serde_json::Value;
 
 use crate::node::effect::{Effect, EffectKind};
-use crate::node::{Place, Prefer, Subject};
+use crate::node::{DiffNode, Prefer, Subject};
 use crate::stack::{Resource, Stack};
 
 /// The effects on each resource, in the stack's order.
@@ -25,7 +25,7 @@ pub(crate) fn effects(stack: &Stack) -> Vec<Vec<Effect>> {
 pub(crate) fn effects_with(stack: &Stack, others: &[Resource]) -> Vec<Vec<Effect>> {
     let mut by_type: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, resource) in stack.resources.iter().enumerate() {
-        by_type.entry(&resource.knowledge.type_name).or_default().push(index);
+        by_type.entry(&resource.spec.type_name).or_default().push(index);
     }
     let of_type = |name: &str| by_type.get(name).map_or(&[][..], Vec::as_slice).iter().copied();
     let mut effects = vec![Vec::new(); stack.resources.len()];
@@ -44,7 +44,7 @@ pub(crate) fn effects_with(stack: &Stack, others: &[Resource]) -> Vec<Vec<Effect
             wanted: &wanted,
         };
         let place = subject.root();
-        for rule in resource.knowledge.contributions.iter().filter(|rule| place.satisfies(rule.when.as_ref())) {
+        for rule in resource.spec.contributions.iter().filter(|rule| place.satisfies(rule.when.as_ref())) {
             let link = place.look_up(&rule.link, Prefer::Declared).unwrap_or_default();
             for (name, property) in items(&link).iter().flat_map(items).filter_map(|link| aim(rule, link)) {
                 let is_target =
@@ -72,7 +72,7 @@ pub(crate) fn effects_with(stack: &Stack, others: &[Resource]) -> Vec<Vec<Effect
                 }
             }
         }
-        for rule in resource.knowledge.inheritances.iter().filter(|_| is_ours) {
+        for rule in resource.spec.inheritances.iter().filter(|_| is_ours) {
             let Some(name) = value_of(resource, &rule.link).and_then(scalar_text) else { continue };
             let mut sources = of_type(&rule.from).map(|source| &stack.resources[source]);
             let Some(source) = sources.find(|source| is_named(stack, source, None, &name)) else { continue };
@@ -99,7 +99,7 @@ fn aim(rule: &Contribution, link: &Value) -> Option<(String, String)> {
     Some((parts.name("target")?.as_str().to_owned(), rule.property.replace("${element}", element)))
 }
 
-fn kinds(rule: &Contribution, place: &Place) -> Vec<EffectKind> {
+fn kinds(rule: &Contribution, place: &DiffNode) -> Vec<EffectKind> {
     let fill = |value: &Value| place.fill(value, Prefer::Declared).map(Cow::into_owned);
     if let Some(element) = &rule.element {
         items(&fill(element).unwrap_or_default()).iter().cloned().map(EffectKind::Element).collect()

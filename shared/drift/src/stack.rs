@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use driftfold_catalog::{Catalog, Knowledge};
-use driftfold_masking::{Vault, holds_mask};
+use driftfold_catalog::{Catalog, TypeSpec};
+use driftfold_masking::{SecretTable, holds_mask};
 use driftfold_model::unknown::mark_unknowns;
 use driftfold_model::{Gap, StackId};
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ pub struct Stack {
     pub info: StackInfo,
     pub resources: Vec<Resource>,
     pub lookups: Lookups,
-    pub vault: Vault,
+    pub secret_table: SecretTable,
     /// What a reader of the findings should know of how the template was taken.
     pub caveats: Vec<String>,
     /// The template on disk declares something else than the deployed one, which is the one compared.
@@ -28,7 +28,7 @@ pub struct Stack {
     pub path: Option<String>,
     pub neighbours: OtherStacks,
     pub schemas: BTreeMap<String, driftfold_catalog::Schema>,
-    pub child_types: BTreeMap<String, Arc<Knowledge>>,
+    pub child_types: BTreeMap<String, Arc<TypeSpec>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -51,7 +51,7 @@ pub struct StackInfo {
 pub struct Resource {
     pub logical_id: String,
     pub construct_path: Option<String>,
-    pub knowledge: Arc<Knowledge>,
+    pub spec: Arc<TypeSpec>,
     pub declared: Value,
     /// The keys that lead to each `Fn::If` outside a list.
     pub conditionals: Vec<Vec<String>>,
@@ -64,7 +64,7 @@ impl Resource {
         Self {
             logical_id: format!("{}/{}", other.stack, other.logical_id),
             construct_path: None,
-            knowledge: catalog.get(&other.resource_type),
+            spec: catalog.get(&other.resource_type),
             declared: other.properties,
             conditionals: Vec::new(),
             read: ResourceRead { physical_id: other.physical_id, ..ResourceRead::default() },
@@ -82,8 +82,8 @@ pub struct OtherStacks {
 }
 
 impl Stack {
-    pub fn child_knowledge(&self, type_name: &str) -> Arc<Knowledge> {
-        let built_in = || Catalog::default().with_key(self.vault.key().clone()).get(type_name);
+    pub fn child_spec(&self, type_name: &str) -> Arc<TypeSpec> {
+        let built_in = || Catalog::default().with_key(self.secret_table.key().clone()).get(type_name);
         self.child_types.get(type_name).cloned().unwrap_or_else(built_in)
     }
 
@@ -91,11 +91,11 @@ impl Stack {
     pub fn added_children(&self) -> Vec<Resource> {
         let mut added = Vec::new();
         for (type_name, listing) in self.resources.iter().flat_map(|parent| &parent.read.children) {
-            let Some(knowledge) = self.child_types.get(type_name).filter(|it| it.affects_others()) else { continue };
+            let Some(spec) = self.child_types.get(type_name).filter(|it| it.affects_others()) else { continue };
             added.extend(listing.found.iter().filter(|child| child.owner.is_none()).map(|child| Resource {
                 logical_id: format!("the added {}", child.label.as_ref().unwrap_or(&child.id)),
                 construct_path: None,
-                knowledge: Arc::clone(knowledge),
+                spec: Arc::clone(spec),
                 declared: child.live.clone(),
                 conditionals: Vec::new(),
                 read: ResourceRead { physical_id: Some(child.id.clone()), ..ResourceRead::default() },
@@ -106,7 +106,7 @@ impl Stack {
 
     /// The logical and the stack id of each stack nested directly in this one.
     pub fn nested_stacks(&self) -> impl Iterator<Item = (&str, &str)> {
-        let nested = self.resources.iter().filter(|resource| resource.knowledge.stack && resource.read.live.is_some());
+        let nested = self.resources.iter().filter(|resource| resource.spec.stack && resource.read.live.is_some());
         nested.filter_map(|resource| Some((resource.logical_id.as_str(), resource.read.physical_id.as_deref()?)))
     }
 

@@ -6,7 +6,7 @@ use driftfold_model::value::scalar_text;
 use crate::key::MaskKey;
 use crate::masks::{is_masked, is_split_form};
 use crate::scan::hides_password_of;
-use crate::vault::Vault;
+use crate::secret_table::SecretTable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sameness {
@@ -38,17 +38,18 @@ pub fn texts(key: &MaskKey, declared: &str, live: &str) -> Sameness {
 
 /// As [`texts`], or else by `fallback`. The two may be masked in different places, so what they hide is compared too.
 pub fn revealed_texts(
-    vault: &Vault,
+    secret_table: &SecretTable,
     declared: &str,
     live: &str,
     fallback: impl Fn(&str, &str) -> Sameness,
 ) -> Sameness {
-    let compare = |declared: &str, live: &str| texts(vault.key(), declared, live).or_else(|| fallback(declared, live));
+    let compare =
+        |declared: &str, live: &str| texts(secret_table.key(), declared, live).or_else(|| fallback(declared, live));
     compare(declared, live).or_else(|| {
         if !is_masked(declared) && !is_masked(live) {
             return Sameness::Different;
         }
-        let [declared, live] = [declared, live].map(|text| vault.reveal(&text.into()));
+        let [declared, live] = [declared, live].map(|text| secret_table.reveal(&text.into()));
         let [declared, live] = [&declared, &live].map(|value| scalar_text(value).unwrap_or_default());
         match is_split_form(&declared, &live) {
             true => Sameness::Unverifiable(Unknown::Secret),

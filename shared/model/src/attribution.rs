@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Who did something, when and why.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Signature {
+pub struct Attribution {
     pub by: String,
     pub at: DateTime<Utc>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -222,7 +222,7 @@ impl Finding {
     }
 
     /// Whether this is a value at or above the other finding, which a later check may be able to compare.
-    pub(crate) fn blurs(&self, other: &Self) -> bool {
+    pub(crate) fn leaves_uncompared(&self, other: &Self) -> bool {
         let is_lasting = self.write_only || self.note.as_deref().is_some_and(Unknown::is_label_of_lasting);
         matches!(self.tier, Tier::ReadGap | Tier::Unresolved)
             && !is_lasting

@@ -61,9 +61,9 @@ pub fn json_literal(value: &serde_json::Value) -> String {
 }
 
 /// Text from an account, with whatever could steer a terminal written out as an escape.
-pub struct Inert<'a>(pub &'a str);
+pub struct TerminalSafe<'a>(pub &'a str);
 
-impl Display for Inert<'_> {
+impl Display for TerminalSafe<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         self.0.chars().try_for_each(|c| {
             if is_unprintable(c) { write!(out, "{}", c.escape_default()) } else { write!(out, "{c}") }

@@ -2,10 +2,10 @@
 
 use driftfold_alerts::notice::time;
 use driftfold_model::Finding;
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use serde_json::Value;
 
-use crate::examined::Examined;
+use crate::target_report::TargetReport;
 
 const COLUMNS: [&str; 20] = [
     "account",
@@ -30,11 +30,11 @@ const COLUMNS: [&str; 20] = [
     "note",
 ];
 /// A spreadsheet's cell holds 32,767 characters.
-const LONGEST_CELL: usize = 32_000;
+const MAX_CELL_LENGTH: usize = 32_000;
 
-pub fn document<'s>(stacks: impl IntoIterator<Item = &'s Examined>) -> Result<String, String> {
+pub fn document<'s>(stacks: impl IntoIterator<Item = &'s TargetReport>) -> Result<String, String> {
     let mut rows = vec![COLUMNS.map(str::to_owned).to_vec()];
-    for examined @ Examined { stack, result, problem, .. } in stacks {
+    for examined @ TargetReport { stack, result, problem, .. } in stacks {
         let checked_at = result.as_ref().map(|result| time(result.checked_at)).unwrap_or_default();
         let start =
             [&stack.account, &stack.region, &stack.name, examined.standing().name(), &checked_at].map(str::to_owned);
@@ -80,8 +80,8 @@ fn cells(stack: &str, status: &str, finding: &Finding) -> [String; 15] {
 
 /// A spreadsheet would run a cell that starts so, and some split a cell at a semicolon first.
 fn inert(cell: &str) -> String {
-    let end = cell.floor_char_boundary(LONGEST_CELL);
-    let text = format!("{}{}", Inert(&cell[..end]), if end < cell.len() { "…" } else { "" });
+    let end = cell.floor_char_boundary(MAX_CELL_LENGTH);
+    let text = format!("{}{}", TerminalSafe(&cell[..end]), if end < cell.len() { "…" } else { "" });
     let guarded = text.split(';').map(|part| {
         let start = part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
         let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::Style;
 use driftfold_catalog::Explanation;
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use serde_json::Value;
 
 const BOLD: Style = Style::new().bold();
@@ -14,7 +14,7 @@ pub struct Explained<'a>(pub &'a Explanation);
 impl Display for Explained<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let known = self.0;
-        writeln!(out, "{BOLD}{}{BOLD:#}", Inert(&known.resource_type))?;
+        writeln!(out, "{BOLD}{}{BOLD:#}", TerminalSafe(&known.resource_type))?;
         let lists = [
             ("identifier", &known.identifier),
             ("handlers", &known.handlers),
@@ -30,7 +30,7 @@ impl Display for Explained<'_> {
         for (path, property) in &known.properties {
             let facts =
                 if property.facts.is_empty() { String::new() } else { format!(" ({})", property.facts.join(", ")) };
-            writeln!(out, "  {}{}", Inert(path), Inert(&facts))?;
+            writeln!(out, "  {}{}", TerminalSafe(path), TerminalSafe(&facts))?;
             property.rules.iter().try_for_each(|rule| rule_line(out, "      ", rule))?;
         }
         for (title, rules) in [("Contributes to other resources", &known.contributes), ("Inherits", &known.inherits)] {
@@ -47,5 +47,5 @@ fn rule_line(out: &mut Formatter, indent: &str, rule: &Value) -> fmt::Result {
     let fields = rule.as_object().into_iter().flatten().filter(|(name, _)| *name != "file");
     let mut line = fields.map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ");
     line.extend(rule["file"].as_str().map(|file| format!("  [{file}]")));
-    writeln!(out, "{indent}{}", Inert(&line))
+    writeln!(out, "{indent}{}", TerminalSafe(&line))
 }

@@ -4,21 +4,21 @@ use std::fmt::{self, Display, Formatter};
 
 use driftfold_alerts::notice::{actor_text, time};
 use driftfold_model::Finding;
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use driftfold_tracking::history::{Entry, Event};
 
 use crate::revert::outcome;
 use crate::text::{BOLD, shortened};
 
-pub struct Told<'a> {
+pub struct HistoryLine<'a> {
     pub entry: &'a Entry,
     pub verbose: bool,
 }
 
-impl Display for Told<'_> {
+impl Display for HistoryLine<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let Entry { stack, signature, event } = self.entry;
-        let by = &signature.by;
+        let Entry { stack, attribution, event } = self.entry;
+        let by = &attribution.by;
         let what = match event {
             Event::Check { trigger, .. } => format!("found by {}", trigger.label()),
             Event::Birth { born, findings, .. } if born.is_empty() && !findings.is_empty() => {
@@ -36,12 +36,25 @@ impl Display for Told<'_> {
             }
             Event::Archive { .. } => "the stack was deleted".to_owned(),
         };
-        let reason = signature.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        let reason = attribution.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
         let place = format!("{} ({} {})", stack.name, stack.account, stack.region);
-        write!(out, "{BOLD}{}  {}{BOLD:#}  {}{}", time(signature.at), Inert(&place), Inert(&what), Inert(&reason))?;
+        write!(
+            out,
+            "{BOLD}{}  {}{BOLD:#}  {}{}",
+            time(attribution.at),
+            TerminalSafe(&place),
+            TerminalSafe(&what),
+            TerminalSafe(&reason)
+        )?;
         let mut row = |verb: &str, finding: &Finding, text: String| {
             let label = finding.label(&stack.name);
-            write!(out, "\n  {verb:<8}  {}  {}{}", Inert(&finding.id), Inert(&label), Inert(&text))?;
+            write!(
+                out,
+                "\n  {verb:<8}  {}  {}{}",
+                TerminalSafe(&finding.id),
+                TerminalSafe(&label),
+                TerminalSafe(&text)
+            )?;
             finding.changed_by.iter().try_for_each(|by| write!(out, "\n{:12}{}", "", actor_text(by)))
         };
         match event {
@@ -61,7 +74,7 @@ impl Display for Told<'_> {
     }
 }
 
-impl Told<'_> {
+impl HistoryLine<'_> {
     fn change(&self, finding: &Finding) -> String {
         let shown = |value: &Option<_>| value.as_ref().map_or("(absent)".to_owned(), |it| shortened(it, self.verbose));
         match (&finding.desired, &finding.actual) {

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use driftfold_model::Finding;
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use driftfold_model::value::{embedded_json, items, scalar_text};
 use serde::Serialize;
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
-const MOST_HUNKS: usize = 40;
-const MOST_LINES: usize = 200;
-const LONGEST_LINE: usize = 2000;
+const MAX_HUNKS: usize = 40;
+const MAX_LINES: usize = 200;
+const MAX_LINE_LENGTH: usize = 2000;
 /// Enough to keep a usual statement whole.
 const CONTEXT_LINES: usize = 10;
 const IDENTITIES: [&str; 8] = ["Sid", "Key", "Name", "name", "PolicyName", "IndexName", "Id", "id"];
@@ -44,14 +44,14 @@ pub(crate) fn between(before: Option<&Value>, after: Option<&Value>) -> Vec<Hunk
 }
 
 fn capped(mut hunks: Vec<Hunk>) -> Vec<Hunk> {
-    if hunks.len() > MOST_HUNKS {
-        hunks.splice(MOST_HUNKS.., [Hunk { path: String::new(), lines: vec!["  … and more".to_owned()] }]);
+    if hunks.len() > MAX_HUNKS {
+        hunks.splice(MAX_HUNKS.., [Hunk { path: String::new(), lines: vec!["  … and more".to_owned()] }]);
     }
     hunks
 }
 
 fn collect(path: String, before: Option<&Value>, after: Option<&Value>, hunks: &mut Vec<Hunk>) {
-    if before == after || hunks.len() > MOST_HUNKS {
+    if before == after || hunks.len() > MAX_HUNKS {
         return;
     }
     let parsed = [before, after].map(|side| side?.as_str().and_then(embedded_json));
@@ -104,7 +104,7 @@ fn paired<'v>(old: &'v [Value], new: &'v [Value]) -> Vec<Pair<'v>> {
     let mut unmatched: HashMap<String, Vec<usize>> = HashMap::new();
     new.iter().enumerate().rev().for_each(|(at, it)| unmatched.entry(essence(it)).or_default().push(at));
     let is_gone = |(_, it): &(usize, &Value)| unmatched.get_mut(&essence(it)).and_then(Vec::pop).is_none();
-    let gone: Vec<(usize, &Value)> = old.iter().enumerate().filter(is_gone).take(MOST_HUNKS + 1).collect();
+    let gone: Vec<(usize, &Value)> = old.iter().enumerate().filter(is_gone).take(MAX_HUNKS + 1).collect();
     let mut come: Vec<usize> = unmatched.into_values().flatten().collect();
     come.sort_unstable();
     let name = |value: &Value| IDENTITIES.iter().find_map(|key| Some(scalar_text(value.get(key)?)?.to_string()));
@@ -169,12 +169,12 @@ fn lines(before: Option<&Value>, after: Option<&Value>) -> Vec<String> {
                 ChangeTag::Equal => ' ',
             };
             let text = change.value();
-            let end = text.floor_char_boundary(LONGEST_LINE);
-            format!("{sign} {}{}", Inert(&text[..end]), if end < text.len() { "…" } else { "" })
+            let end = text.floor_char_boundary(MAX_LINE_LENGTH);
+            format!("{sign} {}{}", TerminalSafe(&text[..end]), if end < text.len() { "…" } else { "" })
         }));
     }
-    if let more @ 1.. = lines.len().saturating_sub(MOST_LINES) {
-        lines.splice(MOST_LINES.., [format!("  … and {more} more lines")]);
+    if let more @ 1.. = lines.len().saturating_sub(MAX_LINES) {
+        lines.splice(MAX_LINES.., [format!("  … and {more} more lines")]);
     }
     lines
 }
@@ -231,7 +231,7 @@ mod tests {
     #[test]
     fn a_huge_difference_is_cut_and_says_so() {
         let many: Value = (0..5000).map(|number| json!({"Name": number})).collect();
-        assert_eq!(between(Some(&json!([])), Some(&many)).len(), MOST_HUNKS + 1);
-        assert_eq!(between(None, Some(&many))[0].lines[MOST_LINES], "  … and 14802 more lines");
+        assert_eq!(between(Some(&json!([])), Some(&many)).len(), MAX_HUNKS + 1);
+        assert_eq!(between(None, Some(&many))[0].lines[MAX_LINES], "  … and 14802 more lines");
     }
 }

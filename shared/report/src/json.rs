@@ -1,7 +1,7 @@
 //! The elements of `--json` output, one for each stack. Fields may be added, never removed.
 
 use driftfold_drift::revert::{Irreversible, Op, Plan};
-use driftfold_model::{Finding, StackResult, Tool};
+use driftfold_model::{Finding, Scan, Tool};
 use serde::Serialize;
 
 use crate::suggestion::Suggestion;
@@ -40,7 +40,7 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    fn of(result: &StackResult) -> Self {
+    fn of(result: &Scan) -> Self {
         Self {
             resources: result.resources,
             compared: result.compared(),
@@ -52,7 +52,7 @@ impl Coverage {
 }
 
 impl Checked {
-    pub fn new(result: StackResult, view: View) -> Self {
+    pub fn new(result: Scan, view: View) -> Self {
         let (stack, drifted) = (result.stack.label(), result.drifted());
         match result.stack_deleted {
             true => Self { stack, drifted, stack_deleted: true, ..Self::default() },

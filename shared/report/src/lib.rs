@@ -1,7 +1,6 @@
 //! Renderings for terminals, scripts, SNS, email, chat, pull requests, spreadsheets and browsers.
 
 pub mod csv;
-mod examined;
 pub mod explain;
 pub mod history;
 mod hunks;
@@ -10,11 +9,12 @@ pub mod markdown;
 pub mod page;
 pub mod revert;
 pub mod suggestion;
+mod target_report;
 pub mod terraform;
 pub mod text;
 mod view;
 
-pub use self::examined::Examined;
+pub use self::target_report::TargetReport;
 pub use self::view::View;
 
 /// Text that YAML 1.1 would take for a number, a date or a boolean is quoted.

@@ -1,35 +1,35 @@
 //! A check for a pull request or a job summary. An account's text is only ever inside code, where it cannot link or mention.
 
-use driftfold_model::text::Inert;
-use driftfold_model::{Finding, Severity, StackResult};
+use driftfold_model::text::TerminalSafe;
+use driftfold_model::{Finding, Scan, Severity};
 
-use crate::examined::{Examined, Shelf, Standing};
 use crate::hunks;
+use crate::target_report::{FindingGroup, TargetReport, TargetStatus};
 
 /// GitHub takes 65,536 characters in a comment.
-const MOST_BYTES: usize = 60_000;
+const MAX_BYTES: usize = 60_000;
 /// So that one finding cannot crowd out the others.
 const FINDING_BYTES: usize = 6_000;
-const LONGEST_SPAN: usize = 500;
+const MAX_SPAN_LENGTH: usize = 500;
 
 /// `has_baselines` says whether they were consulted.
-pub fn document(stacks: &[Examined], has_baselines: bool) -> String {
-    let standing = |stack: &Examined| match stack.standing() {
-        Standing::Unwatched if !has_baselines => match stack.result.as_ref().is_some_and(StackResult::has_gaps) {
-            true => Standing::Unchecked,
-            false => Standing::Clean,
+pub fn document(stacks: &[TargetReport], has_baselines: bool) -> String {
+    let standing = |stack: &TargetReport| match stack.standing() {
+        TargetStatus::Unwatched if !has_baselines => match stack.result.as_ref().is_some_and(Scan::has_gaps) {
+            true => TargetStatus::Unchecked,
+            false => TargetStatus::Clean,
         },
         standing => standing,
     };
     let count = |wanted| stacks.iter().filter(|stack| standing(stack) == wanted).count();
-    let counts = Standing::ALL.map(|it| (count(it), it.name())).into_iter().filter(|(count, _)| *count > 0);
+    let counts = TargetStatus::ALL.map(|it| (count(it), it.name())).into_iter().filter(|(count, _)| *count > 0);
     let counts: Vec<String> = counts.map(|(count, name)| format!("{count} {name}")).collect();
     let mut text = format!("## driftfold: {} of {} stack(s)\n", counts.join(", "), stacks.len());
-    let mut sorted: Vec<&Examined> = stacks.iter().collect();
+    let mut sorted: Vec<&TargetReport> = stacks.iter().collect();
     sorted.sort_by_key(|stack| standing(stack));
     let mut parts = sorted.into_iter().flat_map(|stack| parts(stack, standing(stack)));
     while let Some(part) = parts.next() {
-        if text.len() + part.len() > MOST_BYTES {
+        if text.len() + part.len() > MAX_BYTES {
             return format!("{text}\n{} more did not fit. `driftfold report` shows them all.\n", parts.count() + 1);
         }
         text = text + "\n" + &part;
@@ -37,31 +37,31 @@ pub fn document(stacks: &[Examined], has_baselines: bool) -> String {
     text
 }
 
-fn parts(stack: &Examined, standing: Standing) -> Vec<String> {
+fn parts(stack: &TargetReport, standing: TargetStatus) -> Vec<String> {
     let (name, findings) = (code(&stack.stack.label()), stack.findings());
     let mut parts = vec![match standing {
-        Standing::Clean => format!("{name} is clean.\n"),
+        TargetStatus::Clean => format!("{name} is clean.\n"),
         _ => format!("### {name} is {}\n", standing.name()),
     }];
     parts.extend(stack.problem.iter().map(|problem| format!("It was not checked: {}\n", code(problem))));
     let result = stack.result.as_ref();
     parts.extend(result.and_then(|it| it.warning()).map(|warning| format!("Note that {}.\n", code(&warning))));
-    if standing == Standing::Unwatched && result.is_some_and(|it| !it.baseline) {
+    if standing == TargetStatus::Unwatched && result.is_some_and(|it| !it.baseline) {
         parts.push(
             "It has no baseline, so undeclared values are not watched. `driftfold record` makes one.\n".to_owned(),
         );
     }
-    let listed = findings.iter().filter(|(shelf, finding)| *shelf < Shelf::Gap || finding.is_gap());
+    let listed = findings.iter().filter(|(shelf, finding)| *shelf < FindingGroup::Gap || finding.is_gap());
     parts.extend(listed.map(|(shelf, finding)| entry(&stack.stack.name, *shelf, finding)));
-    let ignored = findings.iter().filter(|(shelf, _)| *shelf == Shelf::Ignored).count();
+    let ignored = findings.iter().filter(|(shelf, _)| *shelf == FindingGroup::Ignored).count();
     parts.extend((ignored > 0).then(|| format!("{ignored} finding(s) are ignored.\n")));
     parts
 }
 
-fn entry(stack: &str, shelf: Shelf, finding: &Finding) -> String {
+fn entry(stack: &str, shelf: FindingGroup, finding: &Finding) -> String {
     let kind = match shelf {
-        Shelf::Gap => "Not checked".to_owned(),
-        Shelf::Potential => "Potential drift".to_owned(),
+        FindingGroup::Gap => "Not checked".to_owned(),
+        FindingGroup::Potential => "Potential drift".to_owned(),
         _ if finding.severity == Severity::High => format!("**High, {}**", finding.tier.name()),
         _ => format!("**Drift, {}**", finding.tier.name()),
     };
@@ -70,7 +70,7 @@ fn entry(stack: &str, shelf: Shelf, finding: &Finding) -> String {
     let actor = finding.changed_by.as_ref().and_then(|by| by.actor.as_ref().zip(by.action.as_ref()));
     text.extend(actor.map(|(actor, action)| format!(", changed by {} with {}", code(actor), code(action))));
     let titled = |hunk: hunks::Hunk| {
-        (!hunk.path.is_empty()).then(|| format!("@@ {} @@", Inert(&hunk.path))).into_iter().chain(hunk.lines)
+        (!hunk.path.is_empty()).then(|| format!("@@ {} @@", TerminalSafe(&hunk.path))).into_iter().chain(hunk.lines)
     };
     let mut diff = hunks::of_finding(finding).into_iter().flat_map(titled).collect::<Vec<_>>().join("\n");
     if diff.len() > FINDING_BYTES {
@@ -81,8 +81,8 @@ fn entry(stack: &str, shelf: Shelf, finding: &Finding) -> String {
 }
 
 fn code(text: &str) -> String {
-    let end = text.floor_char_boundary(LONGEST_SPAN);
-    let text = format!("{}{}", Inert(&text[..end]), if end < text.len() { "…" } else { "" });
+    let end = text.floor_char_boundary(MAX_SPAN_LENGTH);
+    let text = format!("{}{}", TerminalSafe(&text[..end]), if end < text.len() { "…" } else { "" });
     let (fence, space) = (fence(&text, 1), if text.contains('`') || text.is_empty() { " " } else { "" });
     format!("{fence}{space}{text}{space}{fence}")
 }

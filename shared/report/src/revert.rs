@@ -3,13 +3,13 @@
 use std::fmt::{self, Display, Formatter};
 
 use driftfold_drift::revert::{Action, Op, Plan};
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use driftfold_model::{StackId, Tier};
 
 use crate::text::{BOLD, shortened};
 
 /// How many findings are named for each reason, without `--verbose`.
-const MOST_NAMED: usize = 3;
+const MAX_NAMED: usize = 3;
 
 pub struct Planned<'a> {
     pub plan: &'a Plan,
@@ -43,20 +43,20 @@ pub fn outcome(op: &Op, verbose: bool) -> String {
 
 impl Display for Planned<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        writeln!(out, "{BOLD}=== revert: {} ==={BOLD:#}", Inert(&self.stack.label()))?;
+        writeln!(out, "{BOLD}=== revert: {} ==={BOLD:#}", TerminalSafe(&self.stack.label()))?;
         for change in &self.plan.changes {
             let resource = change.resource();
             writeln!(
                 out,
                 "\n  {} ({})",
-                Inert(resource.resource_label(&self.stack.name)),
-                Inert(&resource.resource_type)
+                TerminalSafe(resource.resource_label(&self.stack.name)),
+                TerminalSafe(&resource.resource_type)
             )?;
             for op in &change.ops {
                 let warning = op.irreversible.map(|kind| format!("; this {kind}, and cannot be undone"));
                 let line =
                     format!("{} {}{}", op.finding.full_path(), outcome(op, self.verbose), warning.unwrap_or_default());
-                writeln!(out, "    - {}", Inert(line.trim_start_matches(" -> ")))?;
+                writeln!(out, "    - {}", TerminalSafe(line.trim_start_matches(" -> ")))?;
             }
         }
         if !self.plan.refused.is_empty() {
@@ -76,11 +76,16 @@ impl Planned<'_> {
             let named = if self.verbose || reason.irreversible().is_some() {
                 findings.len()
             } else {
-                findings.len().min(MOST_NAMED)
+                findings.len().min(MAX_NAMED)
             };
-            writeln!(out, "  {}:", Inert(&reason.to_string()))?;
+            writeln!(out, "  {}:", TerminalSafe(&reason.to_string()))?;
             for finding in &findings[..named] {
-                writeln!(out, "    - {} ({})", Inert(&finding.label(&self.stack.name)), Inert(&finding.resource_type))?;
+                writeln!(
+                    out,
+                    "    - {} ({})",
+                    TerminalSafe(&finding.label(&self.stack.name)),
+                    TerminalSafe(&finding.resource_type)
+                )?;
             }
             if named < findings.len() {
                 writeln!(out, "    and {} more (--verbose lists them)", findings.len() - named)?;
@@ -91,7 +96,7 @@ impl Planned<'_> {
                 out,
                 "\nCloudFormation can restore what the template declares. Review this change set, and then execute it:"
             )?;
-            writeln!(out, "  {}", Inert(&self.change_set.to_string()))?;
+            writeln!(out, "  {}", TerminalSafe(&self.change_set.to_string()))?;
         }
         Ok(())
     }

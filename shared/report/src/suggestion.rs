@@ -1,7 +1,7 @@
 //! The code that would declare the live values. Each text is a JSON literal, which YAML and JavaScript read alike.
 
 use driftfold_cloudformation::adoption::{Adoption, Amendment};
-use driftfold_model::text::{Inert, json_literal};
+use driftfold_model::text::{TerminalSafe, json_literal};
 use driftfold_model::value::short_digest;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -29,7 +29,7 @@ impl Suggestion {
 fn yaml(adoptions: &[Adoption]) -> String {
     let (mut text, mut resources) = (String::new(), json!({}));
     for adoption in adoptions {
-        text.extend(remark(adoption).map(|remark| format!("# {}: {remark}\n", Inert(&place(adoption)))));
+        text.extend(remark(adoption).map(|remark| format!("# {}: {remark}\n", TerminalSafe(&place(adoption)))));
         match &adoption.amendment {
             Amendment::Declare(value) => {
                 let keys =
@@ -99,7 +99,7 @@ fn cdk(adoption: &Adoption) -> String {
     let construct = adoption.construct_path.as_ref().unwrap_or(&adoption.logical_id);
     let remark = remark(adoption).filter(|_| adoption.amendment != Amendment::Undeclare);
     let remark = remark.map(|remark| format!(" {}: {remark}", adoption.path.join("."))).unwrap_or_default();
-    format!("// {}\n{code}", Inert(&format!("{construct}{remark}").replace(" : ", ": ")))
+    format!("// {}\n{code}", TerminalSafe(&format!("{construct}{remark}").replace(" : ", ": ")))
 }
 
 fn remark(adoption: &Adoption) -> Option<String> {

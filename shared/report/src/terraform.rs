@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use chrono::{DateTime, Utc};
 use driftfold_alerts::notice::time;
 use driftfold_model::Severity;
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use driftfold_terraform::{CoverageGap, MappingExplanation, OwnerSource, Reconciliation, Row, Status, Upload};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 use crate::text::{BOLD, GREEN, RED, YELLOW, shortened};
 
 /// More managed resources than this are only counted, unless all is asked for.
-const MOST_MANAGED_LISTED: usize = 20;
+const MAX_MANAGED_LISTED: usize = 20;
 
 /// The JSON output, so fields may be added but never removed.
 #[derive(Serialize)]
@@ -22,7 +22,7 @@ pub struct StatusReport<'a> {
     pub(crate) summary: Map<String, Value>,
     pub resources: Vec<Row<'a>>,
     pub coverage_gaps: Vec<CoverageGap>,
-    places: Vec<Place<'a>>,
+    places: Vec<AccountRegion<'a>>,
     pub(crate) states: Vec<&'a Upload>,
     #[serde(skip)]
     pub verbose: bool,
@@ -30,7 +30,7 @@ pub struct StatusReport<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Place<'a> {
+struct AccountRegion<'a> {
     account: &'a str,
     region: &'a str,
     synced_at: Option<DateTime<Utc>>,
@@ -40,7 +40,7 @@ impl<'a> StatusReport<'a> {
     pub fn new(reconciliations: Vec<Reconciliation<'a>>, mut states: Vec<&'a Upload>) -> Self {
         let (mut resources, mut coverage_gaps, mut places) = (Vec::new(), Vec::new(), Vec::new());
         for Reconciliation { inventory, rows, gaps } in reconciliations {
-            places.push(Place {
+            places.push(AccountRegion {
                 account: &inventory.account,
                 region: &inventory.region,
                 synced_at: inventory.synced_at,
@@ -80,7 +80,13 @@ impl<'a> StatusReport<'a> {
 
     fn row(&self, out: &mut Formatter, row: &Row) -> fmt::Result {
         let account = if self.has_one_account() { String::new() } else { format!("{} ", row.account) };
-        writeln!(out, "  {BOLD}{}{BOLD:#} {} ({account}{})", Inert(row.type_name), Inert(&row.id), Inert(row.region))?;
+        writeln!(
+            out,
+            "  {BOLD}{}{BOLD:#} {} ({account}{})",
+            TerminalSafe(row.type_name),
+            TerminalSafe(&row.id),
+            TerminalSafe(row.region)
+        )?;
         let source = |source| match source {
             OwnerSource::Command => "set by a command",
             OwnerSource::Tag => "from a tag",
@@ -98,12 +104,18 @@ impl<'a> StatusReport<'a> {
             (!row.not_compared.is_empty()).then(|| format!("not compared: {}", row.not_compared.join(", "))),
             row.note.clone(),
         ];
-        writeln!(out, "      {}", Inert(&facts.into_iter().flatten().collect::<Vec<_>>().join("; ")))?;
+        writeln!(out, "      {}", TerminalSafe(&facts.into_iter().flatten().collect::<Vec<_>>().join("; ")))?;
         let shown =
             |value: &Value| if value.is_null() { "(absent)".to_owned() } else { shortened(value, self.verbose) };
         row.diff.iter().try_for_each(|it| {
             let mark = if it.severity == Severity::High { format!(" {RED}high{RED:#}") } else { String::new() };
-            writeln!(out, "      {}{mark}: {} → {}", Inert(&it.path), Inert(&shown(&it.state)), Inert(&shown(&it.live)))
+            writeln!(
+                out,
+                "      {}{mark}: {} → {}",
+                TerminalSafe(&it.path),
+                TerminalSafe(&shown(&it.state)),
+                TerminalSafe(&shown(&it.live))
+            )
         })
     }
 }
@@ -115,7 +127,7 @@ impl Display for StatusReport<'_> {
             Some(first) => format!("account {} ({places})", first.account),
             None => format!("{} accounts and regions", self.places.len()),
         };
-        writeln!(out, "{BOLD}=== terraform status: {} ==={BOLD:#}", Inert(&scope))?;
+        writeln!(out, "{BOLD}=== terraform status: {} ==={BOLD:#}", TerminalSafe(&scope))?;
         let age = self.oldest_sync().map(|at| format!("Read at {} or later. ", time(at))).unwrap_or_default();
         writeln!(out, "{age}{} state(s), with {} attribute(s) redacted.", self.states.len(), self.summary["redacted"])?;
         let mut counts = Vec::new();
@@ -134,7 +146,7 @@ impl Display for StatusReport<'_> {
             );
             let is_whole = self.verbose
                 || status < Status::Managed
-                || status == Status::Managed && rows.len() <= MOST_MANAGED_LISTED;
+                || status == Status::Managed && rows.len() <= MAX_MANAGED_LISTED;
             let listed: Vec<&&Row> = rows.iter().filter(|row| is_whole || row.drift_unknown).collect();
             if !listed.is_empty() {
                 let rest = if listed.len() < rows.len() { "; --verbose lists them all" } else { "" };
@@ -154,7 +166,7 @@ impl Display for StatusReport<'_> {
         for CoverageGap { account, region, type_name, detail, .. } in &self.coverage_gaps {
             let place = [type_name.as_ref(), Some(account).filter(|_| !self.has_one_account()), region.as_ref()];
             let place = place.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(" ");
-            writeln!(out, "  {}", Inert(format!("{place}: {detail}").trim_start_matches(": ")))?;
+            writeln!(out, "  {}", TerminalSafe(format!("{place}: {detail}").trim_start_matches(": ")))?;
         }
         let unknown = self.resources.iter().filter(|row| row.drift_unknown).count();
         counts.extend((unknown > 0).then(|| format!("{unknown} of them with unknown drift")));
@@ -167,7 +179,11 @@ pub struct ExplainedMapping<'a>(pub &'a MappingExplanation);
 impl Display for ExplainedMapping<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let MappingExplanation { terraform_type, resource_type, import_id, attributes, unmapped, problems } = self.0;
-        writeln!(out, "{BOLD}{}{BOLD:#}\n  read as: {resource_type}\n  import id: {import_id}", Inert(terraform_type))?;
+        writeln!(
+            out,
+            "{BOLD}{}{BOLD:#}\n  read as: {resource_type}\n  import id: {import_id}",
+            TerminalSafe(terraform_type)
+        )?;
         writeln!(out, "\n{BOLD}Attributes{BOLD:#}")?;
         attributes.iter().try_for_each(|(name, source)| writeln!(out, "  {name}: {source}"))?;
         [("Neither compared nor written", unmapped), ("Faults of the mapping", problems)]

@@ -6,8 +6,8 @@ use std::fmt::{self, Display, Formatter};
 use anstyle::{AnsiColor, Style};
 use driftfold_alerts::notice::actor_text;
 use driftfold_model::finding::ArrayDelta;
-use driftfold_model::text::Inert;
-use driftfold_model::{Finding, Severity, StackResult, Tier};
+use driftfold_model::text::TerminalSafe;
+use driftfold_model::{Finding, Scan, Severity, Tier};
 use serde_json::Value;
 
 use crate::view::View;
@@ -17,7 +17,7 @@ pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 pub(crate) const GREEN: Style = AnsiColor::Green.on_default().bold();
 /// `--verbose` and `--json` give values whole.
-const LONGEST_VALUE: usize = 400;
+const MAX_VALUE_LENGTH: usize = 400;
 
 const CONFIRMED: [(Tier, &str, &str); 4] = [
     (Tier::Deleted, "Deleted", "in your CloudFormation template, but gone from AWS"),
@@ -39,14 +39,14 @@ const INFORMATIONAL: [(Tier, &str); 6] = [
 ];
 
 pub struct Report<'a> {
-    pub result: &'a StackResult,
+    pub result: &'a Scan,
     pub view: View,
     pub verbose: bool,
 }
 
 pub(crate) fn shortened(value: &Value, verbose: bool) -> String {
     let mut text = value.to_string();
-    if let Some((end, _)) = text.char_indices().nth(LONGEST_VALUE).filter(|_| !verbose) {
+    if let Some((end, _)) = text.char_indices().nth(MAX_VALUE_LENGTH).filter(|_| !verbose) {
         text.replace_range(end.., "… (--verbose shows all)");
     }
     text
@@ -55,7 +55,7 @@ pub(crate) fn shortened(value: &Value, verbose: bool) -> String {
 impl Display for Report<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let result = self.result;
-        writeln!(out, "{BOLD}=== check: {} ==={BOLD:#}", Inert(&result.stack.label()))?;
+        writeln!(out, "{BOLD}=== check: {} ==={BOLD:#}", TerminalSafe(&result.stack.label()))?;
         if !result.baseline && self.view.shows_undeclared() && self.view.consults_baseline() {
             writeln!(
                 out,
@@ -97,12 +97,17 @@ impl Report<'_> {
     }
 
     fn finding(&self, out: &mut Formatter, finding: &Finding) -> fmt::Result {
-        write!(out, "  {} ({})", Inert(&finding.label(&self.result.stack.name)), Inert(&finding.resource_type))?;
+        write!(
+            out,
+            "  {} ({})",
+            TerminalSafe(&finding.label(&self.result.stack.name)),
+            TerminalSafe(&finding.resource_type)
+        )?;
         if finding.severity == Severity::High {
             write!(out, " {RED}high{RED:#}")?;
         }
-        finding.note.iter().try_for_each(|note| write!(out, " — {}", Inert(note)))?;
-        finding.rule.iter().try_for_each(|rule| write!(out, " [{}]", Inert(rule)))?;
+        finding.note.iter().try_for_each(|note| write!(out, " — {}", TerminalSafe(note)))?;
+        finding.rule.iter().try_for_each(|rule| write!(out, " [{}]", TerminalSafe(rule)))?;
         writeln!(out)?;
         if let Some(delta) = &finding.array_delta {
             self.delta(out, delta)?;
@@ -114,7 +119,7 @@ impl Report<'_> {
                 None => {}
             }
         }
-        finding.hint.iter().try_for_each(|hint| writeln!(out, "      ↳ {}", Inert(hint)))?;
+        finding.hint.iter().try_for_each(|hint| writeln!(out, "      ↳ {}", TerminalSafe(hint)))?;
         finding.changed_by.iter().try_for_each(|by| writeln!(out, "      {}", actor_text(by)))
     }
 
@@ -131,7 +136,7 @@ impl Report<'_> {
     }
 
     fn value(&self, out: &mut Formatter, label: &str, value: &Value) -> fmt::Result {
-        writeln!(out, "      {}{}", Inert(label), Inert(&shortened(value, self.verbose)))
+        writeln!(out, "      {}{}", TerminalSafe(label), TerminalSafe(&shortened(value, self.verbose)))
     }
 
     fn verdict(&self, out: &mut Formatter) -> fmt::Result {
@@ -199,7 +204,8 @@ impl Report<'_> {
             let reason = finding.gap.map(|gap| gap.label()).or(watched).or(finding.note.as_deref());
             *reasons.entry(reason.unwrap_or_default()).or_default() += 1;
         }
-        let reasons: Vec<String> = reasons.iter().map(|(reason, count)| format!("{} {count}", Inert(reason))).collect();
+        let reasons: Vec<String> =
+            reasons.iter().map(|(reason, count)| format!("{} {count}", TerminalSafe(reason))).collect();
         let detail = if reasons.is_empty() { meaning.to_owned() } else { format!("{meaning}: {}", reasons.join(", ")) };
         (!findings.is_empty()).then(|| format!("{}={} ({detail})", tier.name(), findings.len()))
     }

@@ -1,7 +1,7 @@
 //! A bucket in which Terraform's S3 backend keeps its states. It is only ever read.
 
 use aws_config::SdkConfig;
-use driftfold_terraform::LARGEST_STATE;
+use driftfold_terraform::MAX_STATE_BYTES;
 
 use crate::Object;
 use crate::error::StoreError;
@@ -23,7 +23,7 @@ impl StateBucket {
     /// At any depth.
     pub async fn list(&self) -> Result<Vec<StateObject>, StoreError> {
         let listed = self.0.objects().await?.into_iter().filter_map(|object| {
-            let is_too_large = object.size.is_some_and(|size| size > LARGEST_STATE as i64);
+            let is_too_large = object.size.is_some_and(|size| size > MAX_STATE_BYTES as i64);
             Some(StateObject { key: object.key?, etag: object.e_tag.unwrap_or_default(), is_too_large })
         });
         Ok(listed.collect())

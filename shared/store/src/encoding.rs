@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use driftfold_catalog::Catalog;
 use driftfold_drift::secrets::stored::{decode_masks, mask_baseline, mask_findings, mask_model};
-use driftfold_masking::{MaskKey, Vault, has_unreadable_mask, is_masked};
+use driftfold_masking::{MaskKey, SecretTable, has_unreadable_mask, is_masked};
 use driftfold_model::json::{self, MAX_DOCUMENT_DEPTH};
 use driftfold_model::text;
 use driftfold_terraform::{mask_attributes, mask_stored_inventory, mask_stored_state};
@@ -57,7 +57,7 @@ impl Content {
         }
     }
 
-    fn mask(self, document: &mut Value, catalog: &Catalog, learned: &mut Vault) {
+    fn mask(self, document: &mut Value, catalog: &Catalog, learned: &mut SecretTable) {
         let mask = |type_name: &str, model: &mut Value| match model {
             Value::Object(attributes) if !type_name.contains("::") => mask_attributes(catalog, type_name, attributes),
             model => mask_model(catalog, type_name, model),

@@ -18,7 +18,7 @@ impl Store {
     /// Returns where the entry is. The key follows from the content, so adding an entry again changes nothing.
     pub async fn add_history(&self, entry: &Entry) -> Result<String, StoreError> {
         let start =
-            format!("{HISTORY_FOLDER}/{}.{}", stem(&entry.stack), entry.signature.at.format("%Y%m%dT%H%M%S%3fZ"));
+            format!("{HISTORY_FOLDER}/{}.{}", stem(&entry.stack), entry.attribution.at.format("%Y%m%dT%H%M%S%3fZ"));
         self.add_once(&start, self.encode::<Entry>(&start, entry)?).await
     }
 

@@ -38,7 +38,7 @@ pub use self::rules::IGNORE_KEY;
 use self::s3::Bucket;
 
 /// How many times a change is tried while other writers get in first.
-const MOST_TRIES: u32 = 20;
+const MAX_TRIES: u32 = 20;
 /// Links can make a folder that holds itself.
 const MAX_FOLDER_DEPTH: usize = 16;
 
@@ -190,7 +190,7 @@ impl Store {
             let Some(bytes) = bytes else { return Ok(outcome) };
             tries += 1;
             match self.put(key, bytes, current.as_ref().map(|object| &object.revision)).await {
-                Err(StoreError::Conflict { .. }) if tries < MOST_TRIES => {
+                Err(StoreError::Conflict { .. }) if tries < MAX_TRIES => {
                     tokio::time::sleep(std::time::Duration::from_millis(fastrand::u64(..=20 * u64::from(tries)))).await;
                 }
                 written => return written.map(|()| outcome),

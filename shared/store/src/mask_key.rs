@@ -5,7 +5,7 @@
 use std::sync::{Arc, MutexGuard, PoisonError};
 
 use driftfold_catalog::{Catalog, RuleFile};
-use driftfold_masking::{MaskKey, Vault};
+use driftfold_masking::{MaskKey, SecretTable};
 use serde::{Deserialize, Serialize};
 
 use crate::error::StoreError;
@@ -42,7 +42,7 @@ pub(crate) struct Masking {
     secret: Option<Secret>,
     status: Status,
     /// What was hidden in the old baselines that were read.
-    pub learned: Vault,
+    pub learned: SecretTable,
     /// A document was read that is stored with a secret in the clear, or with a mask that has no key.
     pub has_met_exposed: bool,
     pub has_written: bool,
@@ -68,7 +68,7 @@ impl Default for Masking {
             catalog: Arc::new(Catalog::default().with_key(key.clone())),
             secret: None,
             status: Status::Locked,
-            learned: Vault::new(key),
+            learned: SecretTable::new(key),
             has_met_exposed: false,
             has_written: false,
         }
@@ -77,7 +77,7 @@ impl Default for Masking {
 
 impl Masking {
     fn set(&mut self, key: MaskKey, secret: Option<Secret>, status: Status) {
-        (self.catalog, self.learned) = (Arc::new(self.catalog.with_key(key.clone())), Vault::new(key));
+        (self.catalog, self.learned) = (Arc::new(self.catalog.with_key(key.clone())), SecretTable::new(key));
         (self.secret, self.status) = (secret, status);
     }
 

@@ -21,7 +21,7 @@ impl Store {
         let (top, rules) = tokio::try_join!(self.entries("", ""), self.list_all_under(RULES_FOLDER))?;
         let top_files: Vec<String> = top.files.into_iter().map(|file| file.key).collect();
         let mut strays = Vec::new();
-        for key in top_files.iter().filter(|key| !is_beside_the_point(key, &top_files)) {
+        for key in top_files.iter().filter(|key| !is_irrelevant(key, &top_files)) {
             if resembles_ignore_file(key) && key != IGNORE_KEY {
                 strays.push(self.stray(key, IGNORE_ADVICE));
             } else if is_rule_file(key) && self.may_name_a_type(key).await {
@@ -33,7 +33,7 @@ impl Store {
         for folder in &top.folders {
             strays.extend(advice_for_folder(folder).map(|advice| self.stray(&format!("{folder}/"), advice)));
         }
-        for key in rules.iter().filter(|key| !is_rule_file(key) && !is_beside_the_point(key, &rules)) {
+        for key in rules.iter().filter(|key| !is_rule_file(key) && !is_irrelevant(key, &rules)) {
             strays.push(self.stray(key, if resembles_ignore_file(key) { IGNORE_ADVICE } else { RULE_ADVICE }));
         }
         Ok(strays)
@@ -42,7 +42,7 @@ impl Store {
     /// A message for each stray in `baselines/`.
     pub async fn stray_baselines(&self) -> Result<Vec<String>, StoreError> {
         let keys = self.list_all_under(Baseline::FOLDER).await?;
-        let strays = keys.iter().filter(|key| stack_named_by(key).is_none() && !is_beside_the_point(key, &keys));
+        let strays = keys.iter().filter(|key| stack_named_by(key).is_none() && !is_irrelevant(key, &keys));
         let advice = |key| if resembles_ignore_file(key) { IGNORE_ADVICE } else { BASELINE_ADVICE };
         Ok(strays.map(|key| self.stray(key, advice(key))).collect())
     }
@@ -70,7 +70,7 @@ fn stack_named_by(key: &str) -> Option<StackId> {
 }
 
 /// Notes for people, the files of other programs, and a backup of a file that is there. `keys` are in order.
-fn is_beside_the_point(key: &str, keys: &[String]) -> bool {
+fn is_irrelevant(key: &str, keys: &[String]) -> bool {
     let name = file_name(key).to_lowercase();
     let is_note = name.starts_with("readme") || name.starts_with("license") || name.ends_with(".md");
     let is_editors = name.starts_with(".#") || name.starts_with("._");

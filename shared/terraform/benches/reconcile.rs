@@ -7,7 +7,7 @@ use std::time::Instant;
 use chrono::Utc;
 use driftfold_catalog::Catalog;
 use driftfold_terraform::{
-    Freshness, Inventory, Listed, Owners, Stamp, Status, Upload, Workspace, parse, reconcile, wanted_reads,
+    Freshness, Inventory, Listed, Owners, Status, SyncTime, Upload, Workspace, parse, reconcile, wanted_reads,
 };
 use driftfold_tracking::IgnoreRules;
 use serde_json::{Value, json};
@@ -99,17 +99,17 @@ fn run(size: usize) -> Outcome {
     let parsed = started.elapsed();
 
     let (mut inventory, stamp) =
-        (Inventory::empty("111122223333", "eu-west-1"), Stamp { at: Utc::now(), states_at: Some(Utc::now()) });
+        (Inventory::empty("111122223333", "eu-west-1"), SyncTime { at: Utc::now(), states_at: Some(Utc::now()) });
     let freshness = &Freshness { since: stamp.at, types: None };
     for mapping in inventory.due_listings(freshness) {
         let numbers = (0..size).filter(|number| TYPES[number % TYPES.len()].1 == mapping.model_type());
         let listed = numbers.map(|number| Listed { id: resource(number).0, ..Listed::default() });
-        inventory.take_listing(mapping, Ok(listed.collect()), stamp, workspaces, &CATALOG);
+        inventory.merge_listing(mapping, Ok(listed.collect()), stamp, workspaces, &CATALOG);
     }
-    inventory.take_stacks(Vec::new(), None, stamp);
+    inventory.merge_stacks(Vec::new(), None, stamp);
     for wanted in inventory.due_reads(freshness) {
         let number = wanted.identifier.rsplit('-').next().unwrap_or_default().parse()?;
-        inventory.take_read(wanted, Ok(Some(resource(number).2)), stamp, workspaces, &CATALOG);
+        inventory.merge_read(wanted, Ok(Some(resource(number).2)), stamp, workspaces, &CATALOG);
     }
     let mapped = started.elapsed();
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use chrono::Utc;
 use driftfold_catalog::Catalog;
 use driftfold_model::GLOBAL;
-use driftfold_terraform::{Freshness, Inventory, Listed, Mapping, Owners, Stamp, import_blocks, reconcile};
+use driftfold_terraform::{Freshness, Inventory, Listed, Mapping, Owners, SyncTime, import_blocks, reconcile};
 use driftfold_tracking::IgnoreRules;
 use serde::Deserialize;
 use serde_json::Value;
@@ -24,7 +24,7 @@ struct Read {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let reads: Vec<Read> = serde_json::from_reader(std::io::stdin())?;
-    let stamp = Stamp { at: Utc::now(), states_at: None };
+    let stamp = SyncTime { at: Utc::now(), states_at: None };
     let freshness = Freshness { since: stamp.at, types: None };
     let inventories = ["us-east-1", GLOBAL].map(|region| {
         let mut inventory = Inventory::empty("111122223333", region);
@@ -32,13 +32,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let of_type = |mapping: &'static Mapping| reads.iter().filter(|read| read.model_type == mapping.model_type());
         for mapping in inventory.due_listings(&freshness) {
             let listed = |it: &Read| Listed { id: it.identifier.clone(), model: it.model.clone(), ..Listed::default() };
-            inventory.take_listing(mapping, Ok(of_type(mapping).map(listed).collect()), stamp, &[], &CATALOG);
+            inventory.merge_listing(mapping, Ok(of_type(mapping).map(listed).collect()), stamp, &[], &CATALOG);
         }
-        inventory.take_stacks(Vec::new(), None, stamp);
+        inventory.merge_stacks(Vec::new(), None, stamp);
         for wanted in inventory.due_reads(&freshness) {
             let model =
                 of_type(wanted.mapping).find(|it| it.identifier == wanted.identifier).map(|it| it.model.clone());
-            inventory.take_read(wanted, Ok(model), stamp, &[], &CATALOG);
+            inventory.merge_read(wanted, Ok(model), stamp, &[], &CATALOG);
         }
         inventory
     });

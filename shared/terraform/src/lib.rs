@@ -3,8 +3,8 @@
 //! A state becomes a [`Projection`], and what is listed and read an [`Inventory`]. [`reconcile`] gives a [`Row`] for
 //! each resource of either, and [`import_blocks`] writes the unmanaged ones as HCL.
 
+mod claims;
 mod hcl;
-mod holdings;
 mod inventory;
 mod mapping;
 mod owners;
@@ -16,14 +16,14 @@ mod tags;
 mod uploads;
 mod workspace;
 
+pub use self::claims::TerraformClaims;
 pub use self::hcl::{ImportBlocks, Piece, Remark, heading, import_blocks, pieces};
-pub use self::holdings::Holdings;
-pub use self::inventory::{Declared, Freshness, Inventory, Item, Listed, Stamp, Wanted};
+pub use self::inventory::{Declared, Freshness, Inventory, Item, Listed, SyncTime, Wanted};
 pub use self::mapping::{Mapping, MappingExplanation, View};
 pub use self::owners::{Owner, OwnerSource, Owners};
 pub use self::projection::{Instance, Projection};
 pub use self::reconcile::{CoverageGap, Difference, MatchedBy, Reconciliation, Row, Status, reconcile, wanted_reads};
 pub use self::secrets::{mask_attributes, mask_stored_inventory, mask_stored_state};
-pub use self::state::{LARGEST_STATE, StateError, parse};
+pub use self::state::{MAX_STATE_BYTES, StateError, parse};
 pub use self::uploads::{Source, Upload, Uploads};
 pub use self::workspace::Workspace;

@@ -57,14 +57,14 @@ impl Owners {
 }
 
 impl Item {
-    pub(crate) fn is_worth_asking_about(&self) -> bool {
+    pub(crate) fn needs_creator_lookup(&self) -> bool {
         let first_seen = self.views.first().map(|view| view.first_seen).unwrap_or_default();
         self.creator.as_ref().is_none_or(|it| it.name.is_none() && it.asked_at - first_seen < TRAIL_LAG)
     }
 }
 
 impl Inventory {
-    pub fn take_creator(&mut self, model_type: &str, identifier: &str, name: Option<String>, asked_at: DateTime<Utc>) {
+    pub fn set_creator(&mut self, model_type: &str, identifier: &str, name: Option<String>, asked_at: DateTime<Utc>) {
         if let Some(item) = self.holdings.get_mut(model_type).and_then(|holding| holding.items.get_mut(identifier)) {
             item.creator = Some(Creator { name, asked_at });
         }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use crate::secrets;
 use crate::state::StateError;
 
-pub(crate) const DEEPEST: usize = 64;
+pub(crate) const MAX_DEPTH: usize = 64;
 /// Nothing is known of any other provider's secrets, so its instances keep no attribute.
 const AWS_PROVIDERS: [&str; 2] = ["aws", "awscc"];
 
@@ -63,7 +63,7 @@ impl Instance {
 
     /// From an instance with all its attributes, of which `redacted` names those that the state marks.
     pub(crate) fn projected(mut self, catalog: &Catalog) -> Result<Self, StateError> {
-        if let Some((name, _)) = self.attributes.iter().find(|(_, value)| is_deeper_than(value, DEEPEST)) {
+        if let Some((name, _)) = self.attributes.iter().find(|(_, value)| is_deeper_than(value, MAX_DEPTH)) {
             return Err(StateError::TooDeep(format!("{}.{name}", self.address)));
         }
         self.redacted.extend(secrets::marked_by_the_provider(&self.type_name, &self.attributes));

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use driftfold_catalog::Catalog;
-use driftfold_drift::Alone;
+use driftfold_drift::StandaloneResource;
 use driftfold_drift::secrets::mask_attribute;
 use driftfold_drift::secrets::stored::fields_of;
 use driftfold_masking::documents::rewrite_texts;
-use driftfold_masking::{MaskKey, Vault};
+use driftfold_masking::{MaskKey, SecretTable};
 use driftfold_model::StackId;
 use driftfold_model::value::{for_each_leaf, is_empty, scalar_text};
 use serde_json::{Map, Value};
@@ -51,21 +51,21 @@ pub fn mask_attributes(catalog: &Catalog, type_name: &str, attributes: &mut Map<
     }
     let mapping = Mapping::of(type_name);
     let Some(model_type) = mapping.map(Mapping::model_type).or_else(|| namesake(type_name)) else { return };
-    let knowledge = catalog.get(model_type);
-    if !knowledge.has_secrets() {
+    let spec = catalog.get(model_type);
+    if !spec.has_secrets() {
         return;
     }
     if let Some(mapping) = mapping {
         let (plain, key) = (mapping.model_of(attributes), catalog.mask_key());
-        let (mut masked, mut hidden) = (plain.clone(), Vault::new(key.clone()));
-        Alone { knowledge: &knowledge, place: &StackId::default(), physical_id: "" }.mask(&mut masked);
+        let (mut masked, mut hidden) = (plain.clone(), SecretTable::new(key.clone()));
+        StandaloneResource { spec: &spec, place: &StackId::default(), physical_id: "" }.mask(&mut masked);
         hidden.learn(&plain, &masked);
         // Wherever the instance repeats it.
         for value in attributes.values_mut() {
             rewrite_texts(key, value, &|text| hidden.hides(text).then(|| key.mask(text)));
         }
     }
-    for (keys, is_anywhere) in knowledge.secret_paths() {
+    for (keys, is_anywhere) in spec.secret_paths() {
         mask_along(catalog.mask_key(), attributes, &keys, is_anywhere);
     }
 }

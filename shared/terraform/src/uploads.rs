@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::projection::Projection;
 
-const MOST_RECENT_KEPT: usize = 20;
+const MAX_RECENT_KEPT: usize = 20;
 const SUPERSEDED_KEPT_FOR: TimeDelta = TimeDelta::days(90);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -103,7 +103,7 @@ impl Uploads {
         self.uploads.retain(|known| known.id != upload.id);
         self.uploads.insert(0, upload);
         let is_pruned = |(rank, (upload, counts)): &(usize, (&Upload, bool))| {
-            !counts && (*rank >= MOST_RECENT_KEPT || now - upload.uploaded_at > SUPERSEDED_KEPT_FOR)
+            !counts && (*rank >= MAX_RECENT_KEPT || now - upload.uploaded_at > SUPERSEDED_KEPT_FOR)
         };
         let pruned: Vec<String> = self.all().enumerate().filter(is_pruned).map(|(_, (it, _))| it.id.clone()).collect();
         self.remove(|upload| pruned.contains(&upload.id))

@@ -23,11 +23,11 @@ pub struct Workspace {
 pub(crate) struct Placed {
     pub instance: Instance,
     pub mapping: Option<&'static Mapping>,
-    place: Place,
+    place: Location,
 }
 
 #[derive(Clone, Default, PartialEq)]
-struct Place {
+struct Location {
     account: Option<String>,
     region: Option<String>,
 }
@@ -43,7 +43,7 @@ pub(crate) enum Presence {
     Here,
 }
 
-impl Place {
+impl Location {
     /// Before provider 6, only an ARN gives the region.
     fn of(instance: &Instance) -> Self {
         let text = |name: &str| instance.attributes.get(name).and_then(Value::as_str).filter(|text| !text.is_empty());
@@ -59,7 +59,7 @@ impl Place {
 impl Projection {
     /// Those that its ARNs name.
     pub fn accounts(&self) -> BTreeSet<String> {
-        self.instances.iter().filter_map(|instance| Place::of(instance).account).collect()
+        self.instances.iter().filter_map(|instance| Location::of(instance).account).collect()
     }
 }
 
@@ -67,7 +67,7 @@ impl Workspace {
     pub fn new(upload: Upload, projection: Result<Projection, String>) -> Self {
         let place = |instance: Instance| Placed {
             mapping: Mapping::of(&instance.type_name),
-            place: Place::of(&instance),
+            place: Location::of(&instance),
             instance,
         };
         let mut state: Result<Vec<Placed>, _> =
@@ -123,7 +123,7 @@ impl Workspace {
 
 /// A route has no ARN, and is where its table is.
 fn place_by_reference(instances: &mut [Placed]) {
-    let mut known: HashMap<String, Option<Place>> = HashMap::new();
+    let mut known: HashMap<String, Option<Location>> = HashMap::new();
     for placed in instances.iter().filter(|placed| placed.instance.attributes.contains_key("arn")) {
         if let Some(id) = placed.instance.attributes.get("id").and_then(Value::as_str) {
             let place = known.entry(id.to_owned()).or_insert_with(|| Some(placed.place.clone()));
@@ -133,7 +133,7 @@ fn place_by_reference(instances: &mut [Placed]) {
     for Placed { instance, mapping, place } in instances {
         let Some(mapping) = mapping.filter(|_| place.account.is_none() || place.region.is_none()) else { continue };
         let parent = mapping.parent_id.as_ref().and_then(|pattern| pattern.fill(&instance.attributes));
-        if let Some(Place { account, region }) = parent.and_then(|id| known.get(&id)?.as_ref()) {
+        if let Some(Location { account, region }) = parent.and_then(|id| known.get(&id)?.as_ref()) {
             place.account = place.account.take().or_else(|| account.clone());
             place.region = place.region.take().or_else(|| region.clone());
         }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use chrono::{DateTime, TimeDelta};
 use driftfold_catalog::Catalog;
-use driftfold_terraform::{Instance, LARGEST_STATE, Projection, Upload, Uploads, parse};
+use driftfold_terraform::{Instance, MAX_STATE_BYTES, Projection, Upload, Uploads, parse};
 use serde_json::{Value, json};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
@@ -218,7 +218,7 @@ fn each_document_that_is_no_state_has_its_own_explanation_which_quotes_nothing()
         (state(json!([resource("aws_vpc", json!(SECRET))])).to_string(), "not as Terraform writes it"),
         (nested(65), "aws_vpc.it.deep nests deeper than 64"),
         (nested(100_000), "nests deeper than 64"),
-        (" ".repeat(LARGEST_STATE + 1), "over 128 MiB"),
+        (" ".repeat(MAX_STATE_BYTES + 1), "over 128 MiB"),
     ] {
         let error = parse(document.as_bytes(), &CATALOG).unwrap_err().to_string();
         assert!(error.contains(explanation) && !error.contains(SECRET), "{explanation}: {error}");

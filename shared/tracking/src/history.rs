@@ -1,7 +1,7 @@
 //! What was seen of a stack, and what was done to it. An entry is written once, and never changed.
 
 use driftfold_drift::revert::Op;
-use driftfold_model::{Finding, Signature, StackId, Trigger};
+use driftfold_model::{Attribution, Finding, StackId, Trigger};
 use serde::{Deserialize, Serialize};
 
 use crate::lifecycle::Transition;
@@ -11,7 +11,7 @@ use crate::lifecycle::Transition;
 pub struct Entry {
     pub stack: StackId,
     #[serde(flatten)]
-    pub signature: Signature,
+    pub attribution: Attribution,
     #[serde(flatten)]
     pub event: Event,
 }

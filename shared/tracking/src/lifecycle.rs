@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_drift::Baseline;
-use driftfold_model::{Finding, GapReason, StackResult, Tier};
+use driftfold_model::{Finding, GapReason, Scan, Tier};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -15,7 +15,7 @@ const REMEMBERED_FOR: TimeDelta = TimeDelta::days(90);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Step {
+pub enum TransitionKind {
     Opened,
     Changed,
     Reopened,
@@ -34,7 +34,7 @@ pub enum Resolution {
     StateDeleted,
 }
 
-impl Step {
+impl TransitionKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Opened => "opened",
@@ -61,7 +61,7 @@ impl Resolution {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transition {
     #[serde(rename = "transition")]
-    pub step: Step,
+    pub step: TransitionKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resolution: Option<Resolution>,
     #[serde(flatten)]
@@ -70,16 +70,20 @@ pub struct Transition {
 
 impl Transition {
     pub fn resolved(finding: &Finding, why: Resolution) -> Self {
-        Self { step: Step::Resolved, resolution: Some(why), finding: Finding { changed_by: None, ..finding.clone() } }
+        Self {
+            step: TransitionKind::Resolved,
+            resolution: Some(why),
+            finding: Finding { changed_by: None, ..finding.clone() },
+        }
     }
 }
 
 /// The last check of a stack, and what the next one needs to know of those before it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Tracked {
+pub struct FindingState {
     #[serde(flatten)]
-    pub result: StackResult,
+    pub result: Scan,
     /// When, by finding id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub resolved: BTreeMap<String, DateTime<Utc>>,
@@ -91,8 +95,8 @@ pub struct Tracked {
     pub newly_denied: BTreeSet<String>,
 }
 
-impl Tracked {
-    pub fn new<'s>(mut result: StackResult, logical_ids: impl IntoIterator<Item = &'s String>) -> Self {
+impl FindingState {
+    pub fn new<'s>(mut result: Scan, logical_ids: impl IntoIterator<Item = &'s String>) -> Self {
         result.findings.retain(|finding| !finding.tier.is_folded());
         let mut readable: BTreeSet<String> = logical_ids.into_iter().cloned().collect();
         result.findings.iter().filter(|it| it.is_coverage_gap()).for_each(|gap| _ = readable.remove(gap.owner()));
@@ -128,9 +132,9 @@ impl Tracked {
                     finding.changed_by = finding.changed_by.take().or_else(|| then.changed_by.clone());
                     continue;
                 }
-                Some(_) => Step::Changed,
-                None if self.resolved.remove(&finding.id).is_some() => Step::Reopened,
-                None => Step::Opened,
+                Some(_) => TransitionKind::Changed,
+                None if self.resolved.remove(&finding.id).is_some() => TransitionKind::Reopened,
+                None => TransitionKind::Opened,
             };
             transitions.push(Transition { step, resolution: None, finding: finding.clone() });
         }
@@ -138,11 +142,13 @@ impl Tracked {
         let ignored = self.result.findings.iter().filter(|it| it.tier == Tier::Ignored);
         let ignored: HashSet<&String> = ignored.map(|it| &it.id).collect();
         for then in before().filter(|then| !open.contains(&then.id)) {
-            let accepted = baseline.and_then(|baseline| baseline.signature_of(then));
+            let accepted = baseline.and_then(|baseline| baseline.attribution_of(then));
             let why = match () {
                 () if self.result.stack_deleted => Resolution::StackDeleted,
                 () if ignored.contains(&then.id) => Resolution::Ignored,
-                () if accepted.is_some_and(|signature| Some(signature.at) >= then.opened_at) => Resolution::Recorded,
+                () if accepted.is_some_and(|attribution| Some(attribution.at) >= then.opened_at) => {
+                    Resolution::Recorded
+                }
                 () => Resolution::Matches,
             };
             self.resolved.insert(then.id.clone(), now);

@@ -4,7 +4,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::{
-    DescribedStack, Progress, ReadOptions, Session, Stint, confirm_absences, gather, has_unconfirmed_absences,
+    DescribedStack, Progress, ReadCheckpoint, ReadOptions, Session, confirm_absences, gather, has_unconfirmed_absences,
 };
 use driftfold_catalog::{Catalog, RuleFile};
 use driftfold_cloudformation::cdkrd::CdkrdBaseline;
@@ -13,7 +13,7 @@ use driftfold_cloudformation::{Local, Snapshot};
 use driftfold_drift::{Baseline, Stack};
 use driftfold_masking::MaskKey;
 use driftfold_model::status::StatusGroup;
-use driftfold_model::{StackId, StackResult, Trigger};
+use driftfold_model::{Scan, StackId, Trigger};
 use driftfold_store::{CdkrdFolder, Document, Store};
 use driftfold_tracking::IgnoreRules;
 use futures::FutureExt;
@@ -66,7 +66,7 @@ impl<'s> Checker<'s> {
         &self,
         session: &Session,
         stack: &DescribedStack,
-        options: (ReadOptions, Stint),
+        options: (ReadOptions, ReadCheckpoint),
         local: Option<&Local>,
         progress: &dyn Progress,
     ) -> Result<Stack, Error> {
@@ -97,7 +97,7 @@ impl<'s> Checker<'s> {
     pub async fn baseline(&self, stack: &Stack) -> Result<Option<Baseline>, Error> {
         match self.store.load::<Baseline>(&stack.info.id).await? {
             None => Ok(self.inherited_baseline(stack).await?.map(|theirs| theirs.for_stack(stack))),
-            Some(ours) if stack.vault.key().id() != self.store.catalog().mask_key().id() => {
+            Some(ours) if stack.secret_table.key().id() != self.store.catalog().mask_key().id() => {
                 Ok(Some(ours.under_another_key()))
             }
             ours => Ok(ours),
@@ -119,12 +119,12 @@ impl<'s> Checker<'s> {
     }
 
     /// For a stack that CloudFormation does not have. `None` unless it has a baseline.
-    pub async fn check_deleted(&self, stack: &StackId, trigger: Trigger) -> Result<Option<StackResult>, Error> {
+    pub async fn check_deleted(&self, stack: &StackId, trigger: Trigger) -> Result<Option<Scan>, Error> {
         let orphan = self.orphaned_baseline(stack).await?;
-        Ok(orphan.map(|(stack, place)| StackResult::of_deleted(stack, &place, trigger, Utc::now())))
+        Ok(orphan.map(|(stack, place)| Scan::of_deleted(stack, &place, trigger, Utc::now())))
     }
 
-    pub async fn check(&self, stack: &Stack, trigger: Trigger, read_at: DateTime<Utc>) -> Result<StackResult, Error> {
+    pub async fn check(&self, stack: &Stack, trigger: Trigger, read_at: DateTime<Utc>) -> Result<Scan, Error> {
         Ok(self.check_against(stack, self.baseline(stack).await?.as_ref(), trigger, read_at))
     }
 
@@ -134,10 +134,10 @@ impl<'s> Checker<'s> {
         baseline: Option<&Baseline>,
         trigger: Trigger,
         read_at: DateTime<Utc>,
-    ) -> StackResult {
+    ) -> Scan {
         let mut findings = driftfold_drift::check(stack, baseline).findings;
         self.ignore_rules().apply(&stack.info.id, &mut findings);
-        StackResult {
+        Scan {
             stack: stack.info.id.clone(),
             status: stack.info.status.clone(),
             managed_by: Some(driftfold_cloudformation::tool_of_stack(stack)),

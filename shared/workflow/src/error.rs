@@ -78,7 +78,7 @@ impl Error {
             || matches!(self, Self::Store(StoreError::Unstorable { .. }) | Self::Template(_))
     }
 
-    pub(crate) fn is_passing(&self) -> bool {
+    pub(crate) fn is_transient(&self) -> bool {
         self.call().is_some_and(CallError::is_worth_retrying)
             || matches!(self, Self::Store(StoreError::Unreachable { .. } | StoreError::Conflict { .. }))
     }

@@ -2,27 +2,27 @@
 
 use std::collections::HashSet;
 
-use driftfold_model::{Finding, Signature, StackId};
+use driftfold_model::{Attribution, Finding, StackId};
 use driftfold_store::Store;
 use driftfold_tracking::history::{Entry, Event};
-use driftfold_tracking::ignore::{IgnoreRule, Terms};
+use driftfold_tracking::ignore::{IgnoreOptions, IgnoreRule};
 
 use crate::check::Checker;
 use crate::error::Error;
 
 /// Someone's decision to ignore findings of one stack.
-pub struct Ignoring {
+pub struct IgnoreDecision {
     pub stack: StackId,
     pub findings: Vec<Finding>,
     /// One for each finding.
     pub rules: Vec<IgnoreRule>,
-    pub signature: Signature,
+    pub attribution: Attribution,
 }
 
-impl Ignoring {
-    pub fn new(stack: StackId, findings: Vec<Finding>, terms: &Terms, signature: Signature) -> Self {
+impl IgnoreDecision {
+    pub fn new(stack: StackId, findings: Vec<Finding>, terms: &IgnoreOptions, attribution: Attribution) -> Self {
         let rules = findings.iter().map(|finding| terms.rule_for(&stack, finding)).collect();
-        Self { stack, findings, rules, signature }
+        Self { stack, findings, rules, attribution }
     }
 
     /// Returns how many rules each decision added. One write holds them all, since a write reads the whole file.
@@ -30,12 +30,12 @@ impl Ignoring {
         let rules: Vec<IgnoreRule> = decisions.iter().flat_map(|decision| decision.rules.clone()).collect();
         let mut new: HashSet<IgnoreRule> = store.add_ignore_rules(&rules).await?.into_iter().collect();
         let mut counts = Vec::new();
-        for Self { stack, findings, rules, signature } in decisions {
+        for Self { stack, findings, rules, attribution } in decisions {
             let added = rules.iter().filter(|rule| new.remove(rule)).count();
             if added > 0 {
                 let until = rules.iter().find_map(|rule| rule.until).map(|until| until.to_string());
                 let event = Event::Ignore { until, findings: findings.clone() };
-                let entry = Entry { stack: stack.clone(), signature: signature.clone(), event };
+                let entry = Entry { stack: stack.clone(), attribution: attribution.clone(), event };
                 store.add_history(&entry).await.map_err(Error::NotInHistory)?;
             }
             counts.push(added);
@@ -45,9 +45,9 @@ impl Ignoring {
 }
 
 impl Checker<'_> {
-    /// As [`Ignoring::store_all`]. The rules apply to this checker from here on.
-    pub async fn ignore(&self, decisions: &[Ignoring]) -> Result<Vec<usize>, Error> {
-        let counts = Ignoring::store_all(self.store, decisions).await?;
+    /// As [`IgnoreDecision::store_all`]. The rules apply to this checker from here on.
+    pub async fn ignore(&self, decisions: &[IgnoreDecision]) -> Result<Vec<usize>, Error> {
+        let counts = IgnoreDecision::store_all(self.store, decisions).await?;
         self.also_ignore(self.store.ignore_rules().await?);
         Ok(counts)
     }

@@ -1,17 +1,17 @@
 //! The jobs that the functions and the CLI share.
 
+pub mod actors;
 mod check;
-mod decide;
 mod error;
-pub mod estate;
 mod ignore;
 pub mod ownership;
+mod record;
+pub mod report_data;
 pub mod revert;
 pub mod select;
 pub mod service;
 pub mod terraform;
-pub mod who;
 
 pub use self::check::Checker;
 pub use self::error::Error;
-pub use self::ignore::Ignoring;
+pub use self::ignore::IgnoreDecision;

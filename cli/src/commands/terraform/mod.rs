@@ -1,7 +1,7 @@
 //! The `terraform` commands.
 
-mod deciding;
-mod estate;
+mod decisions;
+mod inventories;
 mod status;
 mod uploads;
 

@@ -13,12 +13,12 @@ use crate::commands::Outcome;
 use crate::console::Exit;
 
 /// The rest are only in the document.
-const MOST_WARNINGS: usize = 10;
+const MAX_WARNINGS: usize = 10;
 
 impl Run<'_> {
     pub(super) async fn status(&self, options: &TerraformStatus) -> Outcome<Exit> {
-        let estate = self.estate(&options.inventories).await?;
-        let mut report = StatusReport::new(estate.reconcile(), estate.uploads());
+        let loaded = self.loaded(&options.inventories).await?;
+        let mut report = StatusReport::new(loaded.reconcile(), loaded.uploads());
         report.verbose = options.verbose;
         match self.console.is_json {
             true => self.console.json(&report),
@@ -34,8 +34,8 @@ impl Run<'_> {
                 format!("{} exists, and may hold your edits; move it, or give another name", path.display()).into()
             );
         }
-        let estate = self.estate(&options.inventories).await?;
-        let report = StatusReport::new(estate.reconcile(), estate.uploads());
+        let loaded = self.loaded(&options.inventories).await?;
+        let report = StatusReport::new(loaded.reconcile(), loaded.uploads());
         let rows = chosen(&report.resources, options)?;
         if rows.windows(2).any(|pair| pair[0].account != pair[1].account) {
             return Err("those are in several accounts, and one provider reaches one; choose with --account".into());
@@ -43,7 +43,7 @@ impl Run<'_> {
         let account = rows.first().map_or("", |row| row.account);
         let of_account: Vec<&Row> = report.resources.iter().filter(|row| row.account == account).collect();
         let is_chosen: HashSet<*const Row> = rows.iter().map(|row| std::ptr::from_ref(*row)).collect();
-        let blocks = import_blocks(&of_account, estate.workspaces_of(account), |row| {
+        let blocks = import_blocks(&of_account, loaded.workspaces_of(account), |row| {
             is_chosen.contains(&std::ptr::from_ref(row).cast())
         });
         match &options.output {
@@ -71,10 +71,10 @@ impl Run<'_> {
     }
 
     fn warn_of(&self, remarks: &[Remark], line: impl Fn(String, &str) -> String) {
-        for Remark { id, type_name, detail } in remarks.iter().take(MOST_WARNINGS) {
+        for Remark { id, type_name, detail } in remarks.iter().take(MAX_WARNINGS) {
             self.console.warn(&line(format!("{type_name} {id}"), detail));
         }
-        if let more @ 1.. = remarks.len().saturating_sub(MOST_WARNINGS) {
+        if let more @ 1.. = remarks.len().saturating_sub(MAX_WARNINGS) {
             self.console.warn(&format!("the document's comments tell of {more} more like that"));
         }
     }

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use chrono::{SecondsFormat, SubsecRound, Utc};
 use driftfold_catalog::Catalog;
-use driftfold_model::text::Inert;
-use driftfold_terraform::{LARGEST_STATE, Projection, Upload};
+use driftfold_model::text::TerminalSafe;
+use driftfold_terraform::{MAX_STATE_BYTES, Projection, Upload};
 use serde_json::json;
 
 use super::Run;
@@ -30,7 +30,7 @@ impl Run<'_> {
         let pruned = self.store.add_upload(&upload, &projection).await?;
         doubts(&upload, before.current_like(&upload)).into_iter().for_each(|doubt| self.console.warn(doubt));
         let Upload { id, resources, redacted, clamped, .. } = &upload;
-        self.console.say(Inert(&format!(
+        self.console.say(TerminalSafe(&format!(
             "uploaded {id} as {}: {resources} resource(s), with {redacted} attribute(s) redacted and {clamped} clamped",
             workspace(&upload)
         )));
@@ -61,7 +61,7 @@ impl Run<'_> {
                     upload.resources,
                     workspace(upload)
                 );
-                self.console.say(Inert(&line));
+                self.console.say(TerminalSafe(&line));
             }
             let mut element = json!(upload);
             element["current"] = is_current.into();
@@ -93,7 +93,7 @@ impl Run<'_> {
         }
         let (deleted, after) = (self.store.remove_uploads(is_meant).await?, self.store.uploads().await?);
         for upload in &deleted {
-            self.console.say(Inert(&format!("deleted {} of {}", upload.id, workspace(upload))));
+            self.console.say(TerminalSafe(&format!("deleted {} of {}", upload.id, workspace(upload))));
             if let Some(heir) = after.current_like(upload).filter(|_| before.current_like(upload) == Some(upload)) {
                 self.console.note(&format!("the older upload {} counts for it now", heir.id));
             }
@@ -115,7 +115,7 @@ fn read(file: &Path, catalog: &Catalog) -> Result<Projection, String> {
     };
     let mut bytes = Vec::new();
     // One byte more than the limit is enough to be refused.
-    let read = source.and_then(|source| source.take(LARGEST_STATE as u64 + 1).read_to_end(&mut bytes));
+    let read = source.and_then(|source| source.take(MAX_STATE_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| format!("cannot read {name}: {error}; give the path of a state, or - for standard input"))?;
     driftfold_terraform::parse(&bytes, catalog).map_err(|error| format!("nothing was stored from {name}: {error}"))
 }

@@ -7,7 +7,7 @@ use driftfold_tracking::ignore::is_ignorable;
 use serde::{Deserialize, Serialize};
 
 /// With more findings than this, a command is for the whole stack. It asks which are meant either way.
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
@@ -54,7 +54,7 @@ impl Commands {
     /// Those that can settle one of the findings, each with its purpose. `is_all` says that no finding is left out.
     pub fn for_findings(&self, findings: &[&Finding], is_all: bool) -> Vec<(&'static str, String)> {
         let of = |applies: fn(&Finding) -> bool| findings.iter().copied().filter(move |it| applies(it));
-        let can_name = |count: usize| is_all && count <= MOST_NAMED;
+        let can_name = |count: usize| is_all && count <= MAX_NAMED;
         let by_finding = |purpose, line: &String, applies| {
             let ids: Vec<&str> = of(applies).map(|it| it.id.as_str()).collect();
             let options = ids.iter().filter(|_| can_name(ids.len())).flat_map(|id| ["--finding", id]);

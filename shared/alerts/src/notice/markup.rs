@@ -1,14 +1,14 @@
 //! Lines as plain text, and as chat markup in which an account's text stays text. Lengths are in bytes, after escaping.
 
-use driftfold_model::text::{Inert, is_unprintable};
+use driftfold_model::text::{TerminalSafe, is_unprintable};
 
 use super::{Line, List, Span};
 
-const LONGEST_SPAN: usize = 400;
+const MAX_SPAN_LENGTH: usize = 400;
 
 pub(super) fn plain(Line(spans): &Line) -> String {
     let text = |span: &Span| match span {
-        Span::Prose(text) | Span::Strong(text) | Span::Code(text) => Inert(text).to_string(),
+        Span::Prose(text) | Span::Strong(text) | Span::Code(text) => TerminalSafe(text).to_string(),
     };
     spans.iter().map(text).collect()
 }
@@ -16,16 +16,16 @@ pub(super) fn plain(Line(spans): &Line) -> String {
 /// A line has at most five spans.
 pub(super) fn chat(Line(spans): &Line) -> String {
     let text = |span: &Span| match span {
-        Span::Prose(text) => escaped(text, LONGEST_SPAN),
-        Span::Strong(text) => format!("*{}*", escaped(text, LONGEST_SPAN)),
+        Span::Prose(text) => escaped(text, MAX_SPAN_LENGTH),
+        Span::Strong(text) => format!("*{}*", escaped(text, MAX_SPAN_LENGTH)),
         Span::Code(text) if text.is_empty() => String::new(),
-        Span::Code(text) => format!("`{}`", escaped(text, LONGEST_SPAN)),
+        Span::Code(text) => format!("`{}`", escaped(text, MAX_SPAN_LENGTH)),
     };
     spans.iter().map(text).collect()
 }
 
 /// `<` starts a mention or a link, and a backtick would end the code that the text is in.
-pub(super) fn escaped(text: &str, most_bytes: usize) -> String {
+pub(super) fn escaped(text: &str, max_bytes: usize) -> String {
     let mut out = String::new();
     for c in text.chars() {
         let spelled = match c {
@@ -35,7 +35,7 @@ pub(super) fn escaped(text: &str, most_bytes: usize) -> String {
             c if c == '`' || is_unprintable(c) => format!("\\u{:04x}", u32::from(c)),
             c => c.to_string(),
         };
-        if out.len() + spelled.len() + '…'.len_utf8() > most_bytes {
+        if out.len() + spelled.len() + '…'.len_utf8() > max_bytes {
             return out + "…";
         }
         out.push_str(&spelled);
@@ -45,11 +45,11 @@ pub(super) fn escaped(text: &str, most_bytes: usize) -> String {
 
 impl List {
     /// As many lines as fit, and then a count of the rest.
-    pub(super) fn fitted(&self, most_bytes: usize, render: impl Fn(&Line) -> String) -> Vec<String> {
+    pub(super) fn fitted(&self, max_bytes: usize, render: impl Fn(&Line) -> String) -> Vec<String> {
         let mut used = 0;
         let fits = |line: &String| {
             used += line.len() + 1;
-            used <= most_bytes
+            used <= max_bytes
         };
         let mut lines: Vec<String> =
             self.lines.iter().map(|line| format!("• {}", render(line))).take_while(fits).collect();

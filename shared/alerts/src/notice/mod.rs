@@ -1,11 +1,11 @@
 //! An alert as people read it: worded once here, and then laid out for email, Slack or Amazon Q.
 
 pub mod amazon_q;
+mod backlog;
 pub mod email;
 mod markup;
 mod ownership;
 pub mod slack;
-mod storm;
 mod values;
 
 use std::collections::HashSet;
@@ -14,11 +14,11 @@ use chrono::{DateTime, SecondsFormat, Utc};
 use driftfold_model::{ChangedBy, Finding, StackId, Tier};
 use driftfold_tracking::lifecycle::Transition;
 
-pub use self::storm::Storm;
-use crate::alert::{Alert, Cause, ConfigurationNews, Coverage, Headline, News, StackNews, Tally};
+pub use self::backlog::AlertBacklog;
+use crate::alert::{Alert, AlertBody, Cause, ConfigurationAlert, Coverage, FindingSummary, FindingsAlert, Headline};
 
 /// Findings past these are only summarised.
-const MOST_IN_DETAIL: usize = 8;
+const MAX_IN_DETAIL: usize = 8;
 
 #[derive(Debug, Default)]
 pub struct Notice {
@@ -84,9 +84,9 @@ impl Notice {
             footer: Line::of(format!("Alert {}, {}", alert.id, time(alert.time))),
             ..Self::default()
         };
-        match &alert.news {
-            News::Drift(news) | News::Resolved(news) => return notice.about_stack(news),
-            News::Digest { unchecked, gaps, summary, store, .. } => {
+        match &alert.body {
+            AlertBody::Drift(body) | AlertBody::Resolved(body) => return notice.about_stack(body),
+            AlertBody::Digest { unchecked, gaps, summary, store, .. } => {
                 notice.say(Line::of("The account is watched. From now on, only what changes is announced."));
                 if unchecked + gaps > 0 {
                     notice.say(Line::of(format!(
@@ -98,26 +98,26 @@ impl Notice {
                     notice.point_to_history(store, &["--account", &alert.account]);
                 }
             }
-            News::Coverage(Coverage::Lost { scope, cause }) => {
+            AlertBody::Coverage(Coverage::Lost { scope, cause }) => {
                 notice.say(Line::of(format!("{}. Open findings there stay open.", lost(scope))));
                 notice.say(Line::default().code(cause));
                 notice.commands.push(("find what to fix", "driftfold doctor".to_owned()));
             }
-            News::Coverage(Coverage::Restored { since }) => {
+            AlertBody::Coverage(Coverage::Restored { since }) => {
                 notice.say(Line::of(format!("The account is watched again, after a gap since {}.", time(*since))));
             }
-            News::Ownership(news) => return notice.about_services(news),
-            News::Configuration(ConfigurationNews::Broken { problems }) => {
-                problems.iter().take(MOST_IN_DETAIL).for_each(|problem| notice.say(Line::of(problem)));
-                if let left @ 1.. = problems.len().saturating_sub(MOST_IN_DETAIL) {
+            AlertBody::Ownership(body) => return notice.about_services(body),
+            AlertBody::Configuration(ConfigurationAlert::Broken { problems }) => {
+                problems.iter().take(MAX_IN_DETAIL).for_each(|problem| notice.say(Line::of(problem)));
+                if let left @ 1.. = problems.len().saturating_sub(MAX_IN_DETAIL) {
                     notice.say(Line::of(format!("{left} more.")));
                 }
                 notice.commands.push(("check the correction", "driftfold doctor".to_owned()));
             }
-            News::Configuration(ConfigurationNews::Mended) => {
+            AlertBody::Configuration(ConfigurationAlert::Mended) => {
                 notice.say(Line::of("No mistake is left. The rules in the store apply."));
             }
-            News::Test { by } => notice.say(Line::of("Alerts reach you. This one was sent by ").code(by)),
+            AlertBody::Test { by } => notice.say(Line::of("Alerts reach you. This one was sent by ").code(by)),
         }
         notice
     }
@@ -134,30 +134,30 @@ impl Notice {
         self.details.push(Detail { lines: vec![line], values: Vec::new() });
     }
 
-    fn about_stack(mut self, news: &StackNews) -> Self {
-        let StackNews { stack, drifted, potential, .. } = news;
+    fn about_stack(mut self, body: &FindingsAlert) -> Self {
+        let FindingsAlert { stack, drifted, potential, .. } = body;
         self.context = self.context.prose(format!(
             " · {} · found by {} · now open: {drifted} confirmed, {potential} potential",
             stack.region,
-            news.trigger.label()
+            body.trigger.label()
         ));
-        news.warning.iter().for_each(|warning| self.say(Line::of(format!("Note that {warning}."))));
-        let shown = &news.findings[..news.findings.len().min(MOST_IN_DETAIL)];
+        body.warning.iter().for_each(|warning| self.say(Line::of(format!("Note that {warning}."))));
+        let shown = &body.findings[..body.findings.len().min(MAX_IN_DETAIL)];
         self.details.extend(shown.iter().map(|transition| detail(stack, transition)));
-        let left = news.findings.len() - shown.len() + news.omitted;
+        let left = body.findings.len() - shown.len() + body.omitted;
         if left > 0 {
-            self.say(Line::of(format!("{left} more, all in ")).code(&news.result));
-            self.summarise(&news.tally(), shown);
+            self.say(Line::of(format!("{left} more, all in ")).code(&body.result));
+            self.summarise(&body.tally(), shown);
         }
-        let open: Vec<&Finding> = news.open().filter(|_| !news.stack_deleted).collect();
-        if let Some(tool) = news.managed_by.filter(|_| !open.is_empty()) {
+        let open: Vec<&Finding> = body.open().filter(|_| !body.stack_deleted).collect();
+        if let Some(tool) = body.managed_by.filter(|_| !open.is_empty()) {
             self.say(Line::of(format!("To keep a change in code, make it in {}.", tool.code())));
         }
-        self.commands = news.commands.for_findings(&open, news.omitted == 0);
+        self.commands = body.commands.for_findings(&open, body.omitted == 0);
         self
     }
 
-    fn summarise(&mut self, tally: &Tally, shown: &[Transition]) {
+    fn summarise(&mut self, tally: &FindingSummary, shown: &[Transition]) {
         let shown: HashSet<&String> = shown.iter().map(|it| &it.finding.id).collect();
         let lines: Vec<Line> = tally.high.iter().filter(|it| !shown.contains(&it.id)).map(headline).collect();
         let total = (tally.total_high() + lines.len()).saturating_sub(tally.high.len());

@@ -4,16 +4,16 @@ use driftfold_inventory::ecs::{Change, ChangeKind, UNDETERMINED};
 use driftfold_model::Tool;
 
 use super::{Line, Notice};
-use crate::alert::OwnershipNews;
+use crate::alert::OwnershipAlert;
 
 impl Notice {
-    pub(super) fn about_services(mut self, news: &OwnershipNews) -> Self {
-        self.context = self.context.prose(format!(" · {}", news.region));
-        if news.services.iter().any(|change| change.to.is_none()) {
+    pub(super) fn about_services(mut self, body: &OwnershipAlert) -> Self {
+        self.context = self.context.prose(format!(" · {}", body.region));
+        if body.services.iter().any(|change| change.to.is_none()) {
             self.say(Line::of(format!("No stack or stored state has them, and they have {UNDETERMINED}.")));
         }
-        self.list("Services", news.services.iter().map(line).collect(), news.services.len() + news.omitted);
-        self.commands.push(("see the evidence", news.command.clone()));
+        self.list("Services", body.services.iter().map(line).collect(), body.services.len() + body.omitted);
+        self.commands.push(("see the evidence", body.command.clone()));
         self
     }
 }

@@ -28,10 +28,10 @@ use self::s3::S3;
 pub(crate) use self::transport::Transport;
 use self::wire::Wire;
 pub(crate) use self::wire::body;
-use crate::calls::{Lane, new_token};
+use crate::calls::{ServiceCaller, new_token};
 use crate::error::{CallError, ErrorKind};
 use crate::pace::{Allowances, Pace};
-use crate::whole::FOREIGN;
+use crate::truncation::FOREIGN;
 
 /// A rule lists this code under `empty` where AWS leaves out a member that its model requires.
 const EMPTY_ANSWER: &str = "EmptyAnswer";
@@ -56,7 +56,7 @@ pub(crate) struct Apis {
 }
 
 struct Connection {
-    lane: Lane,
+    caller: ServiceCaller,
     /// `None` for a service with no model, or with no endpoint here.
     transport: OnceLock<Option<Transport>>,
 }
@@ -79,13 +79,13 @@ impl Apis {
             let connection = self.connection(service_name);
             if action == web::GET {
                 let url = input["Url"].as_str().unwrap_or_default();
-                return connection.lane.call(|| web::digest(&self.config, &self.region, url)).await;
+                return connection.caller.call(|| web::digest(&self.config, &self.region, url)).await;
             }
             let service = Service::bundled(service_name);
             let prefix = service.map_or(service_name, |service| &service.metadata.signing_name);
-            let repeating = &connection.lane.costing(self.allowances.of_call(prefix, operation_name));
-            let lane = &if mode == Mode::Write { repeating.without_repeats() } else { repeating.clone() };
-            if let Some(answer) = self.s3.call(lane, action, input).await? {
+            let repeating = &connection.caller.costing(self.allowances.of_call(prefix, operation_name));
+            let caller = &if mode == Mode::Write { repeating.without_repeats() } else { repeating.clone() };
+            if let Some(answer) = self.s3.call(caller, action, input).await? {
                 return Ok(answer);
             }
             let failed = |problem: &str| CallError::new(action, ErrorKind::Other, problem);
@@ -103,8 +103,9 @@ impl Apis {
             if let (Some((name, _)), Value::Object(members)) = (token, &mut input) {
                 members.entry(name).or_insert_with(|| new_token().into());
             }
-            let lane = if token.is_some() { repeating } else { lane };
-            let send = |input: Value| async move { lane.call(|| attempt(action, wire, transport, &input, mode)).await };
+            let caller = if token.is_some() { repeating } else { caller };
+            let send =
+                |input: Value| async move { caller.call(|| attempt(action, wire, transport, &input, mode)).await };
             match operation.paging.as_ref().filter(|_| mode == Mode::Read { is_paged: true }) {
                 Some(paging) => paging::joined(action, paging, &input, send).await,
                 None => send(input).await,
@@ -114,17 +115,15 @@ impl Apis {
     }
 
     /// For the calls of an SDK client.
-    pub fn lane(&self, service: &str) -> Lane {
-        self.connection(service).lane.costing(self.allowances.of_call(service, ""))
+    pub fn caller(&self, service: &str) -> ServiceCaller {
+        self.connection(service).caller.costing(self.allowances.of_call(service, ""))
     }
 
     fn connection(&self, name: &str) -> Arc<Connection> {
         let mut connections = self.connections.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(
-            connections.entry(name.to_owned()).or_insert_with(|| {
-                Arc::new(Connection { lane: Lane::new(&self.pace, name), transport: OnceLock::new() })
-            }),
-        )
+        Arc::clone(connections.entry(name.to_owned()).or_insert_with(|| {
+            Arc::new(Connection { caller: ServiceCaller::new(&self.pace, name), transport: OnceLock::new() })
+        }))
     }
 }
 

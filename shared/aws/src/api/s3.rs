@@ -7,7 +7,7 @@ use aws_sdk_s3::types::Grant;
 use driftfold_model::value::{Hasher, scalar_text};
 use serde_json::{Value, json};
 
-use crate::calls::{Lane, all_pages};
+use crate::calls::{ServiceCaller, all_pages};
 use crate::error::CallError;
 
 pub(crate) const GET_OBJECT: &str = "s3:GetObject";
@@ -36,23 +36,23 @@ impl S3 {
     }
 
     /// `None` for any other operation.
-    pub async fn call(&self, lane: &Lane, action: &str, input: &Value) -> Result<Option<Value>, CallError> {
+    pub async fn call(&self, caller: &ServiceCaller, action: &str, input: &Value) -> Result<Option<Value>, CallError> {
         let text = |member: &str| as_text(&input[member]);
-        let s3 = || self.client.get_or_init(|| crate::whole::client!(aws_sdk_s3, &self.config));
+        let s3 = || self.client.get_or_init(|| crate::truncation::client!(aws_sdk_s3, &self.config));
         Ok(Some(match action {
             "s3:GetBucketAcl" => {
-                let acl = lane.sdk(action, || s3().get_bucket_acl().set_bucket(text("Bucket")).send()).await?;
+                let acl = caller.sdk(action, || s3().get_bucket_acl().set_bucket(text("Bucket")).send()).await?;
                 let grants: Vec<Value> = acl.grants().iter().map(grant).collect();
                 json!({ "Owner": { "ID": acl.owner().and_then(|owner| owner.id()) }, "Grants": grants })
             }
             "s3:GetBucketPolicy" => {
                 let send = || s3().get_bucket_policy().set_bucket(text("Bucket")).send();
-                json!({ "Policy": lane.sdk(action, send).await?.policy })
+                json!({ "Policy": caller.sdk(action, send).await?.policy })
             }
             GET_OBJECT => {
                 let request = s3().get_object().set_bucket(text("Bucket")).set_key(text("Key"));
                 let send = || request.clone().set_version_id(text("VersionId")).send();
-                let (mut body, mut hasher) = (lane.sdk(action, send).await?.body, Hasher::default());
+                let (mut body, mut hasher) = (caller.sdk(action, send).await?.body, Hasher::default());
                 while let Some(chunk) = body.try_next().await.map_err(|error| CallError::unanswered(action, &error))? {
                     hasher.add(&chunk);
                 }
@@ -62,7 +62,7 @@ impl S3 {
                 let request = &s3().list_buckets().set_bucket_region(text("BucketRegion")).max_buckets(PAGE_SIZE);
                 let buckets = all_pages(action, |token| async move {
                     let page =
-                        lane.sdk(action, || request.clone().set_continuation_token(token.clone()).send()).await?;
+                        caller.sdk(action, || request.clone().set_continuation_token(token.clone()).send()).await?;
                     let listed =
                         page.buckets().iter().map(|it| json!({ "Name": it.name, "BucketRegion": it.bucket_region }));
                     Ok((listed.collect(), page.continuation_token))
@@ -70,12 +70,12 @@ impl S3 {
                 json!({ "Buckets": buckets.await? })
             }
             "s3:DeleteBucketPolicy" => {
-                lane.sdk(action, || s3().delete_bucket_policy().set_bucket(text("Bucket")).send()).await?;
+                caller.sdk(action, || s3().delete_bucket_policy().set_bucket(text("Bucket")).send()).await?;
                 json!({})
             }
             "s3:PutBucketPolicy" => {
                 let request = s3().put_bucket_policy().set_bucket(text("Bucket")).set_policy(text("Policy"));
-                lane.sdk(action, || request.clone().send()).await?;
+                caller.sdk(action, || request.clone().send()).await?;
                 json!({})
             }
             _ => return Ok(None),

@@ -17,7 +17,7 @@ use super::decode;
 use super::encode::Structure;
 use super::model::{Kind, Operation, Protocol, Service};
 use super::schemas::Schemas;
-use crate::whole::content_names;
+use crate::truncation::content_names;
 
 pub(super) struct Wire {
     service: &'static Service,

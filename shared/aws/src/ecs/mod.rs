@@ -62,6 +62,6 @@ impl Region {
     }
 
     fn ecs(&self) -> &aws_sdk_ecs::Client {
-        self.ecs.get_or_init(|| crate::whole::client!(aws_sdk_ecs, &self.apis.config))
+        self.ecs.get_or_init(|| crate::truncation::client!(aws_sdk_ecs, &self.apis.config))
     }
 }

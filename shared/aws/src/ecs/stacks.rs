@@ -16,9 +16,9 @@ use crate::session::Region;
 use crate::stacks::{StackResource, says_no_such_stack};
 
 /// With more, going through the stacks takes fewer calls in most accounts.
-const MOST_LOOKED_UP: usize = 20;
+const MAX_LOOKED_UP: usize = 20;
 /// DescribeStackResources gives no more of a stack than this.
-const MOST_DESCRIBED: usize = 100;
+const MAX_DESCRIBED: usize = 100;
 const LISTINGS_AT_ONCE: usize = 8;
 
 /// By what a reverse lookup takes: a cluster's name, or the ARN of a service or a task definition.
@@ -54,7 +54,7 @@ impl Members {
 impl Region {
     pub(super) async fn find_stacks(&self, clusters: &mut [ClusterFacts], are_named: bool) {
         let subjects: Vec<&mut Subject> = clusters.iter_mut().flat_map(ClusterFacts::subjects_mut).collect();
-        let (is_few, everything) = (are_named && subjects.len() <= MOST_LOOKED_UP, OnceCell::new());
+        let (is_few, everything) = (are_named && subjects.len() <= MAX_LOOKED_UP, OnceCell::new());
         let holder = async |id: &str| {
             if is_few && let Some(answer) = self.looked_up(id).await.transpose() {
                 return answer.map_err(|error| Failure::from(&error));
@@ -79,7 +79,7 @@ impl Region {
         };
         let Some(first) = described.first() else { return Ok(None) };
         let name = first.stack_name.clone().unwrap_or_default();
-        let resources = match described.len() < MOST_DESCRIBED {
+        let resources = match described.len() < MAX_DESCRIBED {
             true => described.into_iter().filter_map(StackResource::described).collect(),
             false => self.stack_resources(first.stack_id().unwrap_or(&name)).await?,
         };

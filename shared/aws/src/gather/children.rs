@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use driftfold_catalog::reading::{Found, Identifier, Scope, conform};
-use driftfold_catalog::{Children, Knowledge, is_custom_resource};
+use driftfold_catalog::{Children, TypeSpec, is_custom_resource};
 use driftfold_cloudformation::Snapshot;
 use driftfold_cloudformation::template::Declaration;
 use driftfold_drift::read::{Child, Listing, Neighbours};
@@ -16,13 +16,13 @@ use futures::future::join_all;
 use futures::{StreamExt, stream};
 use serde_json::Value;
 
-use super::resource::Target;
+use super::resource::ReadTarget;
 use super::rounds::physical_id;
 use super::{Gatherer, RESOURCES_AT_ONCE};
 use crate::session::Region;
 
 /// For more children than this, reading the other stacks' templates takes fewer calls than asking about each.
-const MOST_ASKED_ABOUT: usize = 20;
+const MAX_LOOKUPS: usize = 20;
 
 /// A listed child, and what is known of its owner.
 struct Claimed {
@@ -36,20 +36,15 @@ impl Gatherer<'_> {
     pub(super) async fn list_children(&self, declarations: &[Declaration], snapshot: &mut Snapshot) {
         let mut due = Vec::new();
         for parent in declarations {
-            let (knowledge, read) =
-                (self.knowledge(&parent.resource_type, snapshot), snapshot.resources.get(&parent.logical_id));
+            let (spec, read) = (self.spec(&parent.resource_type, snapshot), snapshot.resources.get(&parent.logical_id));
             let is_unlisted = read.is_some_and(|read| read.live.is_some() && read.children.is_empty());
-            due.extend(
-                (0..knowledge.children.len())
-                    .filter(|_| is_unlisted)
-                    .map(|rule| (parent, Arc::clone(&knowledge), rule)),
-            );
+            due.extend((0..spec.children.len()).filter(|_| is_unlisted).map(|rule| (parent, Arc::clone(&spec), rule)));
         }
         // What the stack itself claims is the same under each parent of a type.
         let claims: HashMap<_, _> =
             due.iter().map(|(parent, _, rule)| ((&parent.resource_type, *rule), OnceCell::new())).collect();
-        let list = async |(parent, knowledge, index): (&Declaration, Arc<Knowledge>, usize)| {
-            let (rule, live) = (&knowledge.children[index], snapshot.resources[&parent.logical_id].live.clone());
+        let list = async |(parent, spec, index): (&Declaration, Arc<TypeSpec>, usize)| {
+            let (rule, live) = (&spec.children[index], snapshot.resources[&parent.logical_id].live.clone());
             let scope = self.scope_of(parent, declarations, snapshot).with("live", live.unwrap_or_default());
             let ours = || {
                 claims[&(&parent.resource_type, index)].get_or_init(|| self.own_claims(rule, declarations, snapshot))
@@ -114,7 +109,7 @@ impl Gatherer<'_> {
         rule: &Children,
         unclaimed: Vec<&'c mut Claimed>,
     ) -> Result<Vec<&'c mut Claimed>, Gap> {
-        let is_few = rule.is_claimed_by_physical_id() && unclaimed.len() <= MOST_ASKED_ABOUT;
+        let is_few = rule.is_claimed_by_physical_id() && unclaimed.len() <= MAX_LOOKUPS;
         let ask = |child: &'c mut Claimed| async move {
             // Only this region's templates are read, so CloudFormation is the one source for any other.
             if let Some(region) = child.found.region.clone().filter(|it| is_region(it) && *it != self.region.name) {
@@ -168,7 +163,7 @@ impl Gatherer<'_> {
                 // CloudFormation names one stack, although several may use a name for different things.
                 Ok(owner.map_or(Owner::Unsure, |owner| Owner::Known(Some(owner.label))))
             }
-            Err(error) if error.is_passing() => Err(error.gap_of_action()),
+            Err(error) if error.is_transient() => Err(error.gap_of_action()),
             Err(error) => {
                 tracing::warn!(%error, "cannot ask which stack has a resource");
                 Ok(Owner::Unsure)
@@ -180,17 +175,16 @@ impl Gatherer<'_> {
         if owner.is_some() {
             return Child { id: found.id, owner, ..Child::default() };
         }
-        let knowledge = self.catalog.get(&rule.type_name);
+        let spec = self.catalog.get(&rule.type_name);
         let listed =
-            conform(&knowledge, if found.model.is_object() { found.model } else { Value::Object(Default::default()) });
+            conform(&spec, if found.model.is_object() { found.model } else { Value::Object(Default::default()) });
         let read = match rule.complete {
             true => None,
             false => {
                 let scope =
                     self.scope.of_resource(Some(&found.id), &listed).with("peers", Value::from([found.id.as_str()]));
                 let identifier = Some(Identifier { text: found.id.clone(), is_sure: true });
-                let target =
-                    Target { knowledge: &knowledge, declared: &listed, identifier, physical_id: &found.id, scope };
+                let target = ReadTarget { spec: &spec, declared: &listed, identifier, physical_id: &found.id, scope };
                 let read = self.read(&target).await;
                 // With a part missing, the model would seem to have changed.
                 read.live.filter(|_| read.unread.values().all(|gap| gap.reason == GapReason::OptIn))

@@ -1,7 +1,9 @@
 //! Collects everything that the comparison of one stack needs.
 
 mod answers;
+mod checkpoint;
 mod children;
+mod inventory;
 mod lookups;
 mod nested;
 mod omissions;
@@ -9,15 +11,13 @@ mod other_stacks;
 mod reread;
 mod resource;
 mod rounds;
-mod stint;
-mod survey;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use chrono::{DateTime, Utc};
 use driftfold_catalog::reading::Scope;
-use driftfold_catalog::{Catalog, Knowledge};
+use driftfold_catalog::{Catalog, TypeSpec};
 use driftfold_cloudformation::template::{Declaration, Template, TemplateError, resolve};
 use driftfold_cloudformation::{Local, SNAPSHOT_VERSION, Snapshot};
 use driftfold_drift::read::{Lookups, Neighbours, ResourceRead};
@@ -30,13 +30,13 @@ use tokio::time::Instant;
 
 use self::answers::Answers;
 pub(crate) use self::answers::with_its_item;
+pub use self::checkpoint::ReadCheckpoint;
+pub use self::inventory::{InventoryReader, stack_resources};
 use self::nested::without_secrets;
 pub use self::omissions::{confirm_absences, has_unconfirmed_absences};
 pub(crate) use self::other_stacks::StackIndex;
 pub use self::other_stacks::{stacks_in_other_regions, stacks_in_same_region};
 pub use self::reread::read_again;
-pub use self::stint::Stint;
-pub use self::survey::{Survey, stack_resources};
 use crate::error::CallError;
 use crate::session::{Region, Session};
 use crate::stacks::{DescribedStack, StackResource};
@@ -88,13 +88,13 @@ pub async fn gather(
     session: &Session,
     stack: &DescribedStack,
     catalog: &Catalog,
-    (options, stint): (ReadOptions, Stint),
+    (options, checkpoint): (ReadOptions, ReadCheckpoint),
     local: Option<&Local>,
     progress: &dyn Progress,
 ) -> Result<Stack, GatherError> {
-    let gatherer = Gatherer { stop_at: stint.stop_at, ..Gatherer::new(session, stack, catalog, options) };
+    let gatherer = Gatherer { stop_at: checkpoint.stop_at, ..Gatherer::new(session, stack, catalog, options) };
     let (mut template, mut snapshot) = gatherer.deployed(stack).await?;
-    stint.resume(&mut snapshot);
+    checkpoint.resume(&mut snapshot);
     if let Some(local) = local {
         template.complete_from(&local.template);
         if local.is_compared {
@@ -171,8 +171,8 @@ impl<'a> Gatherer<'a> {
     /// One at a time, as DescribeType allows only two calls a second.
     async fn fetch_missing_schemas(&self, declarations: &[Declaration], snapshot: &mut Snapshot) {
         let lacks_schema = |type_name: &&str| {
-            let knowledge = self.catalog.get(type_name);
-            !(knowledge.has_schema() || knowledge.lasting_gap().is_some() || knowledge.reader.is_some())
+            let spec = self.catalog.get(type_name);
+            !(spec.has_schema() || spec.lasting_gap().is_some() || spec.reader.is_some())
         };
         let types = declarations.iter().map(|declaration| declaration.resource_type.as_str());
         for type_name in types.filter(lacks_schema).collect::<BTreeSet<_>>() {
@@ -188,7 +188,7 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    fn knowledge(&self, type_name: &str, snapshot: &Snapshot) -> Arc<Knowledge> {
+    fn spec(&self, type_name: &str, snapshot: &Snapshot) -> Arc<TypeSpec> {
         self.catalog.get_or(type_name, snapshot.schemas.get(type_name))
     }
 }

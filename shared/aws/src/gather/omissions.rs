@@ -1,7 +1,7 @@
 //! Tells a property that is gone from one that Cloud Control's handler left out because it was denied.
 
 use driftfold_catalog::reading::Scope;
-use driftfold_catalog::{Knowledge, Omission};
+use driftfold_catalog::{Omission, TypeSpec};
 use driftfold_drift::read::ResourceRead;
 use driftfold_drift::{Baseline, Resource, Stack};
 use driftfold_model::Gap;
@@ -15,13 +15,13 @@ impl Answers<'_> {
     /// Makes the handler's own call for each expected property that the read lacks. Gives those whose call failed.
     pub(super) async fn omitted(
         &self,
-        knowledge: &Knowledge,
+        spec: &TypeSpec,
         read: &ResourceRead,
         scope: &Scope,
         is_expected: impl Fn(&Omission) -> bool,
     ) -> Vec<(String, Gap)> {
         let mut gaps = Vec::new();
-        for omission in in_doubt(knowledge, read).filter(|omission| is_expected(omission)) {
+        for omission in in_doubt(spec, read).filter(|omission| is_expected(omission)) {
             let scope = scope.clone().with("live", read.live.clone().unwrap_or_default());
             let answered = self.about_existing(&omission.calls, scope).await;
             let checked = answered.and_then(|scope| omission.check.as_ref().map(|it| scope.evaluate(it)).transpose());
@@ -31,9 +31,9 @@ impl Answers<'_> {
     }
 }
 
-fn in_doubt<'k>(knowledge: &'k Knowledge, read: &ResourceRead) -> impl Iterator<Item = &'k Omission> {
+fn in_doubt<'k>(spec: &'k TypeSpec, read: &ResourceRead) -> impl Iterator<Item = &'k Omission> {
     let is_absent = |omission: &&Omission| read.live.as_ref().is_some_and(|live| omission.is_lacking_in(live));
-    knowledge.omissions.iter().filter(is_absent).filter(|omission| !read.unread.contains_key(&omission.property))
+    spec.omissions.iter().filter(is_absent).filter(|omission| !read.unread.contains_key(&omission.property))
 }
 
 fn was_not_asked_about(resource: &Resource, omission: &Omission) -> bool {
@@ -42,7 +42,7 @@ fn was_not_asked_about(resource: &Resource, omission: &Omission) -> bool {
 
 /// Whether [`confirm_absences`] could have anything to do.
 pub fn has_unconfirmed_absences(stack: &Stack) -> bool {
-    stack.resources.iter().any(|it| in_doubt(&it.knowledge, &it.read).any(|omission| was_not_asked_about(it, omission)))
+    stack.resources.iter().any(|it| in_doubt(&it.spec, &it.read).any(|omission| was_not_asked_about(it, omission)))
 }
 
 /// For the properties that only the baseline has. Those of the template were seen to when they were read.
@@ -54,7 +54,7 @@ pub async fn confirm_absences(session: &Session, stack: &mut Stack, baseline: &B
         let was_there =
             |omission: &Omission| was_not_asked_about(resource, omission) && recorded.has_value_in(&omission.property);
         let scope = of_stack.of_resource(resource.read.physical_id.as_deref(), &resource.declared);
-        answers.omitted(&resource.knowledge, &resource.read, &scope, was_there).await
+        answers.omitted(&resource.spec, &resource.read, &scope, was_there).await
     };
     let found = join_all(stack.resources.iter().map(confirm)).await;
     for (resource, gaps) in stack.resources.iter_mut().zip(found) {

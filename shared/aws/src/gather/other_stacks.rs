@@ -57,7 +57,7 @@ pub async fn stacks_in_other_regions(session: &Session, stack: &DescribedStack, 
     let mut all = Neighbours::default();
     let regions = session.region(home).enabled_regions().await.unwrap_or_else(|error| {
         tracing::warn!(%error, "cannot list the regions");
-        all.is_partial = error.is_passing();
+        all.is_partial = error.is_transient();
         let in_partition = |name: &&str| Partition::of(name).name == Partition::of(home).name;
         DEFAULT_REGIONS.into_iter().filter(in_partition).map(str::to_owned).collect()
     });
@@ -77,7 +77,7 @@ async fn stacks_in(session: &Session, region: &str, ours: &DescribedStack, catal
         tracing::warn!(%error, "cannot read another stack");
         neighbours.is_partial = true;
         if let GatherError::Call(error) = error {
-            neighbours.gap = neighbours.gap.take().or(error.is_passing().then(|| error.gap_of_action()));
+            neighbours.gap = neighbours.gap.take().or(error.is_transient().then(|| error.gap_of_action()));
         }
     };
     let mut stacks = match session.region(region).stacks().await {

@@ -8,7 +8,7 @@ use driftfold_model::Gap;
 use futures::FutureExt;
 use serde_json::json;
 
-use super::resource::Target;
+use super::resource::ReadTarget;
 use super::{Gatherer, ReadOptions};
 use crate::session::Session;
 use crate::stacks::DescribedStack;
@@ -31,15 +31,14 @@ pub async fn read_again(
 
 impl Gatherer<'_> {
     async fn resource_again(&self, wanted: Reread) -> Result<Fresh, Gap> {
-        let Reread { knowledge, physical_id, declared, identifier, scope, .. } = wanted;
-        let target =
-            Target { knowledge: &knowledge, declared: &declared, identifier, physical_id: &physical_id, scope };
+        let Reread { spec, physical_id, declared, identifier, scope, .. } = wanted;
+        let target = ReadTarget { spec: &spec, declared: &declared, identifier, physical_id: &physical_id, scope };
         let read = self.read(&target).await;
         read.gap.clone().map_or(Ok(Fresh::Resource(read)), Err)
     }
 
     async fn child_again(&self, parent: &Reread, type_name: &str, id: &str) -> Result<Fresh, Gap> {
-        for rule in parent.knowledge.children.iter().filter(|rule| rule.type_name == type_name) {
+        for rule in parent.spec.children.iter().filter(|rule| rule.type_name == type_name) {
             let listing = self.answers.about_existing(&rule.calls, parent.scope.clone()).await?;
             let Some(found) = Found::all(rule, &listing)?.into_iter().find(|found| found.id == id) else { continue };
             let mut details = None;

@@ -1,7 +1,7 @@
 //! Reads one resource: through its reader or Cloud Control, and then its supplement.
 
 use driftfold_catalog::reading::{Identifier, Scope, conform, unknown_in_use};
-use driftfold_catalog::{Knowledge, Omission, Reader};
+use driftfold_catalog::{Omission, Reader, TypeSpec};
 use driftfold_drift::read::ResourceRead;
 use driftfold_model::{Gap, GapReason};
 use serde_json::Value;
@@ -11,8 +11,8 @@ use super::answers::Answers;
 use crate::session::Region;
 
 /// A resource to be read.
-pub(super) struct Target<'a> {
-    pub knowledge: &'a Knowledge,
+pub(super) struct ReadTarget<'a> {
+    pub spec: &'a TypeSpec,
     pub declared: &'a Value,
     /// `None` while it is not known. Only Cloud Control needs it.
     pub identifier: Option<Identifier>,
@@ -30,8 +30,8 @@ pub(super) struct Reads<'a> {
 
 impl Gatherer<'_> {
     /// The read has no physical id and no children.
-    pub(super) async fn read(&self, target: &Target<'_>) -> ResourceRead {
-        match target.knowledge.stack && target.knowledge.lasting_gap().is_none() {
+    pub(super) async fn read(&self, target: &ReadTarget<'_>) -> ResourceRead {
+        match target.spec.stack && target.spec.lasting_gap().is_none() {
             true => outcome(self.read_nested(target.physical_id).await),
             false => Reads { region: &self.region, answers: &self.answers, is_for_stack: true }.read(target).await,
         }
@@ -46,15 +46,15 @@ fn outcome(model: Result<Option<Value>, Gap>) -> ResourceRead {
 }
 
 impl Reads<'_> {
-    pub async fn read(&self, target: &Target<'_>) -> ResourceRead {
-        let knowledge = target.knowledge;
+    pub async fn read(&self, target: &ReadTarget<'_>) -> ResourceRead {
+        let spec = target.spec;
         let mut not_found = false;
-        let model = match (&knowledge.reader, &target.identifier) {
-            _ if let Some(reason) = knowledge.lasting_gap() => Err(Gap::new(reason, "")),
+        let model = match (&spec.reader, &target.identifier) {
+            _ if let Some(reason) = spec.lasting_gap() => Err(Gap::new(reason, "")),
             (Some(reader), _) => self.by_reader(reader, target).await,
-            _ if !knowledge.schema.has_handler("read") => Err(Gap::new(GapReason::Unsupported, "")),
+            _ if !spec.schema.has_handler("read") => Err(Gap::new(GapReason::Unsupported, "")),
             (None, None) => Err(Gap::new(GapReason::UnsureIdentifier, "")),
-            (None, Some(identifier)) => match self.region.read_resource(knowledge, &identifier.text).await {
+            (None, Some(identifier)) => match self.region.read_resource(spec, &identifier.text).await {
                 Ok(None) if !identifier.is_sure => {
                     not_found = true;
                     Err(Gap::new(GapReason::UnsureIdentifier, "not found under the identifier that we derived"))
@@ -63,23 +63,23 @@ impl Reads<'_> {
             },
         };
         let mut read = ResourceRead { not_found, ..outcome(model) };
-        if let Some(supplement) = knowledge.supplement.as_ref().filter(|it| self.is_for_stack || !it.stacks_only) {
+        if let Some(supplement) = spec.supplement.as_ref().filter(|it| self.is_for_stack || !it.stacks_only) {
             self.supplement(supplement, target, &mut read).await;
         }
-        read.note_evident_omissions(knowledge);
+        read.note_evident_omissions(spec);
         let is_expected =
             |omission: &Omission| omission.always && self.is_for_stack || !omission.is_lacking_in(target.declared);
-        for (property, gap) in self.answers.omitted(knowledge, &read, &target.scope, is_expected).await {
+        for (property, gap) in self.answers.omitted(spec, &read, &target.scope, is_expected).await {
             read.withhold(&property, gap);
         }
         read
     }
 
     /// `None` when the resource is certainly gone.
-    async fn by_reader(&self, reader: &Reader, target: &Target<'_>) -> Result<Option<Value>, Gap> {
+    async fn by_reader(&self, reader: &Reader, target: &ReadTarget<'_>) -> Result<Option<Value>, Gap> {
         let Some(scope) = self.answers.to(&reader.calls, target.scope.clone()).await? else { return Ok(None) };
         match (scope.evaluate(&reader.model)?, unknown_in_use(reader.expressions(), target.declared)) {
-            (Some(model @ Value::Object(_)), _) => Ok(Some(conform(target.knowledge, model))),
+            (Some(model @ Value::Object(_)), _) => Ok(Some(conform(target.spec, model))),
             (Some(_), _) => Err(Gap::new(GapReason::Failed, "the answer fits several resources")),
             // Nothing equals an unknown, so a search by one finds nothing.
             (None, Some(unknown)) => {
@@ -89,13 +89,13 @@ impl Reads<'_> {
         }
     }
 
-    async fn supplement(&self, supplement: &Reader, target: &Target<'_>, read: &mut ResourceRead) {
+    async fn supplement(&self, supplement: &Reader, target: &ReadTarget<'_>, read: &mut ResourceRead) {
         let Some(Value::Object(live)) = &mut read.live else { return };
         let model = async {
             let scope = target.scope.clone().with("live", Value::from(live.clone()));
             self.answers.about_existing(&supplement.calls, scope).await?.evaluate(&supplement.model)
         };
-        match model.await.map(|model| conform(target.knowledge, model.unwrap_or_default())) {
+        match model.await.map(|model| conform(target.spec, model.unwrap_or_default())) {
             Ok(model) => {
                 for property in &supplement.provides {
                     live.shift_remove(property);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use driftfold_catalog::reading::{Identifier, Scope, awaits_attribute};
-use driftfold_catalog::{Knowledge, Reader};
+use driftfold_catalog::{Reader, TypeSpec};
 use driftfold_cloudformation::Snapshot;
 use driftfold_cloudformation::template::{Declaration, Template, TemplateError, resolve};
 use driftfold_drift::read::ResourceRead;
@@ -12,7 +12,7 @@ use futures::future::join_all;
 use futures::{StreamExt, stream};
 use serde_json::Value;
 
-use super::resource::Target;
+use super::resource::ReadTarget;
 use super::{Gatherer, Progress, RESOURCES_AT_ONCE};
 
 impl Gatherer<'_> {
@@ -47,41 +47,39 @@ impl Gatherer<'_> {
     }
 
     fn is_ready(&self, declaration: &Declaration, snapshot: &Snapshot) -> bool {
-        let knowledge = self.knowledge(&declaration.resource_type, snapshot);
-        let sources = knowledge.reader.iter().chain(&knowledge.supplement).flat_map(Reader::expressions);
+        let spec = self.spec(&declaration.resource_type, snapshot);
+        let sources = spec.reader.iter().chain(&spec.supplement).flat_map(Reader::expressions);
         !awaits_attribute(sources, &declaration.properties) && self.can_be_asked_for(declaration, snapshot)
     }
 
     fn can_be_asked_for(&self, declaration: &Declaration, snapshot: &Snapshot) -> bool {
-        let knowledge = self.knowledge(&declaration.resource_type, snapshot);
-        knowledge.reader.is_some() || self.identifier(&knowledge, declaration, snapshot).is_some()
+        let spec = self.spec(&declaration.resource_type, snapshot);
+        spec.reader.is_some() || self.identifier(&spec, declaration, snapshot).is_some()
     }
 
-    fn identifier(&self, knowledge: &Knowledge, declaration: &Declaration, snapshot: &Snapshot) -> Option<Identifier> {
-        Identifier::derive(knowledge, &self.scope, physical_id(declaration, snapshot)?, &declaration.properties)
+    fn identifier(&self, spec: &TypeSpec, declaration: &Declaration, snapshot: &Snapshot) -> Option<Identifier> {
+        Identifier::derive(spec, &self.scope, physical_id(declaration, snapshot)?, &declaration.properties)
     }
 
     async fn read_declared(&self, declaration: &Declaration, all: &[Declaration], snapshot: &Snapshot) -> ResourceRead {
-        let knowledge = self.knowledge(&declaration.resource_type, snapshot);
+        let spec = self.spec(&declaration.resource_type, snapshot);
         let physical_id = physical_id(declaration, snapshot);
-        let target = Target {
-            knowledge: &knowledge,
+        let target = ReadTarget {
+            spec: &spec,
             declared: &declaration.properties,
-            identifier: self.identifier(&knowledge, declaration, snapshot),
+            identifier: self.identifier(&spec, declaration, snapshot),
             physical_id: physical_id.unwrap_or_default(),
-            scope: match knowledge.has_calls() {
+            scope: match spec.has_calls() {
                 true => self.scope_of(declaration, all, snapshot),
                 false => Scope::default(),
             },
         };
         let read = self.in_time(self.read(&target)).await;
         let read = read.unwrap_or_else(|gap| ResourceRead { gap: Some(gap), ..ResourceRead::default() });
-        if let Some(live) =
-            read.live.as_ref().filter(|_| !(knowledge.children.is_empty() || self.options.serial_children))
-        {
+        if let Some(live) = read.live.as_ref().filter(|_| !(spec.children.is_empty() || self.options.serial_children)) {
             // The answers are kept, so that the children are listed while other resources are still being read.
             let scope = target.scope.with("live", live.clone());
-            let listings = join_all(knowledge.children.iter().map(|rule| self.answers.to(&rule.calls, scope.clone())));
+            let listings = join_all(spec.children.iter().map(|rule| self.answers.to(&rule.calls, scope.clone())));
             drop(self.in_time(listings).await);
         }
         let deployed_at = snapshot.resources.get(&declaration.logical_id).and_then(|unread| unread.deployed_at);

@@ -1,8 +1,8 @@
 //! How hard one service of one account and region is called.
 
 mod budget;
-mod flow;
 mod quotas;
+mod rate_limiter;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -11,25 +11,25 @@ use tokio::time::{Instant, sleep_until};
 
 pub(crate) use self::budget::{Allowances, Cost};
 pub use self::budget::{Budget, Ledger};
-use self::flow::{Flow, Turn};
+use self::rate_limiter::{AdaptiveRateLimiter, Turn};
 use crate::error::CallError;
 
 /// Small enough that a first burst hurts no service. It grows by half with each round of answers.
 const FIRST_AT_ONCE: usize = 4;
-pub const MOST_AT_ONCE: usize = 40;
+pub const MAX_CONCURRENCY: usize = 40;
 /// Its operations have a fixed quota of 10 calls a second, which deploys share.
 const CLOUDFORMATION: &str = "cloudformation";
 
 /// For each service, account and region.
 #[derive(Clone)]
 pub struct Pace {
-    pub most_at_once: usize,
+    pub max_concurrency: usize,
     pub budget: Option<Budget>,
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { most_at_once: MOST_AT_ONCE, budget: None }
+        Self { max_concurrency: MAX_CONCURRENCY, budget: None }
     }
 }
 
@@ -39,15 +39,16 @@ impl Pace {
     }
 
     pub(crate) fn gate(&self, service: &str) -> Arc<Gate> {
-        let most = if service == CLOUDFORMATION { self.most_at_once.min(FIRST_AT_ONCE) } else { self.most_at_once };
+        let most =
+            if service == CLOUDFORMATION { self.max_concurrency.min(FIRST_AT_ONCE) } else { self.max_concurrency };
         let first = most.min(FIRST_AT_ONCE);
-        Arc::new(Gate { slots: Semaphore::new(first), flow: Mutex::new(Flow::new(most - first)) })
+        Arc::new(Gate { slots: Semaphore::new(first), flow: Mutex::new(AdaptiveRateLimiter::new(most - first)) })
     }
 }
 
 pub(crate) struct Gate {
     slots: Semaphore,
-    flow: Mutex<Flow>,
+    flow: Mutex<AdaptiveRateLimiter>,
 }
 
 impl Gate {
@@ -76,7 +77,7 @@ impl Gate {
         Ok(outcome)
     }
 
-    fn flow(&self) -> MutexGuard<'_, Flow> {
+    fn flow(&self) -> MutexGuard<'_, AdaptiveRateLimiter> {
         self.flow.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,6 +1,6 @@
 //! The statements that AWS appends to a resource policy when log delivery is switched on.
 
-use driftfold_masking::{MaskKey, Sameness, Vault};
+use driftfold_masking::{MaskKey, Sameness, SecretTable};
 use driftfold_model::StackId;
 use driftfold_model::arn::Arn;
 use driftfold_model::unknown::from_glob;
@@ -18,7 +18,7 @@ pub(crate) fn is_added_by_aws(statement: &Value, stack: &StackId) -> bool {
 }
 
 fn fits(addition: &Value, statement: &Value, stack: &StackId) -> bool {
-    let no_secrets = Vault::new(MaskKey::missing(""));
+    let no_secrets = SecretTable::new(MaskKey::missing(""));
     let (addition, matcher) = (canonical::statement(&from_glob(addition), stack), Matcher::new(&no_secrets));
     let mut parts = addition.as_object().into_iter().flatten();
     parts.all(|(name, part)| statement.get(name).is_some_and(|live| matcher.values(part, live) != Sameness::Different))

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::HashSet;
 
-use driftfold_masking::{Sameness, Vault, is_masked, revealed_texts};
+use driftfold_masking::{Sameness, SecretTable, is_masked, revealed_texts};
 use driftfold_model::unknown::Unknown;
 use driftfold_model::value::any_leaf;
 use serde_json::Value;
@@ -14,13 +14,13 @@ const MAX_TRIALS: usize = 1_000_000;
 
 /// One comparison, and the work that it has done.
 pub(super) struct Matcher<'v> {
-    vault: &'v Vault,
+    secret_table: &'v SecretTable,
     trials: Cell<usize>,
 }
 
 impl<'v> Matcher<'v> {
-    pub fn new(vault: &'v Vault) -> Self {
-        Self { vault, trials: Cell::new(0) }
+    pub fn new(secret_table: &'v SecretTable) -> Self {
+        Self { secret_table, trials: Cell::new(0) }
     }
 
     pub fn values(&self, declared: &Value, live: &Value) -> Sameness {
@@ -29,7 +29,7 @@ impl<'v> Matcher<'v> {
         }
         match (declared, live) {
             (Value::String(declared), Value::String(live)) => {
-                revealed_texts(self.vault, declared, live, |_, _| Sameness::Different)
+                revealed_texts(self.secret_table, declared, live, |_, _| Sameness::Different)
             }
             (Value::Array(declared), Value::Array(live)) => match (declared.as_slice(), live.as_slice()) {
                 ([declared], [live]) => self.values(declared, live),
@@ -151,8 +151,8 @@ mod tests {
     use super::*;
 
     fn compared(declared: &[Value], live: &[Value]) -> (Sameness, usize) {
-        let vault = Vault::new(Default::default());
-        let matcher = Matcher::new(&vault);
+        let secret_table = SecretTable::new(Default::default());
+        let matcher = Matcher::new(&secret_table);
         (matcher.sets(declared, live, |_| false), matcher.trials.get())
     }
 
@@ -184,8 +184,8 @@ mod tests {
     fn past_the_limit_the_answer_is_unknown() {
         let declared = grants(&Unknown::Attribute.mark().to_string(), 20);
         let live: Vec<Value> = grants("files", 20).into_iter().rev().collect();
-        let vault = Vault::new(Default::default());
-        let matcher = Matcher { vault: &vault, trials: Cell::new(MAX_TRIALS - 50) };
+        let secret_table = SecretTable::new(Default::default());
+        let matcher = Matcher { secret_table: &secret_table, trials: Cell::new(MAX_TRIALS - 50) };
         assert_eq!(matcher.sets(&declared, &live, |_| false), Sameness::Unverifiable(Unknown::Limit));
     }
 }

@@ -4,7 +4,7 @@ mod additions;
 mod canonical;
 mod matching;
 
-use driftfold_masking::{Sameness, Vault};
+use driftfold_masking::{Sameness, SecretTable};
 use driftfold_model::StackId;
 use driftfold_model::unknown::Unknown;
 use driftfold_model::value::{any_leaf, items};
@@ -21,12 +21,12 @@ pub fn is_document(value: &Value) -> bool {
     value.get("Statement").is_some_and(|statements| items(statements).iter().any(is_statement))
 }
 
-pub fn compare(declared: &Value, live: &Value, stack: &StackId, vault: &Vault) -> Sameness {
+pub fn compare(declared: &Value, live: &Value, stack: &StackId, secret_table: &SecretTable) -> Sameness {
     let (mut declared, mut live) = (canonical::document(declared, stack), canonical::document(live, stack));
     canonical::spell_identities_as_stored(&mut declared, &live, stack);
     drop_filled_in_labels(&declared, &mut live);
 
-    let matcher = Matcher::new(vault);
+    let matcher = Matcher::new(secret_table);
     let [ours, theirs] = [&mut declared, &mut live].map(|document| document["Statement"].take());
     let statements = match Unknown::whole(&ours) {
         Some(unknown) => Sameness::Unverifiable(unknown),

@@ -4,10 +4,10 @@ use driftfold_model::value::embedded_json;
 use serde_json::{Map, Value, json};
 
 use crate::Cursor;
-use crate::knowledge::Knowledge;
+use crate::type_spec::TypeSpec;
 
-pub fn conform(knowledge: &Knowledge, model: Value) -> Value {
-    fitted(&knowledge.root(), model)
+pub fn conform(spec: &TypeSpec, model: Value) -> Value {
+    fitted(&spec.root(), model)
 }
 
 pub fn fitted(rules: &Cursor, value: Value) -> Value {

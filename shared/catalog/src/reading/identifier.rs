@@ -6,7 +6,7 @@ use driftfold_model::value::scalar_text;
 use serde_json::Value;
 
 use super::scope::Scope;
-use crate::knowledge::Knowledge;
+use crate::type_spec::TypeSpec;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Identifier {
@@ -17,10 +17,10 @@ pub struct Identifier {
 
 impl Identifier {
     /// `None` while a part of it is not known. `stack` is the scope of the resource's stack.
-    pub fn derive(knowledge: &Knowledge, stack: &Scope, physical_id: &str, declared: &Value) -> Option<Self> {
-        let parts = &knowledge.schema.identifier;
+    pub fn derive(spec: &TypeSpec, stack: &Scope, physical_id: &str, declared: &Value) -> Option<Self> {
+        let parts = &spec.schema.identifier;
         let is_whole = parts.len() > 1 && physical_id.split('|').count() == parts.len();
-        let derived = match knowledge.identifier.as_deref().filter(|_| !is_whole) {
+        let derived = match spec.identifier.as_deref().filter(|_| !is_whole) {
             Some(rule) => {
                 let text = stack.of_resource(Some(physical_id), declared).evaluate(rule).ok()??.as_str()?.to_owned();
                 // JSONata joins a missing value as no text.
@@ -30,7 +30,7 @@ impl Identifier {
                 let fits =
                     |(name, part): (&String, &str)| name.to_lowercase().ends_with("arn") == part.starts_with("arn:");
                 let is_fitting = parts.iter().zip(physical_id.splitn(parts.len(), '|')).all(fits);
-                let is_sure = knowledge.identifier.is_some() || is_fitting && !knowledge.schema.identifier_disputed;
+                let is_sure = spec.identifier.is_some() || is_fitting && !spec.schema.identifier_disputed;
                 Self { text: physical_id.to_owned(), is_sure }
             }
             None => Self { text: from_properties(parts, physical_id, declared)?, is_sure: false },

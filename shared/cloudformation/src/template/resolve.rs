@@ -255,8 +255,8 @@ impl<'a> Resolver<'a> {
     pub fn attribute(&self, logical_id: &str, attribute: &str) -> Result<Value, TemplateError> {
         self.referenced.borrow_mut().insert(logical_id.to_owned());
         let resource_type = self.template.document["Resources"][logical_id]["Type"].as_str().unwrap_or_default();
-        let knowledge = self.catalog.get(resource_type);
-        let rules = knowledge.at(attribute);
+        let spec = self.catalog.get(resource_type);
+        let rules = spec.at(attribute);
         if rules.is_secret() {
             return Ok(Unknown::Secret.value());
         }
@@ -264,14 +264,14 @@ impl<'a> Resolver<'a> {
         let live = read.and_then(|read| read.live.as_ref());
         let found = live.and_then(|live| live.get(attribute).or_else(|| select(live, attribute).pop()));
         // With no read, as of another stack's resource, the physical id may still be the answer.
-        let is_identifier = knowledge.identifier.is_none() && knowledge.schema.identifier == [attribute];
+        let is_identifier = spec.identifier.is_none() && spec.schema.identifier == [attribute];
         let is_answer = |id: &&str| match id.starts_with("arn:") {
             true => attribute == "Arn" || is_identifier && attribute.ends_with("Arn"),
             false => is_identifier && attribute.ends_with("Id") && driftfold_model::value::is_hex_id(id),
         };
         Ok(match (found, read.and_then(|read| read.physical_id.as_deref()).filter(is_answer)) {
             _ if rules.clauses().any(|clause| clause.moves) => Unknown::ChangingAttribute.value(),
-            (Some(value), _) if self.attributes == Attributes::AtDeploy && !knowledge.is_fixed_attribute(attribute) => {
+            (Some(value), _) if self.attributes == Attributes::AtDeploy && !spec.is_fixed_attribute(attribute) => {
                 if holds_mask(value) { Unknown::Secret } else { Unknown::ChangingAttribute }.value()
             }
             (Some(value), _) if !value.is_null() => unless_masked(self.expansion.copy(value)?),

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::{DateTime, Utc};
 use driftfold_masking::MaskKey;
 use driftfold_model::path::{select, top_property};
-use driftfold_model::{Finding, Signature, StackId};
+use driftfold_model::{Attribution, Finding, StackId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -25,7 +25,7 @@ pub struct Baseline {
     pub reason: Option<String>,
     /// Who accepted each value, by `LOGICAL_ID.PATH`. A later record leaves an earlier signature alone.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub accepted: BTreeMap<String, Signature>,
+    pub accepted: BTreeMap<String, Attribution>,
     pub resources: BTreeMap<String, ResourceBaseline>,
     /// The resources that the stack had, and of which nothing is held. `None` in a baseline that does not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -141,12 +141,12 @@ impl Baseline {
     /// A replaced resource has no baseline.
     pub fn of(&self, resource: &Resource) -> Option<&ResourceBaseline> {
         self.resources.get(&resource.logical_id).filter(|recorded| {
-            recorded.resource_type == resource.knowledge.type_name && recorded.physical_id == resource.read.physical_id
+            recorded.resource_type == resource.spec.type_name && recorded.physical_id == resource.read.physical_id
         })
     }
 
     pub(crate) fn known_properties(&self, resource: &Resource) -> Option<&[String]> {
-        self.known_properties.get(&resource.knowledge.type_name).map(Vec::as_slice).filter(|names| !names.is_empty())
+        self.known_properties.get(&resource.spec.type_name).map(Vec::as_slice).filter(|names| !names.is_empty())
     }
 
     /// Whether the two differ in anything but their signatures.

@@ -30,7 +30,7 @@ impl Redeploy {
             let digests = baseline.references.get(name).zip(resource.read.references.get(name));
             digests.is_some_and(|(then, now)| then != now)
         };
-        let key = &resource.knowledge.mask_key;
+        let key = &resource.spec.mask_key;
         let names = [&earlier, &resource.declared].into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
         let redeclared: BTreeSet<String> = names
             .filter(|name| {

@@ -5,11 +5,11 @@ use driftfold_model::arn::{Arn, last_segment};
 use driftfold_model::unknown::Unknown;
 use serde_json::Value;
 
-use crate::node::Place;
+use crate::node::DiffNode;
 
 /// Whether `live` is the KMS key that an alias, given by name or ARN, points to.
-pub(crate) fn is_key_behind(place: &Place, alias: &str, live: &Value) -> Sameness {
-    let stack = place.subject.stack;
+pub(crate) fn is_key_behind(node: &DiffNode, alias: &str, live: &Value) -> Sameness {
+    let stack = node.subject.stack;
     let local_name = |text| {
         Arn::parse(text)
             .map_or(Some(text), |arn| (arn.service == "kms" && arn.is_local_to(&stack.info.id)).then_some(arn.resource))
@@ -27,7 +27,7 @@ pub(crate) fn is_key_behind(place: &Place, alias: &str, live: &Value) -> Samenes
         Some(aliases) => Sameness::from(aliases.get(alias).is_some_and(|target| last_segment(target) == key_id)),
         // Every account has the aliases of AWS's own keys, so an empty list was not really read.
         None => {
-            place.subject.wanted.borrow_mut().insert("kmsAliases".to_owned());
+            node.subject.wanted.borrow_mut().insert("kmsAliases".to_owned());
             Sameness::Unverifiable(Unknown::Lookup)
         }
     }

@@ -8,24 +8,24 @@ use driftfold_model::unknown::Unknown;
 use driftfold_model::value::{items, same_scalar, scalar_text};
 use serde_json::Value;
 
-use crate::node::{Basis, Place};
+use crate::node::{Basis, DiffNode};
 
 /// The declared value as AWS would store it, by a rule.
-pub(crate) fn rewritten(place: &Place) -> Option<Value> {
-    transformed(place).or_else(|| without_repeats(place))
+pub(crate) fn rewritten(node: &DiffNode) -> Option<Value> {
+    transformed(node).or_else(|| without_repeats(node))
 }
 
 /// Of the declared elements that AWS takes for one, keeps the one whose other fields the read has. `None` if all stay.
-fn without_repeats(place: &Place) -> Option<Value> {
-    let declared = place.declared?.as_array().filter(|list| list.len() > 1 && place.basis == Basis::Template)?;
-    let extras = &place.clauses(|clause| !clause.stored_once_without.is_empty()).next()?.stored_once_without;
+fn without_repeats(node: &DiffNode) -> Option<Value> {
+    let declared = node.declared?.as_array().filter(|list| list.len() > 1 && node.basis == Basis::Template)?;
+    let extras = &node.clauses(|clause| !clause.stored_once_without.is_empty()).next()?.stored_once_without;
     let spelled = |element: &Value, is_extra: bool| -> BTreeMap<String, String> {
         let fields = element.as_object().into_iter().flatten().filter(|(name, _)| extras.contains(name) == is_extra);
         fields
             .map(|(name, it)| (name.clone(), scalar_text(it).map_or_else(|| it.to_string(), |it| it.to_lowercase())))
             .collect()
     };
-    let returned: HashSet<_> = items(place.live?).iter().map(|element| spelled(element, true)).collect();
+    let returned: HashSet<_> = items(node.live?).iter().map(|element| spelled(element, true)).collect();
     let (mut kept, mut positions) = (Vec::new(), HashMap::new());
     for element in declared {
         // Two unknowns may be two values.
@@ -42,34 +42,34 @@ fn without_repeats(place: &Place) -> Option<Value> {
     (kept.len() < declared.len()).then(|| kept.into_iter().cloned().collect())
 }
 
-fn transformed(place: &Place) -> Option<Value> {
-    let source = place
-        .clauses(|clause| clause.transform.is_some() && place.basis == Basis::Template)
+fn transformed(node: &DiffNode) -> Option<Value> {
+    let source = node
+        .clauses(|clause| clause.transform.is_some() && node.basis == Basis::Template)
         .next()?
         .transform
         .as_deref()?;
-    let (subject, facts) = (place.subject, place.subject.stack_variable());
+    let (subject, facts) = (node.subject, node.subject.stack_variable());
     let variables = [
         ("declared", subject.declared),
-        ("parent", place.parent()?.declared?),
-        ("actual", place.live?),
+        ("parent", node.parent()?.declared?),
+        ("actual", node.live?),
         ("stack", &facts),
     ];
-    evaluate(source, place.declared?, &variables)
+    evaluate(source, node.declared?, &variables)
 }
 
 /// Whether the schema's `propertyTransform` accounts for the live value.
-pub(super) fn schema_allows(place: &Place, live: &Value) -> bool {
-    let (Some(source), Basis::Template) = (place.rules.schema_transform(), place.basis) else { return false };
-    let (Some(found), Some(wanted)) = (scalar_text(live), place.declared.and_then(scalar_text)) else { return false };
+pub(super) fn schema_allows(node: &DiffNode, live: &Value) -> bool {
+    let (Some(source), Basis::Template) = (node.rules.schema_transform(), node.basis) else { return false };
+    let (Some(found), Some(wanted)) = (scalar_text(live), node.declared.and_then(scalar_text)) else { return false };
     // The schemas' patterns take an ARN of any account, and that would hide a swapped role.
     let is_foreign = Arn::parse(&found)
-        .is_some_and(|arn| !arn.is_local_to(&place.subject.stack.info.id) && !wanted.contains(arn.account));
+        .is_some_and(|arn| !arn.is_local_to(&node.subject.stack.info.id) && !wanted.contains(arn.account));
     if is_foreign || Unknown::in_text(&wanted).is_some() {
         return false;
     }
     // Schemas disagree on whether names start from the property's parent or from the resource.
-    let inputs = [place.parent().and_then(|parent| parent.declared), Some(place.subject.declared)];
+    let inputs = [node.parent().and_then(|parent| parent.declared), Some(node.subject.declared)];
     let inputs = inputs.map(|input| Some(named_in(source, input?)));
     source.split("$OR").any(|alternative| {
         inputs.iter().flatten().filter_map(|input| evaluate(alternative, input, &[])).any(|result| {

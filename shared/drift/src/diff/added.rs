@@ -8,7 +8,7 @@ use driftfold_model::value::items;
 use driftfold_model::{Finding, Severity, Tier};
 use serde_json::{Value, json};
 
-use super::judge::{APPEARED, CHANGED, REMOVED, judge};
+use super::finding_builder::{APPEARED, CHANGED, REMOVED, build_findings};
 use super::normalise::{Normalised, normalise};
 use super::recorded::Recorded;
 use crate::baseline::redeploy::Redeploy;
@@ -33,7 +33,9 @@ pub(super) fn findings(stack: &Stack, parent: &Resource, baseline: Option<&Resou
                     ..crate::diff::skipped(gap)
                 },
             )),
-            None => findings.extend(family.judge(listing, baseline.and_then(|then| then.children.get(type_name)))),
+            None => {
+                findings.extend(family.build_findings(listing, baseline.and_then(|then| then.children.get(type_name))))
+            }
         }
     }
     findings
@@ -47,7 +49,7 @@ pub struct Family<'a> {
 }
 
 impl Family<'_> {
-    fn judge(&self, listing: &Listing, recorded: Option<&RecordedChildren>) -> Vec<Finding> {
+    fn build_findings(&self, listing: &Listing, recorded: Option<&RecordedChildren>) -> Vec<Finding> {
         let added = listing.found.iter().filter(|child| child.owner.is_none());
         let present = added.filter_map(|child| self.judge_child(child, recorded));
         let is_gone = |id: &String| !listing.found.iter().any(|child| child.id == *id);
@@ -96,7 +98,8 @@ impl Family<'_> {
         let baseline = ResourceBaseline { declared: json!({}), live: then.clone(), ..ResourceBaseline::default() };
         self.as_resource(child, |subject, normalised| {
             let redeploy = Redeploy::new(subject.resource, &baseline, false);
-            let findings = judge(subject, normalised, Some(Recorded::new(subject, &baseline, None, redeploy))).findings;
+            let findings =
+                build_findings(subject, normalised, Some(Recorded::new(subject, &baseline, None, redeploy))).findings;
             findings.into_iter().filter(Finding::is_confirmed).collect()
         })
     }
@@ -105,7 +108,7 @@ impl Family<'_> {
         let resource = Resource {
             logical_id: String::new(),
             construct_path: None,
-            knowledge: self.stack.child_knowledge(self.type_name),
+            spec: self.stack.child_spec(self.type_name),
             declared: json!({}),
             conditionals: Vec::new(),
             read: ResourceRead { physical_id: Some(child.id.clone()), ..ResourceRead::default() },
@@ -117,7 +120,7 @@ impl Family<'_> {
     }
 
     pub fn rule(&self) -> Option<&Children> {
-        self.parent.knowledge.children.iter().find(|rule| rule.type_name == self.type_name)
+        self.parent.spec.children.iter().find(|rule| rule.type_name == self.type_name)
     }
 
     pub fn cdkrd_ids(&self, id: &str) -> Vec<String> {
@@ -137,7 +140,7 @@ impl Family<'_> {
             physical_id: Some(id.to_owned()),
             construct_path: Some(format!("{parent_path}{CHILD_MARK}{}", label.unwrap_or(id))),
             parent_logical_id: Some(parent.logical_id.clone()),
-            parent_resource_type: Some(parent.knowledge.type_name.clone()),
+            parent_resource_type: Some(parent.spec.type_name.clone()),
             note: Some(note.to_owned()),
             aliases: self.cdkrd_ids(id).iter().map(|id| format!("{}/{id}", parent.logical_id)).collect(),
             ..Finding::default()

@@ -4,15 +4,15 @@ use driftfold_model::arn::{last_segment, names_same_thing};
 use driftfold_model::value::any_leaf;
 use serde_json::Value;
 
-use crate::node::Place;
+use crate::node::DiffNode;
 
 /// Shorter texts are found inside others by chance.
 const DISTINCTIVE_LENGTH: usize = 8;
 
 /// The name of the rule that explains the value.
-pub(crate) fn rule_for(place: &Place, live: &Value) -> Option<&'static str> {
+pub(crate) fn rule_for(node: &DiffNode, live: &Value) -> Option<&'static str> {
     let text = live.as_str()?;
-    let (subject, stack) = (place.subject, &place.subject.stack.info.id);
+    let (subject, stack) = (node.subject, &node.subject.stack.info.id);
     let physical_id = subject.resource.read.physical_id.as_deref().unwrap_or_default();
     let name = last_segment(physical_id);
     let echoes = |declared: &Value| {
@@ -26,10 +26,10 @@ pub(crate) fn rule_for(place: &Place, live: &Value) -> Option<&'static str> {
         Some("generated name")
     } else if text == stack.account || text == stack.region {
         Some("own account or region")
-    } else if name.len() >= DISTINCTIVE_LENGTH && text.contains(name) && !place.rules.is_free_form() {
+    } else if name.len() >= DISTINCTIVE_LENGTH && text.contains(name) && !node.rules.is_free_form() {
         Some("built from the physical name")
-    } else if !place.rules.shape().is_some_and(|shape| shape.is_enum)
-        && !place.rules.is_free_form()
+    } else if !node.rules.shape().is_some_and(|shape| shape.is_enum)
+        && !node.rules.is_free_form()
         && any_leaf(subject.declared, &mut |leaf| echoes(leaf))
     {
         Some("repeats a declared value")

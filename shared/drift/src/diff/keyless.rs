@@ -25,7 +25,7 @@ impl<'a> Unreadable<'a> {
     pub fn of(resource: &'a Resource, recorded: Option<&'a ResourceBaseline>) -> Self {
         let mut parts = Self { is_recorded: recorded.is_some(), ..Self::default() };
         // A live value may be written to look like such a mask, so it counts only where the key is missing.
-        if resource.knowledge.mask_key.is_missing() {
+        if resource.spec.mask_key.is_missing() {
             let read = &resource.read;
             parts.has_id = holds_unreadable_mask(&json!(read.physical_id));
             parts.properties.extend(read.live.iter().flat_map(unreadable_properties));
@@ -44,7 +44,7 @@ impl<'a> Unreadable<'a> {
     }
 
     /// Whether the finding rests on a mask that could not be compared.
-    pub fn clouds(&self, finding: &Finding) -> bool {
+    pub fn depends_on_mask(&self, finding: &Finding) -> bool {
         let is_among = match finding.parent_logical_id {
             Some(_) => self.child_types.contains(finding.resource_type.as_str()),
             None => self.properties.contains(finding.property()),

@@ -2,17 +2,17 @@
 
 pub(crate) mod absence;
 pub mod added;
+pub(crate) mod finding_builder;
 pub mod fingerprint;
 pub mod fold;
 mod generated;
-pub(crate) mod judge;
 mod keyless;
 pub mod lists;
 pub(crate) mod normalise;
 pub(crate) mod ownership;
+pub mod raw_pointer;
 pub(crate) mod recorded;
 mod severity;
-pub mod site;
 mod stale;
 pub(crate) mod walk;
 mod watch;
@@ -24,7 +24,7 @@ use driftfold_catalog::Catalog;
 use driftfold_masking::holds_mask;
 use driftfold_model::{Finding, Gap, GapReason, Severity, Tier};
 
-use self::judge::Judgement;
+use self::finding_builder::ResourceFindings;
 use self::keyless::Unreadable;
 use self::normalise::{Normalised, normalise};
 use self::recorded::Recorded;
@@ -63,7 +63,8 @@ pub fn check(stack: &Stack, stored: Option<&Baseline>) -> Comparison {
             let redeploy = baseline.redeploy(resource, recorded);
             Recorded::new(subject, recorded, baseline.known_properties(resource), redeploy)
         });
-        let Judgement { findings: mut own, doubts: own_doubts } = judge::judge(subject, normalised, then);
+        let ResourceFindings { findings: mut own, doubts: own_doubts } =
+            finding_builder::build_findings(subject, normalised, then);
         let mut children = added::findings(stack, resource, recorded);
         match (stored, recorded) {
             (None, _) => {}
@@ -73,9 +74,9 @@ pub fn check(stack: &Stack, stored: Option<&Baseline>) -> Comparison {
                 own.push(stale::of_resource(resource, baseline));
             }
         }
-        own.retain(|finding| !unreadable.clouds(finding));
+        own.retain(|finding| !unreadable.depends_on_mask(finding));
         own.retain(|it| it.tier != Tier::Unresolved || !resource.read.confirmed_zones.contains(it.property()));
-        children.retain(|finding| !unreadable.clouds(finding));
+        children.retain(|finding| !unreadable.depends_on_mask(finding));
         own.extend(unread_properties(resource, recorded).chain(unreadable.gaps()));
         findings.extend(own.into_iter().map(|finding| about(resource, finding)).chain(children));
         doubts.extend(own_doubts.into_iter().map(|doubt| about(resource, doubt)));
@@ -130,7 +131,7 @@ fn unread(resource: &Resource, recorded: Option<&ResourceBaseline>) -> Finding {
         let note = Some("deleted outside CloudFormation".to_owned());
         return Finding { tier: Tier::Deleted, severity: Severity::High, note, ..Finding::default() };
     }
-    let unexplained = resource.knowledge.lasting_gap().unwrap_or(GapReason::NotRead);
+    let unexplained = resource.spec.lasting_gap().unwrap_or(GapReason::NotRead);
     skipped(resource.read.gap.as_ref().unwrap_or(&Gap::new(unexplained, "")))
 }
 
@@ -151,7 +152,7 @@ fn skipped(gap: &Gap) -> Finding {
 fn about(resource: &Resource, finding: Finding) -> Finding {
     Finding {
         logical_id: resource.logical_id.clone(),
-        resource_type: resource.knowledge.type_name.clone(),
+        resource_type: resource.spec.type_name.clone(),
         physical_id: resource.read.physical_id.clone(),
         construct_path: resource.construct_path.clone(),
         ..finding

@@ -9,7 +9,7 @@ use super::fold::Fold;
 use super::walk::{agrees, agrees_fully, agrees_where_stated};
 use crate::node::effect::{Effect, EffectKind};
 use crate::node::layout::{Layout, is_tag_property};
-use crate::node::{Basis, Place, Prefer, Subject, Via};
+use crate::node::{Basis, DiffNode, Prefer, Subject, Via};
 
 #[derive(Default)]
 pub struct Normalised {
@@ -27,29 +27,29 @@ pub(crate) fn normalise(subject: &Subject) -> Normalised {
 }
 
 impl Normalised {
-    fn value(&mut self, place: &Place) -> Option<Value> {
-        let live = place.live?;
-        if place.declared.is_none() && (place.rules.is_read_only() || self.is_set_by_sibling(place)) {
+    fn value(&mut self, node: &DiffNode) -> Option<Value> {
+        let live = node.live?;
+        if node.declared.is_none() && (node.rules.is_read_only() || self.is_set_by_sibling(node)) {
             return None;
         }
         Some(match live {
-            Value::Object(fields) if is_tag_property(place) && fields.values().all(Value::is_string) => {
-                self.tag_map(place, fields)
+            Value::Object(fields) if is_tag_property(node) && fields.values().all(Value::is_string) => {
+                self.tag_map(node, fields)
             }
             Value::Object(fields) => {
                 let mut kept = Map::with_capacity(fields.len());
                 kept.extend(
-                    fields.iter().filter_map(|(name, live)| Some((name.clone(), self.field(place, name, live)?))),
+                    fields.iter().filter_map(|(name, live)| Some((name.clone(), self.field(node, name, live)?))),
                 );
                 Value::Object(kept)
             }
-            Value::Array(elements) => self.list(place, elements),
+            Value::Array(elements) => self.list(node, elements),
             scalar => scalar.clone(),
         })
     }
 
     /// Most fields are declared scalars, which no rule takes out.
-    fn field(&mut self, object: &Place, name: &str, live: &Value) -> Option<Value> {
+    fn field(&mut self, object: &DiffNode, name: &str, live: &Value) -> Option<Value> {
         let declared = object.declared.and_then(|declared| declared.get(name)).filter(|value| !value.is_null());
         match live {
             Value::Null => None,
@@ -58,29 +58,29 @@ impl Normalised {
         }
     }
 
-    fn is_set_by_sibling(&mut self, place: &Place) -> bool {
+    fn is_set_by_sibling(&mut self, node: &DiffNode) -> bool {
         let sets = |effect: &&Effect| match &effect.kind {
             EffectKind::Sets(value) => {
-                place.is_at(&effect.property)
-                    && value.as_ref().is_none_or(|value| agrees_fully(&place.against(value, Basis::Rule)))
+                node.is_at(&effect.property)
+                    && value.as_ref().is_none_or(|value| agrees_fully(&node.against(value, Basis::Rule)))
             }
             _ => false,
         };
-        let effect = place.subject.effects.iter().find(sets);
-        effect.inspect(|effect| self.note(place, contributed(effect))).is_some()
+        let effect = node.subject.effects.iter().find(sets);
+        effect.inspect(|effect| self.note(node, contributed(effect))).is_some()
     }
 
-    fn note(&mut self, place: &Place, fold: Fold) {
-        self.removed.push((place.path().by_identity(), place.live.cloned().unwrap_or_default(), fold));
+    fn note(&mut self, node: &DiffNode, fold: Fold) {
+        self.removed.push((node.path().by_identity(), node.live.cloned().unwrap_or_default(), fold));
     }
 
-    fn list(&mut self, place: &Place, elements: &[Value]) -> Value {
-        let layout = Layout::of(place);
-        let declared = place.declared.map_or(&[][..], items);
+    fn list(&mut self, node: &DiffNode, elements: &[Value]) -> Value {
+        let layout = Layout::of(node);
+        let declared = node.declared.map_or(&[][..], items);
         let named = layout.identities(declared).into_iter().enumerate().rev();
         let positions: HashMap<String, usize> = named.filter_map(|(index, name)| Some((name?, index))).collect();
-        let is_tags = is_tag_property(place);
-        let mut foreign = foreign_elements(place);
+        let is_tags = is_tag_property(node);
+        let mut foreign = foreign_elements(node);
         let mut kept = Vec::with_capacity(elements.len());
         for (index, live) in elements.iter().enumerate() {
             let identity = layout.identity(live);
@@ -88,7 +88,7 @@ impl Normalised {
             let step = Via::Item { declared: None, live: Some(index), identity: identity.as_deref(), is_entry: false };
             let counterpart =
                 if identity.is_some() { by_name } else { Some(index) }.and_then(|index| declared.get(index));
-            let element = place.child(step, counterpart, Some(live));
+            let element = node.child(step, counterpart, Some(live));
             let is_ruled = |other: &Foreign| {
                 layout
                     .identity(&other.element)
@@ -98,9 +98,9 @@ impl Normalised {
             if is_tags
                 && !foreign.iter().any(is_ruled)
                 && by_name.is_none()
-                && place.declared.zip(identity.as_ref()).is_none_or(|(tags, key)| tags.get(key).is_none())
+                && node.declared.zip(identity.as_ref()).is_none_or(|(tags, key)| tags.get(key).is_none())
                 && let Some(key) = live.get("Key").or(live.get("key")).or(live.get("TagKey")).and_then(Value::as_str)
-                && self.is_placed_by_aws(place, key, live.get("Value").or(live.get("value")).or(live.get("TagValue")))
+                && self.is_placed_by_aws(node, key, live.get("Value").or(live.get("value")).or(live.get("TagValue")))
             {
                 continue;
             }
@@ -118,29 +118,29 @@ impl Normalised {
         }
         let as_entry = |tag: &Value| Some((tag.get("Key")?.as_str()?.to_owned(), tag.get("Value")?.clone()));
         let is_declared_as_map =
-            is_tags && place.declared.is_some_and(|tags| tags.is_object() && tags.get("Key").is_none());
+            is_tags && node.declared.is_some_and(|tags| tags.is_object() && tags.get("Key").is_none());
         let as_map = || kept.iter().map(as_entry).collect::<Option<Value>>();
         is_declared_as_map.then(as_map).flatten().unwrap_or(Value::Array(kept))
     }
 
     /// Tags come back as a list where the template has a list.
-    fn tag_map(&mut self, place: &Place, tags: &Map<String, Value>) -> Value {
+    fn tag_map(&mut self, node: &DiffNode, tags: &Map<String, Value>) -> Value {
         let is_declared = |key: &str| {
-            place.declared.is_some_and(|d| d.get(key).is_some() || items(d).iter().any(|tag| tag["Key"] == key))
+            node.declared.is_some_and(|d| d.get(key).is_some() || items(d).iter().any(|tag| tag["Key"] == key))
         };
         let kept =
-            tags.iter().filter(|(key, value)| is_declared(key) || !self.is_placed_by_aws(place, key, Some(value)));
-        match place.declared {
+            tags.iter().filter(|(key, value)| is_declared(key) || !self.is_placed_by_aws(node, key, Some(value)));
+        match node.declared {
             Some(Value::Array(_)) => kept.map(|(key, value)| json!({ "Key": key, "Value": value })).collect(),
             _ => kept.map(|(key, value)| (key.clone(), value.clone())).collect(),
         }
     }
 
-    fn is_placed_by_aws(&mut self, place: &Place, key: &str, value: Option<&Value>) -> bool {
+    fn is_placed_by_aws(&mut self, node: &DiffNode, key: &str, value: Option<&Value>) -> bool {
         let value = value.and_then(scalar_text).unwrap_or_default();
-        let stack = place.subject.stack;
-        let on_stack = stack.info.tags.get(key).filter(|on_stack| stack.vault.key().same_text(on_stack, &value));
-        self.stack_tags.extend(on_stack.map(|value| (place.path().by_identity(), key.to_owned(), value.clone())));
+        let stack = node.subject.stack;
+        let on_stack = stack.info.tags.get(key).filter(|on_stack| stack.secret_table.key().same_text(on_stack, &value));
+        self.stack_tags.extend(on_stack.map(|value| (node.path().by_identity(), key.to_owned(), value.clone())));
         on_stack.is_some() || key.starts_with("aws:")
     }
 }
@@ -153,17 +153,17 @@ struct Foreign {
     is_single: bool,
 }
 
-fn foreign_elements(place: &Place) -> Vec<Foreign> {
+fn foreign_elements(node: &DiffNode) -> Vec<Foreign> {
     let mut foreign = Vec::new();
-    for effect in place.subject.effects {
+    for effect in node.subject.effects {
         if let EffectKind::Element(element) = &effect.kind
-            && place.is_at(&effect.property)
+            && node.is_at(&effect.property)
         {
             foreign.push(Foreign { element: element.clone(), fold: contributed(effect), is_single: true });
         }
     }
-    for clause in place.clauses(|clause| !clause.aws_adds.is_empty()) {
-        let described = clause.aws_adds.iter().filter_map(|element| place.fill(element, Prefer::Live));
+    for clause in node.clauses(|clause| !clause.aws_adds.is_empty()) {
+        let described = clause.aws_adds.iter().filter_map(|element| node.fill(element, Prefer::Live));
         foreign.extend(described.filter(|element| !is_empty(element)).map(|element| Foreign {
             element: from_glob(&element),
             fold: Fold::unwatched(&clause.origin.name, "added by AWS".to_owned()),

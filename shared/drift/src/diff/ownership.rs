@@ -7,18 +7,18 @@ use serde_json::Value;
 
 use super::fold::Fold;
 use crate::node::effect::EffectKind;
-use crate::node::{Place, Prefer};
+use crate::node::{DiffNode, Prefer};
 
 pub(crate) enum Ownership {
     Within(Fold),
     Outside,
 }
 
-pub(crate) fn of(place: &Place) -> Option<Ownership> {
+pub(crate) fn of(node: &DiffNode) -> Option<Ownership> {
     let mut ownership = None;
-    for clause in place.clauses(|clause| clause.moves || clause.between.is_some()) {
-        let bounds = clause.between.as_ref().map(|ends| ends.each_ref().map(|end| place.fill(end, Prefer::Declared)));
-        if bounds.is_none_or(|[low, high]| is_between(place.live, low.as_deref(), high.as_deref())) {
+    for clause in node.clauses(|clause| clause.moves || clause.between.is_some()) {
+        let bounds = clause.between.as_ref().map(|ends| ends.each_ref().map(|end| node.fill(end, Prefer::Declared)));
+        if bounds.is_none_or(|[low, high]| is_between(node.live, low.as_deref(), high.as_deref())) {
             return Some(Ownership::Within(Fold::unwatched(
                 &clause.origin.name,
                 "AWS moves this value itself".to_owned(),
@@ -26,14 +26,14 @@ pub(crate) fn of(place: &Place) -> Option<Ownership> {
         }
         ownership = Some(Ownership::Outside);
     }
-    for effect in place.subject.effects {
+    for effect in node.subject.effects {
         let is_within = match &effect.kind {
-            EffectKind::Between([low, high]) if place.is_at(&effect.property) => {
-                is_between(place.live, low.as_ref(), high.as_ref())
+            EffectKind::Between([low, high]) if node.is_at(&effect.property) => {
+                is_between(node.live, low.as_ref(), high.as_ref())
             }
-            EffectKind::Among(choices) if place.is_at(&effect.property) => {
+            EffectKind::Among(choices) if node.is_at(&effect.property) => {
                 let name = effect.property.rsplit('.').next().unwrap_or_default();
-                place.live.is_some_and(|live| is_among(place, name, live, choices))
+                node.live.is_some_and(|live| is_among(node, name, live, choices))
             }
             _ => continue,
         };
@@ -57,13 +57,13 @@ fn is_between(live: Option<&Value>, low: Option<&Value>, high: Option<&Value>) -
         .is_some_and(|number| allows(low, &|low| number >= low) && allows(high, &|high| number <= high))
 }
 
-fn is_among(place: &Place, name: &str, live: &Value, choices: &Value) -> bool {
+fn is_among(node: &DiffNode, name: &str, live: &Value, choices: &Value) -> bool {
     match live {
-        Value::Object(fields) => fields.iter().all(|(name, field)| is_among(place, name, field, choices)),
-        Value::Array(list) => list.iter().all(|item| is_among(place, name, item, choices)),
+        Value::Object(fields) => fields.iter().all(|(name, field)| is_among(node, name, field, choices)),
+        Value::Array(list) => list.iter().all(|item| is_among(node, name, item, choices)),
         scalar => choices.get(name).is_none_or(|allowed| {
             items(allowed).iter().flat_map(items).any(|choice| match (choice.as_str(), scalar.as_str()) {
-                (Some(choice), Some(live)) if names_same_thing(choice, live, &place.subject.stack.info.id) => true,
+                (Some(choice), Some(live)) if names_same_thing(choice, live, &node.subject.stack.info.id) => true,
                 _ => Unknown::within(choice).is_some() || same_scalar(choice, scalar),
             })
         }),

@@ -9,14 +9,14 @@ use driftfold_model::unknown::Unknown;
 use driftfold_model::value::is_empty;
 use serde_json::Value;
 
-use super::absence::Excuse;
+use super::absence::AbsenceReason;
 use super::fold::{Folding, fold};
 use super::severity::Assessment;
 use super::walk::{Event, GO_ON, walk};
 use crate::baseline::ResourceBaseline;
 use crate::baseline::redeploy::Redeploy;
 use crate::node::layout::Layout;
-use crate::node::{Basis, Place, Subject, Via};
+use crate::node::{Basis, DiffNode, Subject, Via};
 
 /// One undeclared value as it was recorded.
 pub(crate) struct Entry {
@@ -44,7 +44,7 @@ pub(crate) struct Recorded<'a> {
     /// The outermost list around each of those.
     lists: BTreeMap<String, Value>,
     /// Declared paths that the recorded read lacked, and why if that was no drift.
-    absent: BTreeMap<String, Option<Excuse>>,
+    absent: BTreeMap<String, Option<AbsenceReason>>,
 }
 
 impl<'a> Recorded<'a> {
@@ -57,14 +57,14 @@ impl<'a> Recorded<'a> {
         let (mut entries, mut absent) = (BTreeMap::new(), BTreeMap::new());
         let (mut loose, mut lists) = (BTreeMap::new(), BTreeMap::new());
         let then = Subject { declared: &redeploy.earlier_declaration, live: &baseline.live, ..*subject };
-        let _ = walk(&then.root(), &mut |place, event| {
-            match (event, place.live) {
-                (Event::Undeclared, _) => entries.extend(entry(place).map(|entry| (place.path().by_identity(), entry))),
-                (Event::Absent(excuse), _) => drop(absent.insert(position_of(place), Some(excuse))),
-                (Event::Differs, None) => drop(absent.insert(position_of(place), None)),
+        let _ = walk(&then.root(), &mut |node, event| {
+            match (event, node.live) {
+                (Event::Undeclared, _) => entries.extend(entry(node).map(|entry| (node.path().by_identity(), entry))),
+                (Event::Absent(absence_reason), _) => drop(absent.insert(position_of(node), Some(absence_reason))),
+                (Event::Differs, None) => drop(absent.insert(position_of(node), None)),
                 (Event::Unverifiable(_) | Event::Equivalent, Some(live)) => {
-                    loose.insert(key_of(&redeploy, place), live.clone());
-                    if let Some((list, elements)) = outermost_list(place) {
+                    loose.insert(key_of(&redeploy, node), live.clone());
+                    if let Some((list, elements)) = outermost_list(node) {
                         lists.entry(position_of(list)).or_insert_with(|| elements.clone());
                     }
                 }
@@ -96,74 +96,74 @@ impl<'a> Recorded<'a> {
     }
 
     /// What was live at a place whose declaration leaves room for several values.
-    pub fn loose_value(&self, place: &Place) -> Option<&Value> {
+    pub fn loose_value(&self, node: &DiffNode) -> Option<&Value> {
         // An earlier release may have taken an attribute for known.
         let as_declared = || {
-            let path = place.path().by_identity();
+            let path = node.path().by_identity();
             let live = select(&self.baseline.live, &path).pop()?;
             (select(&self.redeploy.earlier_declaration, &path) == [live]).then_some(live)
         };
-        self.loose.get(&key_of(&self.redeploy, place)).or_else(as_declared)
+        self.loose.get(&key_of(&self.redeploy, node)).or_else(as_declared)
     }
 
     /// Which live element stands for which unknown one is a guess, so a list that is only reordered has not changed.
-    pub fn is_in_unchanged_list(&self, place: &Place) -> bool {
-        outermost_list(place).is_some_and(|(list, _)| {
+    pub fn is_in_unchanged_list(&self, node: &DiffNode) -> bool {
+        outermost_list(node).is_some_and(|(list, _)| {
             self.lists.get(&position_of(list)).is_some_and(|recorded| change(list, recorded) == Change::None)
         })
     }
 
     /// Whether the unknown that is declared here stood for no value at all.
-    pub fn was_unset(&self, place: &Place) -> bool {
-        matches!(self.absent.get(&position_of(place)), Some(Some(Excuse::Unknown(_))))
+    pub fn was_unset(&self, node: &DiffNode) -> bool {
+        matches!(self.absent.get(&position_of(node)), Some(Some(AbsenceReason::Unknown(_))))
     }
 
     /// Whether a declared value that is now absent, with an excuse, was there when the baseline was made.
-    pub fn was_returned(&self, place: &Place, excuse: Excuse) -> bool {
-        let path = place.path();
-        excuse != Excuse::Empty
+    pub fn was_returned(&self, node: &DiffNode, absence_reason: AbsenceReason) -> bool {
+        let path = node.path();
+        absence_reason != AbsenceReason::Empty
             && !self.redeploy.has_redeclared(path.property())
             && !self.baseline.unrecorded.contains(path.property())
-            && !place.ancestry().any(|above| self.absent.contains_key(&position_of(above)))
-            && !self.lacked_all_of(place)
+            && !node.ancestry().any(|above| self.absent.contains_key(&position_of(above)))
+            && !self.lacked_all_of(node)
     }
 
     /// The recorded read may have held the object as an empty shell.
-    fn lacked_all_of(&self, place: &Place) -> bool {
-        let Some(Value::Object(fields)) = place.declared else { return false };
+    fn lacked_all_of(&self, node: &DiffNode) -> bool {
+        let Some(Value::Object(fields)) = node.declared else { return false };
         let lacked = |name: &String| {
-            let field = place.key(name);
+            let field = node.key(name);
             field.declared.is_none() || self.absent.contains_key(&position_of(&field)) || self.lacked_all_of(&field)
         };
         !fields.is_empty() && fields.keys().all(lacked)
     }
 }
 
-fn position_of(place: &Place) -> String {
-    place.path().by_position()
+fn position_of(node: &DiffNode) -> String {
+    node.path().by_position()
 }
 
 /// A declared position holds for as long as the property is not declared anew. An element's name may be what changed.
-fn key_of(redeploy: &Redeploy, place: &Place) -> String {
-    let path = place.path();
+fn key_of(redeploy: &Redeploy, node: &DiffNode) -> String {
+    let path = node.path();
     if redeploy.has_redeclared(path.property()) { path.by_identity() } else { path.by_position() }
 }
 
-fn outermost_list<'p>(place: &Place<'p>) -> Option<(&'p Place<'p>, &'p Value)> {
-    let list = place.ancestry().filter(|it| matches!(it.step, Via::Item { .. })).last()?.up?;
+fn outermost_list<'p>(node: &DiffNode<'p>) -> Option<(&'p DiffNode<'p>, &'p Value)> {
+    let list = node.ancestry().filter(|it| matches!(it.step, Via::Item { .. })).last()?.up?;
     Some((list, list.live?))
 }
 
-fn entry(place: &Place) -> Option<Entry> {
-    let value = place.live?;
-    let (was_folded, was_default, is_watched) = match fold(place) {
+fn entry(node: &DiffNode) -> Option<Entry> {
+    let value = node.live?;
+    let (was_folded, was_default, is_watched) = match fold(node) {
         Folding::Empty => return None,
         Folding::Folded(_) if is_empty(value) => return None,
         Folding::Folded(fold) => (true, fold.is_default, fold.is_watched),
-        Folding::Unverifiable(_) | Folding::Loud => (false, false, true),
+        Folding::Unverifiable(_) | Folding::Unexplained => (false, false, true),
     };
-    let if_gone = Assessment::of(&Place { declared: Some(value), live: None, ..place.clone() });
-    let is_nested = place.is_nested();
+    let if_gone = Assessment::of(&DiffNode { declared: Some(value), live: None, ..node.clone() });
+    let is_nested = node.is_nested();
     Some(Entry { value: value.clone(), was_folded, was_default, is_watched, is_nested, if_gone, declined: None })
 }
 
@@ -178,14 +178,14 @@ pub(crate) enum Change {
 }
 
 /// How the live value here differs from its recorded one.
-pub(crate) fn change(place: &Place, recorded: &Value) -> Change {
+pub(crate) fn change(node: &DiffNode, recorded: &Value) -> Change {
     let mut change = Change::None;
-    let _ = walk(&place.against(recorded, Basis::Record), &mut |inner, event| {
+    let _ = walk(&node.against(recorded, Basis::Record), &mut |inner, event| {
         change = change.max(match event {
             Event::Differs | Event::OutOfRange => Change::Certain,
             Event::Undeclared => match fold(inner) {
-                Folding::Loud if inner.rules.is_expected() => Change::Certain,
-                Folding::Loud => Change::Doubtful,
+                Folding::Unexplained if inner.rules.is_expected() => Change::Certain,
+                Folding::Unexplained => Change::Doubtful,
                 _ => Change::None,
             },
             Event::Unverifiable(Unknown::Limit) => Change::Unknown,
@@ -197,9 +197,9 @@ pub(crate) fn change(place: &Place, recorded: &Value) -> Change {
 }
 
 /// For a list whose elements have names, which of them changed.
-pub(crate) fn array_delta(place: &Place, recorded: &Value) -> Option<ArrayDelta> {
-    let place = place.against(recorded, Basis::Record);
-    let layout = Layout::of(&place);
+pub(crate) fn array_delta(node: &DiffNode, recorded: &Value) -> Option<ArrayDelta> {
+    let node = node.against(recorded, Basis::Record);
+    let layout = Layout::of(&node);
     let named = |list: &Value| -> Option<BTreeMap<String, Value>> {
         let elements = list.as_array()?;
         layout
@@ -209,13 +209,13 @@ pub(crate) fn array_delta(place: &Place, recorded: &Value) -> Option<ArrayDelta>
             .map(|(name, element)| Some((name?, element.clone())))
             .collect()
     };
-    let (mut before, after) = (named(recorded)?, named(place.live?)?);
+    let (mut before, after) = (named(recorded)?, named(node.live?)?);
     let mut delta = ArrayDelta { identity_field: layout.key.join("|"), ..ArrayDelta::default() };
     for (id, actual) in after {
         let step = Via::Item { declared: None, live: None, identity: Some(&id), is_entry: false };
         match before.remove(&id) {
             None => delta.added.push(Element { id, value: actual }),
-            Some(recorded) if change(&place.child(step, None, Some(&actual)), &recorded) == Change::None => {}
+            Some(recorded) if change(&node.child(step, None, Some(&actual)), &recorded) == Change::None => {}
             Some(recorded) => delta.changed.push(ChangedElement { id, recorded, actual }),
         }
     }

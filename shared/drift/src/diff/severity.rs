@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::fold::is_off;
 use crate::node::layout::is_tag_property;
-use crate::node::{Place, Subject, Via};
+use crate::node::{DiffNode, Subject, Via};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Assessment {
@@ -21,24 +21,24 @@ pub(crate) struct Assessment {
 
 impl Assessment {
     /// `place.declared` is what the value should be, if that is known.
-    pub fn of(place: &Place) -> Self {
+    pub fn of(node: &DiffNode) -> Self {
         let mut assessment = Self::default();
-        assessment.descend(place);
-        place.ancestry().skip(1).for_each(|above| assessment.apply(above, place));
+        assessment.descend(node);
+        node.ancestry().skip(1).for_each(|above| assessment.apply(above, node));
         assessment
     }
 
     /// For a recorded value that is gone, where only its path is known.
     pub fn at(subject: &Subject, path: &str, value: &Value) -> Self {
-        fn descend(place: &Place, rest: &[Selector], value: &Value) -> Assessment {
+        fn descend(node: &DiffNode, rest: &[Selector], value: &Value) -> Assessment {
             let item = |identity| Via::Item { declared: None, live: None, identity, is_entry: false };
             let step = match rest.first() {
-                None => return Assessment::of(&Place { declared: Some(value), live: None, ..place.clone() }),
+                None => return Assessment::of(&DiffNode { declared: Some(value), live: None, ..node.clone() }),
                 Some(Selector::Key(name)) if name.parse::<usize>().is_err() => Via::Key(name),
                 Some(Selector::Identity(identity)) => item(Some(*identity)),
                 Some(_) => item(None),
             };
-            descend(&place.child(step, None, None), &rest[1..], value)
+            descend(&node.child(step, None, None), &rest[1..], value)
         }
         descend(&subject.root(), &selectors(path).take(MAX_DEPTH).collect::<Vec<_>>(), value)
     }
@@ -48,12 +48,12 @@ impl Assessment {
     }
 
     /// Visits the parts that differ, so that an untouched policy beside a change does not raise it.
-    fn descend(&mut self, place: &Place) {
-        if place.declared == place.live {
+    fn descend(&mut self, node: &DiffNode) {
+        if node.declared == node.live {
             return;
         }
-        self.apply(place, place);
-        let sides = [place.live, place.declared];
+        self.apply(node, node);
+        let sides = [node.live, node.declared];
         if sides.iter().flatten().any(|side| policy::is_document(side)) {
             self.raise(Severity::High);
         } else if sides.iter().flatten().any(|side| side.is_array()) {
@@ -67,18 +67,18 @@ impl Assessment {
             for index in 0..gained.len().max(lost.len()) {
                 let (before, after) =
                     (lost.get(index).map(|at| &declared[*at]), gained.get(index).map(|at| &live[*at]));
-                self.descend(&place.child(step, before, after));
+                self.descend(&node.child(step, before, after));
             }
         } else {
             let [live, declared] = sides.map(|side| side.and_then(Value::as_object));
             let only_declared =
                 declared.into_iter().flatten().filter(|(name, _)| !live.is_some_and(|live| live.contains_key(*name)));
-            live.into_iter().flatten().chain(only_declared).for_each(|(name, _)| self.descend(&place.key(name)));
+            live.into_iter().flatten().chain(only_declared).for_each(|(name, _)| self.descend(&node.key(name)));
         }
     }
 
     /// Applies the rules of `ruled` to a change at `changed`, which is there or below.
-    fn apply(&mut self, ruled: &Place, changed: &Place) {
+    fn apply(&mut self, ruled: &DiffNode, changed: &DiffNode) {
         let mut severity = None;
         for clause in ruled.clauses(|clause| clause.severity.is_some() || clause.hint.is_some()) {
             self.hint = self.hint.take().or_else(|| clause.hint.clone());
@@ -105,7 +105,7 @@ impl Assessment {
     }
 }
 
-impl Place<'_> {
+impl DiffNode<'_> {
     /// That of a finding here.
     pub fn severity(&self) -> Severity {
         Assessment::of(self).severity()
@@ -113,13 +113,13 @@ impl Place<'_> {
 }
 
 /// A scalar went off, or something that was there is gone.
-fn is_switched_off(place: &Place) -> bool {
+fn is_switched_off(node: &DiffNode) -> bool {
     let is_nothing = |value: Option<&Value>| {
         value.is_none_or(|value| !any_leaf(value, &mut |leaf| !is_off(leaf) && !is_empty(leaf)))
     };
-    match (place.declared, place.live) {
+    match (node.declared, node.live) {
         (Some(Value::Object(before)), Some(Value::Object(_))) => before.keys().any(|name| {
-            let part = place.key(name);
+            let part = node.key(name);
             part.declared != part.live && is_switched_off(&part)
         }),
         (Some(Value::Array(before)), Some(Value::Array(after))) if after.len() < before.len() => true,

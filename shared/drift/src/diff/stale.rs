@@ -37,6 +37,6 @@ pub(super) fn confirm(finding: &mut Finding, resource: &Resource, baseline: Opti
     let is_inherited = predecessor.is_some_and(|then| then.was_undeclared(&finding.path, finding.actual.as_ref()));
     if baseline.is_older_than(resource) && !is_inherited {
         finding.unrecorded = false;
-        finding.note = finding.note.take().or_else(|| Some(crate::diff::judge::APPEARED.to_owned()));
+        finding.note = finding.note.take().or_else(|| Some(crate::diff::finding_builder::APPEARED.to_owned()));
     }
 }

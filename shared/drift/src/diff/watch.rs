@@ -11,7 +11,7 @@ use super::fold::{Fold, Folding};
 use super::ownership::{self, Ownership};
 use super::recorded::{Change, Entry, Recorded, change};
 use super::severity::Assessment;
-use crate::node::{Place, Via};
+use crate::node::{DiffNode, Via};
 
 /// What the baseline says of one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,43 +46,43 @@ impl From<Verdict> for Comparison {
 
 impl Recorded<'_> {
     /// For a value that the template does not declare.
-    pub(super) fn watch_undeclared(&mut self, place: &Place, path: &str, folding: &Folding) -> Comparison {
+    pub(super) fn watch_undeclared(&mut self, node: &DiffNode, path: &str, folding: &Folding) -> Comparison {
         let entry = self.entries.remove(path);
         if matches!(folding, Folding::Folded(fold) if !fold.is_watched) {
             return Verdict::Silent.into();
         }
-        let sources: Vec<&String> = place.rules.own_clauses().flat_map(|clause| &clause.follows).collect();
+        let sources: Vec<&String> = node.rules.own_clauses().flat_map(|clause| &clause.follows).collect();
         let has_new_source = sources.iter().any(|source| self.redeploy.has_redeclared(source));
         let Some(entry) = entry else {
             let was_unread = [path, top_property(path)].iter().any(|it| self.baseline.unrecorded.contains(*it));
             return match () {
                 () if has_new_source || was_unread && !sources.is_empty() => Verdict::Stale,
                 () if was_unread => Verdict::Silent,
-                () => self.of_new_value(place, path, folding),
+                () => self.of_new_value(node, path, folding),
             }
             .into();
         };
-        let is_loud = matches!(folding, Folding::Loud);
-        let is_redeclared = self.redeploy.has_redeclared(place.path().property());
-        let is_positional = place.ancestry().any(|above| matches!(above.step, Via::Item { identity: None, .. }));
-        let may_have_resolved = |source: &&String| self.redeploy.may_have_resolved(place.subject.resource, source);
-        let verdict = match change(place, &entry.value) {
+        let is_unexplained = matches!(folding, Folding::Unexplained);
+        let is_redeclared = self.redeploy.has_redeclared(node.path().property());
+        let is_positional = node.ancestry().any(|above| matches!(above.step, Via::Item { identity: None, .. }));
+        let may_have_resolved = |source: &&String| self.redeploy.may_have_resolved(node.subject.resource, source);
+        let verdict = match change(node, &entry.value) {
             // Even the old digest may be someone's work, once other content is declared.
             Change::None if has_new_source => return Verdict::Stale.into(),
             Change::None => return self.of_unchanged_value(path).into(),
             Change::Unknown => return Verdict::Uncompared.into(),
             Change::Doubtful => Verdict::Potential,
-            Change::Certain if is_still_declined(place, &entry) => Verdict::Confirmed,
+            Change::Certain if is_still_declined(node, &entry) => Verdict::Confirmed,
             Change::Certain if has_new_source || sources.iter().any(may_have_resolved) => Verdict::Stale,
             Change::Certain if !sources.is_empty() => Verdict::Confirmed,
             // Once its property is declared anew, a position in a list may mean another element.
-            Change::Certain if is_redeclared && (is_positional || !is_loud) => {
-                return self.of_new_value(place, path, folding).into();
+            Change::Certain if is_redeclared && (is_positional || !is_unexplained) => {
+                return self.of_new_value(node, path, folding).into();
             }
             // A deploy moves the defaults that follow from other properties, and may have AWS pick values anew.
             Change::Certain if self.redeploy.has_touched && entry.was_folded => match folding {
                 Folding::Folded(fold) if fold.is_default => return Verdict::Silent.into(),
-                Folding::Loud | Folding::Empty => Verdict::Confirmed,
+                Folding::Unexplained | Folding::Empty => Verdict::Confirmed,
                 Folding::Folded(_) | Folding::Unverifiable(_) => Verdict::StalePotential,
             },
             Change::Certain => Verdict::Confirmed,
@@ -102,62 +102,62 @@ impl Recorded<'_> {
         }
     }
 
-    fn of_new_value(&self, place: &Place, path: &str, folding: &Folding) -> Verdict {
-        let steps = place.path();
+    fn of_new_value(&self, node: &DiffNode, path: &str, folding: &Folding) -> Verdict {
+        let steps = node.path();
         let property = steps.property();
         // AWS adds properties, and fills them in for everyone.
         let was_known = self.known_properties.is_none_or(|known| known.iter().any(|known| known == property))
-            && place.rules.is_expected();
-        let is_followed = place.rules.own_clauses().any(|clause| !clause.follows.is_empty());
-        let is_newly_supplied = place.rules.is_write_only()
+            && node.rules.is_expected();
+        let is_followed = node.rules.own_clauses().any(|clause| !clause.follows.is_empty());
+        let is_newly_supplied = node.rules.is_write_only()
             && self.baseline.declared.get(property).is_some()
             && self.baseline.live.get(property).is_none();
         match folding {
             Folding::Empty | Folding::Unverifiable(_) => Verdict::Silent,
             Folding::Folded(fold) if fold.is_default => Verdict::Silent,
             _ if self.baseline.appeared.contains(path) => Verdict::Confirmed,
-            _ if self.has_only_moved(place, property) => Verdict::Accepted,
+            _ if self.has_only_moved(node, property) => Verdict::Accepted,
             // An earlier release did not read it.
             Folding::Folded(_) if !was_known && is_followed => Verdict::Stale,
             _ if is_newly_supplied => Verdict::Stale,
             Folding::Folded(_) if !was_known => Verdict::Silent,
             Folding::Folded(_) if self.redeploy.has_touched => Verdict::Stale,
-            Folding::Loud if !was_known => Verdict::Potential,
-            Folding::Loud if self.redeploy.has_redeclared(property) && self.could_be_a_deploys(place, path) => {
+            Folding::Unexplained if !was_known => Verdict::Potential,
+            Folding::Unexplained if self.redeploy.has_redeclared(property) && self.could_be_a_deploys(node, path) => {
                 Verdict::Stale
             }
-            Folding::Folded(_) | Folding::Loud => Verdict::Confirmed,
+            Folding::Folded(_) | Folding::Unexplained => Verdict::Confirmed,
         }
     }
 
     /// Beside an unknown element, which of the live ones are undeclared depends on their order.
-    fn has_only_moved(&self, place: &Place, property: &str) -> bool {
+    fn has_only_moved(&self, node: &DiffNode, property: &str) -> bool {
         let mut declined = self.baseline.appeared.iter().chain(&self.baseline.unrecorded);
         !self.redeploy.has_redeclared(property)
             && !declined.any(|path| top_property(path) == property)
-            && self.is_in_unchanged_list(place)
+            && self.is_in_unchanged_list(node)
     }
 
     /// For a value that no rule explains, in a property that a deploy has declared anew.
-    fn could_be_a_deploys(&self, place: &Place, path: &str) -> bool {
-        let is_left_over = self.redeploy.had_declared(path) && select(&self.baseline.live, path).pop() == place.live;
-        let is_element = matches!(place.step, Via::Item { .. }) || place.live.is_some_and(Value::is_array);
+    fn could_be_a_deploys(&self, node: &DiffNode, path: &str) -> bool {
+        let is_left_over = self.redeploy.had_declared(path) && select(&self.baseline.live, path).pop() == node.live;
+        let is_element = matches!(node.step, Via::Item { .. }) || node.live.is_some_and(Value::is_array);
         // AWS fills in the fields of an object. A whole tag or variable is someone's own.
-        let is_entry = place.is_tag() || place.is_nested() && place.rules.is_free_form();
+        let is_entry = node.is_tag() || node.is_nested() && node.rules.is_free_form();
         match is_left_over {
             // Handlers often leave a setting as it was, but they do take a grant off a list.
-            true => !(is_element && is_high(place)),
-            false => !is_entry && !is_high(place),
+            true => !(is_element && is_high(node)),
+            false => !is_entry && !is_high(node),
         }
     }
 
     /// For a declared value that agrees with the template, as other values might. `unknown` is why it may.
-    pub(super) fn watch_declared(&mut self, place: &Place, unknown: Option<Unknown>) -> Comparison {
-        let steps = place.path();
+    pub(super) fn watch_declared(&mut self, node: &DiffNode, unknown: Option<Unknown>) -> Comparison {
+        let steps = node.path();
         let (path, property) = (steps.by_identity(), steps.property());
         let kept = self.baseline.kept.contains_key(&path).then(|| self.entries.remove(&path)).flatten();
         let is_silent = match unknown {
-            None => self.redeploy.has_redeclared(property) || moved_by_aws(place).is_some(),
+            None => self.redeploy.has_redeclared(property) || moved_by_aws(node).is_some(),
             Some(Unknown::Limit) => true,
             // A read that failed this time is no reason to judge the value in another way.
             Some(unknown) => {
@@ -167,8 +167,8 @@ impl Recorded<'_> {
         if is_silent || self.baseline.is_rebuilt {
             return Verdict::Silent.into();
         }
-        let Some(recorded) = kept.as_ref().map(|entry| &entry.value).or_else(|| self.loose_value(place)) else {
-            let has_appeared = self.was_unset(place) && !self.redeploy.has_touched;
+        let Some(recorded) = kept.as_ref().map(|entry| &entry.value).or_else(|| self.loose_value(node)) else {
+            let has_appeared = self.was_unset(node) && !self.redeploy.has_touched;
             return match unknown {
                 None => Verdict::Silent,
                 Some(_) if has_appeared || self.baseline.appeared.contains(&path) => Verdict::Confirmed,
@@ -176,15 +176,15 @@ impl Recorded<'_> {
             }
             .into();
         };
-        let is_unchanged = match change(place, recorded) {
+        let is_unchanged = match change(node, recorded) {
             Change::Unknown => return Verdict::Uncompared.into(),
             Change::None | Change::Doubtful => true,
-            Change::Certain => kept.is_none() && self.is_in_unchanged_list(place),
+            Change::Certain => kept.is_none() && self.is_in_unchanged_list(node),
         };
         let verdict = match &kept {
             _ if is_unchanged && self.baseline.appeared.contains(&path) => return Verdict::Confirmed.into(),
             _ if is_unchanged => return self.of_unchanged_value(&path).into(),
-            Some(entry) if is_still_declined(place, entry) => Verdict::Confirmed,
+            Some(entry) if is_still_declined(node, entry) => Verdict::Confirmed,
             _ if self.redeploy.has_touched => Verdict::Stale,
             _ => Verdict::Confirmed,
         };
@@ -222,12 +222,12 @@ impl Recorded<'_> {
 }
 
 /// A change that someone saw and did not accept stays drift, whatever is deployed after it.
-fn is_still_declined(place: &Place, entry: &Entry) -> bool {
-    entry.declined.as_ref().is_some_and(|declined| !is_empty(declined) && change(place, declined) == Change::None)
+fn is_still_declined(node: &DiffNode, entry: &Entry) -> bool {
+    entry.declined.as_ref().is_some_and(|declined| !is_empty(declined) && change(node, declined) == Change::None)
 }
 
-fn is_high(place: &Place) -> bool {
-    Assessment::of(place).severity() == Severity::High
+fn is_high(node: &DiffNode) -> bool {
+    Assessment::of(node).severity() == Severity::High
 }
 
 fn is_known(declared: &Value) -> bool {
@@ -235,8 +235,8 @@ fn is_known(declared: &Value) -> bool {
 }
 
 /// The rule by which AWS or a controller moves the value, or one around it.
-pub(super) fn moved_by_aws(place: &Place) -> Option<Fold> {
-    place.ancestry().find_map(|above| match ownership::of(above)? {
+pub(super) fn moved_by_aws(node: &DiffNode) -> Option<Fold> {
+    node.ancestry().find_map(|above| match ownership::of(above)? {
         Ownership::Within(fold) => Some(fold),
         Ownership::Outside => None,
     })

@@ -6,7 +6,7 @@ use driftfold_model::value::{is_hex_id, items, scalar_text};
 use foldhash::HashSet;
 use serde_json::Value;
 
-use super::{Place, Via};
+use super::{DiffNode, Via};
 
 #[derive(Default)]
 pub struct Layout<'a> {
@@ -20,14 +20,14 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn of(place: &Place<'a>) -> Self {
-        let sides = [place.declared, place.live].map(|side| side.map_or(&[][..], items));
+    pub fn of(node: &DiffNode<'a>) -> Self {
+        let sides = [node.declared, node.live].map(|side| side.map_or(&[][..], items));
         let elements = || sides.iter().copied().flatten().filter(|element| Unknown::whole(element).is_none());
-        let shape = place.rules.shape();
-        let is_tags = is_tag_property(place) && elements().all(|tag| tag.get("Key").is_some());
+        let shape = node.rules.shape();
+        let is_tags = is_tag_property(node) && elements().all(|tag| tag.get("Key").is_some());
         let is_attributes = shape.is_some_and(|shape| shape.attributes);
 
-        let mut key = ruled_key(&place.rules);
+        let mut key = ruled_key(&node.rules);
         if key.is_empty() && elements().next().is_some() {
             let names_all = |field: &&str| elements().all(|element| element.get(field).is_some_and(Value::is_string));
             key.extend(common().identity_fields.iter().map(String::as_str).find(names_all));
@@ -35,10 +35,10 @@ impl<'a> Layout<'a> {
         let is_pair = |element: &Value| {
             element.as_object().is_some_and(|fields| fields.keys().all(|name| key == [name] || name == "Value"))
         };
-        let value = place.rules.clauses().find_map(|clause| clause.value.as_deref());
+        let value = node.rules.clauses().find_map(|clause| clause.value.as_deref());
         let value = value.or(((is_tags || is_attributes) && elements().all(is_pair)).then_some("Value"));
 
-        let ruled_order = place
+        let ruled_order = node
             .clauses(|clause| !clause.compare.0.is_empty())
             .flat_map(|clause| &clause.compare.0)
             .find_map(|comparator| match comparator {
@@ -49,9 +49,9 @@ impl<'a> Layout<'a> {
         // Most schemas leave `insertionOrder` unsaid for lists that AWS reorders. Free-form JSON keeps its order.
         let is_ordered = ruled_order.unwrap_or_else(|| match shape {
             Some(shape) if shape.list => shape.ordered == Some(true) && !is_tags && !elements().all(is_resource_id),
-            _ => place.rules.is_free_form() && !is_tags,
+            _ => node.rules.is_free_form() && !is_tags,
         });
-        let is_subset = is_tags || is_attributes || place.compares_as(Comparator::Subset);
+        let is_subset = is_tags || is_attributes || node.compares_as(Comparator::Subset);
         Self { key, value, is_ordered, is_subset }
     }
 
@@ -98,11 +98,11 @@ pub(crate) fn identity_by(key: &[&str], element: &Value) -> Option<String> {
     Some(parts.fold(first, |joined, part| joined + "|" + &part))
 }
 
-pub(crate) fn is_tag_property(place: &Place) -> bool {
+pub(crate) fn is_tag_property(node: &DiffNode) -> bool {
     // `CopyTags` and `PropagateTags` are switches.
-    let holds_several = [place.declared, place.live].iter().flatten().any(|side| side.is_array() || side.is_object());
-    let is_named = matches!(place.step, Via::Key(name) if name.ends_with("Tags") || matches!(name, "tags" | "TagList"));
-    place.rules.is_schemas_tag_property() || is_named && holds_several
+    let holds_several = [node.declared, node.live].iter().flatten().any(|side| side.is_array() || side.is_object());
+    let is_named = matches!(node.step, Via::Key(name) if name.ends_with("Tags") || matches!(name, "tags" | "TagList"));
+    node.rules.is_schemas_tag_property() || is_named && holds_several
 }
 
 /// AWS returns lists of these in any order.

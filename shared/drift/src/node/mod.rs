@@ -30,12 +30,12 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn root(&'a self) -> Place<'a> {
-        Place {
+    pub fn root(&'a self) -> DiffNode<'a> {
+        DiffNode {
             subject: self,
             up: None,
             step: Via::Root,
-            rules: self.resource.knowledge.root(),
+            rules: self.resource.spec.root(),
             declared: Some(self.declared),
             live: Some(self.live),
             live_key: None,
@@ -101,9 +101,9 @@ pub enum Prefer {
 }
 
 #[derive(Clone)]
-pub struct Place<'a> {
+pub struct DiffNode<'a> {
     pub subject: &'a Subject<'a>,
-    pub up: Option<&'a Place<'a>>,
+    pub up: Option<&'a DiffNode<'a>>,
     pub step: Via<'a>,
     pub rules: Cursor<'a>,
     pub declared: Option<&'a Value>,
@@ -113,38 +113,47 @@ pub struct Place<'a> {
     pub basis: Basis,
 }
 
-impl<'a> Place<'a> {
-    pub fn key(&'a self, name: &'a str) -> Place<'a> {
+impl<'a> DiffNode<'a> {
+    pub fn key(&'a self, name: &'a str) -> DiffNode<'a> {
         let field = |side: Option<&'a Value>| side?.get(name).filter(|value| !value.is_null());
         self.child(Via::Key(name), field(self.declared), field(self.live))
     }
 
-    pub fn child(&'a self, step: Via<'a>, declared: Option<&'a Value>, live: Option<&'a Value>) -> Place<'a> {
+    pub fn child(&'a self, step: Via<'a>, declared: Option<&'a Value>, live: Option<&'a Value>) -> DiffNode<'a> {
         let rules = match step {
             Via::Key(name) => self.rules.key(name),
             Via::Item { identity, .. } => self.rules.item(identity),
             Via::Root => self.rules.clone(),
         };
-        Place { subject: self.subject, up: Some(self), step, rules, declared, live, live_key: None, basis: self.basis }
+        DiffNode {
+            subject: self.subject,
+            up: Some(self),
+            step,
+            rules,
+            declared,
+            live,
+            live_key: None,
+            basis: self.basis,
+        }
     }
 
     /// The same place, compared with something other than the template.
-    pub fn against(&self, expected: &'a Value, basis: Basis) -> Place<'a> {
-        Place { declared: Some(expected), basis, ..self.clone() }
+    pub fn against(&self, expected: &'a Value, basis: Basis) -> DiffNode<'a> {
+        DiffNode { declared: Some(expected), basis, ..self.clone() }
     }
 
     /// This place, then each one above it.
-    pub fn ancestry(&self) -> impl Iterator<Item = &Place<'a>> {
-        std::iter::successors(Some(self), |place| place.up)
+    pub fn ancestry(&self) -> impl Iterator<Item = &DiffNode<'a>> {
+        std::iter::successors(Some(self), |node| node.up)
     }
 
     pub fn path(&self) -> Path {
         let mut steps: Vec<Step> = Vec::new();
-        for place in self.ancestry() {
-            match place.step {
+        for node in self.ancestry() {
+            match node.step {
                 Via::Root => {}
                 Via::Key(name) => {
-                    steps.push(Step::Key { declared: name.to_owned(), live: place.live_key.unwrap_or(name).to_owned() })
+                    steps.push(Step::Key { declared: name.to_owned(), live: node.live_key.unwrap_or(name).to_owned() })
                 }
                 Via::Item { declared, live, identity, .. } => {
                     steps.push(Step::Item(Item { declared, live, identity: identity.map(str::to_owned) }));
@@ -156,8 +165,8 @@ impl<'a> Place<'a> {
     }
 
     /// The object that holds this property, or holds the list that this is an element of.
-    pub fn parent(&self) -> Option<&'a Place<'a>> {
-        self.ancestry().find(|place| matches!(place.step, Via::Key(_)))?.up
+    pub fn parent(&self) -> Option<&'a DiffNode<'a>> {
+        self.ancestry().find(|node| matches!(node.step, Via::Key(_)))?.up
     }
 
     pub fn is_nested(&self) -> bool {
@@ -177,7 +186,7 @@ impl<'a> Place<'a> {
     /// Whether a rule path names this place.
     pub fn is_at(&self, path: &str) -> bool {
         let mut wanted: Vec<Selector> = selectors(path).collect();
-        let fits = |place: &Place| match (place.step, wanted.pop()) {
+        let fits = |node: &DiffNode| match (node.step, wanted.pop()) {
             (Via::Root, None) | (Via::Key(_) | Via::Item { .. }, Some(Selector::Each)) => true,
             (Via::Key(name), Some(Selector::Key(wanted))) => name == wanted,
             (Via::Item { identity, .. }, Some(Selector::Identity(wanted))) => identity == Some(wanted),
@@ -191,7 +200,7 @@ impl<'a> Place<'a> {
         self.rules.clauses().filter(move |clause| is_relevant(clause) && self.satisfies(clause.when.as_ref()))
     }
 
-    /// As [`Place::clauses`]. A rule on a list of scalars covers its items, and so does one on a map of them.
+    /// As [`DiffNode::clauses`]. A rule on a list of scalars covers its items, and so does one on a map of them.
     pub fn scalar_clauses(&self, is_relevant: impl Fn(&Clause) -> bool + Copy) -> impl Iterator<Item = &'a Clause> {
         let container = self.up.filter(|_| matches!(self.step, Via::Item { .. }) || self.rules.is_free_form());
         self.clauses(is_relevant).chain(container.into_iter().flat_map(move |container| container.clauses(is_relevant)))
@@ -215,8 +224,8 @@ impl<'a> Place<'a> {
 
     fn passes(&self, name: &str, test: &Test) -> bool {
         let is_declared = || {
-            self.anchor(Reference::parse(name)).is_some_and(|(place, path)| {
-                place.basis == Basis::Template && place.declared.is_some_and(|root| !select(root, path).is_empty())
+            self.anchor(Reference::parse(name)).is_some_and(|(node, path)| {
+                node.basis == Basis::Template && node.declared.is_some_and(|root| !select(root, path).is_empty())
             })
         };
         let is_contributed = || self.subject.effects.iter().any(|effect| effect.property == name);
@@ -226,12 +235,12 @@ impl<'a> Place<'a> {
     }
 
     /// The place that a reference starts from, and its path from there.
-    fn anchor<'r>(&self, reference: Reference<'r>) -> Option<(&Place<'a>, &'r str)> {
+    fn anchor<'r>(&self, reference: Reference<'r>) -> Option<(&DiffNode<'a>, &'r str)> {
         match reference {
             Reference::Own => Some((self, "")),
             Reference::Property(path) => Some((self.ancestry().last()?, path)),
             Reference::Near { levels, path } => {
-                let field = self.ancestry().filter(|place| matches!(place.step, Via::Key(_))).nth(levels - 1)?;
+                let field = self.ancestry().filter(|node| matches!(node.step, Via::Key(_))).nth(levels - 1)?;
                 Some((field.up?, path))
             }
             Reference::Fact(_) => None,
@@ -244,11 +253,11 @@ impl<'a> Place<'a> {
         if let Reference::Fact(name) = reference {
             return self.subject.fact(name).map(Cow::Owned);
         }
-        let (place, path) = self.anchor(reference)?;
+        let (node, path) = self.anchor(reference)?;
         let sides = match (reference, prefer) {
-            (Reference::Own, _) => [place.live, None],
-            (_, Prefer::Live) => [place.live, place.declared],
-            (_, Prefer::Declared) => [place.declared, place.live],
+            (Reference::Own, _) => [node.live, None],
+            (_, Prefer::Live) => [node.live, node.declared],
+            (_, Prefer::Declared) => [node.declared, node.live],
         };
         sides.into_iter().flatten().find_map(|root| match select(root, path).as_slice() {
             [] => None,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use chrono::{DateTime, Utc};
 use driftfold_model::path::is_within;
-use driftfold_model::{Finding, Severity, Signature, StackResult};
+use driftfold_model::{Attribution, Finding, Scan, Severity};
 use serde_json::Value;
 
 use super::{Doubts, Proposal, uncovered};
@@ -27,7 +27,7 @@ pub struct Deployed {
 #[derive(Clone, Copy)]
 pub struct Evidence<'a> {
     pub deployed: &'a BTreeMap<String, Deployed>,
-    pub last_check: Option<&'a StackResult>,
+    pub last_check: Option<&'a Scan>,
     /// When the reads of the stack had all ended.
     pub read_by: DateTime<Utc>,
 }
@@ -57,7 +57,7 @@ impl Baseline {
         previous: Option<&Self>,
         ignore: &dyn Exceptions,
         evidence: Evidence,
-        signature: &Signature,
+        attribution: &Attribution,
     ) -> Option<Birth> {
         let previous = previous.filter(|previous| previous.is_of(&stack.info.id));
         let due = stack.resources.iter().filter_map(|it| Some((it.logical_id.as_str(), evidence.due(it, previous)?)));
@@ -67,7 +67,7 @@ impl Baseline {
         }
         let is_born = |id: &str| due.get(id).is_some_and(|due| due.is_new);
         let before = previous.map(|previous| previous.as_if_replaced(is_born));
-        let renewed = renewed(stack, before.as_ref(), ignore, evidence, &due, signature);
+        let renewed = renewed(stack, before.as_ref(), ignore, evidence, &due, attribution);
 
         let mut baseline = Self { resources: BTreeMap::new(), ..renewed.clone() };
         for resource in &stack.resources {
@@ -110,17 +110,17 @@ fn renewed(
     ignore: &dyn Exceptions,
     evidence: Evidence,
     due: &BTreeMap<&str, Due>,
-    signature: &Signature,
+    attribution: &Attribution,
 ) -> Baseline {
     let comparison = check(stack, before);
     let doubts: HashSet<&String> = comparison.doubts.iter().map(|doubt| &doubt.id).collect();
     let reported: HashSet<&String> =
         comparison.findings.iter().filter(|it| it.is_potential()).map(|it| &it.id).collect();
     let mut open: HashMap<&str, Vec<&Finding>> = HashMap::new();
-    for finding in evidence.last_check.into_iter().flat_map(StackResult::announced) {
+    for finding in evidence.last_check.into_iter().flat_map(Scan::announced) {
         open.entry(&finding.logical_id).or_default().push(finding);
     }
-    let recording = Baseline::record_with(stack, before, ignore, &|_| false, signature, Doubts::All);
+    let recording = Baseline::record_with(stack, before, ignore, &|_| false, attribution, Doubts::All);
     let mut baseline = recording.baseline;
     for Proposal { finding, .. } in recording.declined.into_iter().filter(|it| it.finding.unrecorded) {
         let Some(due) = due.get(finding.owner()) else { continue };
@@ -163,7 +163,7 @@ impl Evidence<'_> {
         let recorded = previous.and_then(|previous| Some((previous, previous.of(resource)?)));
         // An id that is a secret is masked on our side.
         let is_that_one = |deployed: &&Deployed| {
-            resource.knowledge.secret_id || resource.read.physical_id.as_ref() == Some(&deployed.physical_id)
+            resource.spec.secret_id || resource.read.physical_id.as_ref() == Some(&deployed.physical_id)
         };
         let born_at = self.deployed.get(&resource.logical_id).filter(is_that_one).and_then(|it| it.born_at);
         if let Some(since) = born_at.filter(|at| recorded.is_none_or(|(previous, _)| *at > previous.recorded_at)) {

@@ -23,7 +23,7 @@ impl ResourceBaseline {
         previous: Option<&Baseline>,
     ) -> Self {
         let mut new = Self {
-            resource_type: resource.knowledge.type_name.clone(),
+            resource_type: resource.spec.type_name.clone(),
             physical_id: resource.read.physical_id.clone(),
             deployed_at: resource.read.deployed_at,
             references: resource.read.references.clone(),
@@ -89,6 +89,6 @@ impl RecordedChildren {
 
 /// The read's values of the naming properties that `kept` does not have.
 fn names_lacking_in(resource: &Resource, kept: &Value) -> Vec<String> {
-    let lacking = trail::naming_properties(&resource.knowledge.type_name).iter().filter(|it| kept.get(it).is_none());
+    let lacking = trail::naming_properties(&resource.spec.type_name).iter().filter(|it| kept.get(it).is_none());
     lacking.filter_map(|property| Some(resource.read.live.as_ref()?[property].as_str()?.to_owned())).collect()
 }

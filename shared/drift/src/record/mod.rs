@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use driftfold_model::finding::joined;
 use driftfold_model::value::is_empty;
-use driftfold_model::{Finding, Signature, Tier};
+use driftfold_model::{Attribution, Finding, Tier};
 
 pub use self::birth::{Birth, Deployed, Evidence};
 use crate::baseline::{Baseline, ResourceBaseline};
-use crate::diff::judge::APPEARED;
+use crate::diff::finding_builder::APPEARED;
 use crate::diff::{Comparison, check, for_each_resource};
 use crate::exceptions::Exceptions;
 use crate::stack::{Resource, Stack};
@@ -21,11 +21,11 @@ use crate::stack::{Resource, Stack};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Proposal {
     pub finding: Finding,
-    pub kind: Novelty,
+    pub kind: ProposalKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Novelty {
+pub enum ProposalKind {
     New,
     Changed,
     /// The recorded value is gone, or back at its default. To accept that is to stop watching for it.
@@ -63,11 +63,11 @@ impl Baseline {
         let open = findings
             .into_iter()
             .filter(|it| matches!(it.tier, Tier::Undeclared | Tier::Added) && !it.model_read_failed);
-        open.map(|finding| Proposal { kind: novelty(&finding, &at_default), finding }).collect()
+        open.map(|finding| Proposal { kind: proposal_kind(&finding, &at_default), finding }).collect()
     }
 
     /// Who accepted the value that a finding is about.
-    pub fn signature_of(&self, finding: &Finding) -> Option<&Signature> {
+    pub fn attribution_of(&self, finding: &Finding) -> Option<&Attribution> {
         self.accepted.get(&place_of(finding))
     }
 
@@ -77,9 +77,9 @@ impl Baseline {
         previous: Option<&Baseline>,
         ignore: &dyn Exceptions,
         accepts: &dyn Fn(&Proposal) -> bool,
-        signature: &Signature,
+        attribution: &Attribution,
     ) -> Recording {
-        Self::record_with(stack, previous, ignore, accepts, signature, Doubts::OfRecordedResources)
+        Self::record_with(stack, previous, ignore, accepts, attribution, Doubts::OfRecordedResources)
     }
 
     pub(super) fn record_with(
@@ -87,12 +87,12 @@ impl Baseline {
         previous: Option<&Baseline>,
         ignore: &dyn Exceptions,
         accepts: &dyn Fn(&Proposal) -> bool,
-        signature: &Signature,
+        attribution: &Attribution,
         doubts: Doubts,
     ) -> Recording {
         let previous = previous.filter(|previous| previous.is_of(&stack.info.id));
         let (unaided, findings) = findings(stack, previous, ignore, doubts);
-        let mut baseline = Self::of_reads(stack, previous, signature);
+        let mut baseline = Self::of_reads(stack, previous, attribution);
         let still_there: HashSet<String> = unaided.iter().chain(&findings).map(place_of).collect();
         let is_unread =
             |place: &str| findings.iter().any(|it| it.is_coverage_gap() && place.starts_with(&it.logical_id));
@@ -107,9 +107,9 @@ impl Baseline {
                     standing.push(finding);
                 }
                 Tier::Undeclared | Tier::Added => {
-                    let proposal = Proposal { kind: novelty(&finding, &at_default), finding };
+                    let proposal = Proposal { kind: proposal_kind(&finding, &at_default), finding };
                     if accepts(&proposal) {
-                        baseline.accepted.insert(place_of(&proposal.finding), signature.clone());
+                        baseline.accepted.insert(place_of(&proposal.finding), attribution.clone());
                         accepted.push(proposal);
                     } else {
                         baseline.decline(&proposal.finding, previous);
@@ -128,16 +128,14 @@ impl Baseline {
         Recording { baseline, accepted, declined, recorded, standing, unread }
     }
 
-    pub fn of_reads(stack: &Stack, previous: Option<&Baseline>, signature: &Signature) -> Self {
+    pub fn of_reads(stack: &Stack, previous: Option<&Baseline>, attribution: &Attribution) -> Self {
         let (mut resources, mut known_properties) = (BTreeMap::new(), BTreeMap::new());
         for_each_resource(stack, |resource, read| {
-            let type_name = resource.knowledge.type_name.clone();
+            let type_name = resource.spec.type_name.clone();
             if let Some((_, normalised)) = read {
                 resources
                     .insert(resource.logical_id.clone(), ResourceBaseline::new(stack, resource, normalised, previous));
-                known_properties
-                    .entry(type_name)
-                    .or_insert_with(|| resource.knowledge.property_names().cloned().collect());
+                known_properties.entry(type_name).or_insert_with(|| resource.spec.property_names().cloned().collect());
             } else if let Some(previous) = previous
                 && let Some(earlier) = previous.carried_over(resource)
             {
@@ -147,9 +145,9 @@ impl Baseline {
         });
         Self {
             stack: stack.info.id.clone(),
-            recorded_at: signature.at,
-            recorded_by: signature.by.clone(),
-            reason: signature.reason.clone(),
+            recorded_at: attribution.at,
+            recorded_by: attribution.by.clone(),
+            reason: attribution.reason.clone(),
             accepted: previous.map(|previous| previous.accepted.clone()).unwrap_or_default(),
             uncovered: Some(uncovered(stack, &resources)),
             resources,
@@ -214,7 +212,7 @@ impl ResourceBaseline {
 }
 
 pub(super) fn uncovered(stack: &Stack, entries: &BTreeMap<String, ResourceBaseline>) -> BTreeSet<String> {
-    let readable = stack.resources.iter().filter(|resource| resource.knowledge.lasting_gap().is_none());
+    let readable = stack.resources.iter().filter(|resource| resource.spec.lasting_gap().is_none());
     readable.map(|resource| &resource.logical_id).filter(|id| !entries.contains_key(*id)).cloned().collect()
 }
 
@@ -244,12 +242,12 @@ fn at_default(findings: &[Finding]) -> HashSet<&str> {
 }
 
 /// Potential drift with a recorded value is something that a deploy or AWS has probably changed.
-fn novelty(finding: &Finding, at_default: &HashSet<&str>) -> Novelty {
+fn proposal_kind(finding: &Finding, at_default: &HashSet<&str>) -> ProposalKind {
     let has_lapsed = finding.actual.as_ref().is_none_or(is_empty) || at_default.contains(finding.id.as_str());
     match finding.desired {
-        None => Novelty::New,
-        Some(_) if has_lapsed && finding.is_confirmed() => Novelty::Lapsed,
-        Some(_) => Novelty::Changed,
+        None => ProposalKind::New,
+        Some(_) if has_lapsed && finding.is_confirmed() => ProposalKind::Lapsed,
+        Some(_) => ProposalKind::Changed,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use driftfold_model::Signature;
+use driftfold_model::Attribution;
 
 use super::{Proposal, place_of};
 use crate::baseline::{Baseline, Pending};
@@ -14,13 +14,13 @@ impl Baseline {
     }
 
     /// Takes the values in, as they were read after the deploy. Does nothing if something else is pending by now.
-    pub fn accept_pending(&mut self, logical_id: &str, pending: &Pending, signature: &Signature) {
+    pub fn accept_pending(&mut self, logical_id: &str, pending: &Pending, attribution: &Attribution) {
         let Some(resource) = self.resources.get_mut(logical_id) else { return };
         if resource.pending.take_if(|ours| ours == pending).is_none() {
             return;
         }
         for finding in &pending.findings {
-            self.accepted.insert(place_of(finding), signature.clone());
+            self.accepted.insert(place_of(finding), attribution.clone());
             if finding.parent_logical_id.is_none() {
                 resource.accept(&finding.path);
             } else if let Some(children) = resource.children.get_mut(&finding.resource_type)

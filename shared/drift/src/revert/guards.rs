@@ -7,20 +7,20 @@ use serde_json::Value;
 use super::refusal::Refusal;
 use super::resource::Reverter;
 use crate::diff::ownership;
-use crate::diff::site::Site;
+use crate::diff::raw_pointer::RawPointer;
 use crate::diff::walk::{agrees, agrees_fully};
 use crate::node::effect::{Effect, EffectKind};
 use crate::node::layout::Layout;
-use crate::node::{Basis, Place, Via};
+use crate::node::{Basis, DiffNode, Via};
 
 impl Reverter<'_> {
     /// A finding on a whole list or object may have such a place inside it.
-    pub(super) fn is_off_limits(&self, place: &Place) -> bool {
-        ownership::of(place).is_some() || (self.is_ignored)(place)
+    pub(super) fn is_off_limits(&self, node: &DiffNode) -> bool {
+        ownership::of(node).is_some() || (self.is_ignored)(node)
     }
 
     /// An element may be dropped only if nothing that we cannot see through could account for it.
-    pub(super) fn may_drop(&self, element: &Place) -> Result<(), Refusal> {
+    pub(super) fn may_drop(&self, element: &DiffNode) -> Result<(), Refusal> {
         let Some(list) = element.up else { return Ok(()) };
         if self.is_off_limits(element) {
             return Err(Refusal::HoldsIgnored);
@@ -47,7 +47,7 @@ impl Reverter<'_> {
     }
 
     /// To write or drop an element under the name of a sibling's would be to write or drop that one.
-    pub(super) fn is_no_namesake(&self, element: &Place) -> Result<(), Refusal> {
+    pub(super) fn is_no_namesake(&self, element: &DiffNode) -> Result<(), Refusal> {
         let (Some(list), Some(name)) = (element.up, name_of(element)) else { return Ok(()) };
         let layout = Layout::of(list);
         let is_namesake = |effect: &&Effect| match &effect.kind {
@@ -59,13 +59,13 @@ impl Reverter<'_> {
         self.effects_on(list).find(is_namesake).map_or(Ok(()), |effect| Err(Refusal::Shared(effect.by.clone())))
     }
 
-    fn effects_on(&self, list: &Place) -> impl Iterator<Item = &Effect> {
+    fn effects_on(&self, list: &DiffNode) -> impl Iterator<Item = &Effect> {
         self.subject.effects.iter().filter(|effect| list.is_at(&effect.property))
     }
 
     /// Whether the list has the element of that resource, as it is declared or as it was read.
-    fn holds_that_of(&self, list: &Place, sibling: &str) -> bool {
-        let raw = Site::of(list, self.raw).and_then(|site| site.raw).map_or(&[][..], items);
+    fn holds_that_of(&self, list: &DiffNode, sibling: &str) -> bool {
+        let raw = RawPointer::of(list, self.raw).and_then(|pointer| pointer.raw).map_or(&[][..], items);
         let is_there = |theirs: &Value| {
             let step = Via::Item { declared: None, live: None, identity: None, is_entry: false };
             raw.iter().any(|live| agrees_fully(&list.child(step, None, Some(live)).against(theirs, Basis::Rule)))
@@ -75,8 +75,8 @@ impl Reverter<'_> {
     }
 }
 
-pub(super) fn name_of<'p>(place: &Place<'p>) -> Option<&'p str> {
-    match place.step {
+pub(super) fn name_of<'p>(node: &DiffNode<'p>) -> Option<&'p str> {
+    match node.step {
         Via::Key(name) => Some(name),
         Via::Item { identity, .. } => identity,
         Via::Root => None,

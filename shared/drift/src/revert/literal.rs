@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::refusal::Refusal;
 use super::resource::Reverter;
 use crate::diff::walk::is_starred_out;
-use crate::node::{Basis, Place};
+use crate::node::{Basis, DiffNode};
 
 /// The last check before anything is sent.
 pub fn placeholder_in(value: &Value) -> Option<Refusal> {
@@ -27,8 +27,8 @@ pub fn placeholder_in(value: &Value) -> Option<Refusal> {
 
 impl Reverter<'_> {
     /// `like` is the live value, whose form is taken where the schema allows several.
-    pub(super) fn literal(&self, place: &Place, value: &Value, like: Option<&Value>) -> Result<Value, Refusal> {
-        let value = typed(&place.rules, fitted(&place.rules, self.plain(value, place.basis)?));
+    pub(super) fn literal(&self, node: &DiffNode, value: &Value, like: Option<&Value>) -> Result<Value, Refusal> {
+        let value = typed(&node.rules, fitted(&node.rules, self.plain(value, node.basis)?));
         Ok(match (like, value) {
             (Some(Value::String(live)), value) => match scalar_text(&value) {
                 Some(text) => text.into(),
@@ -44,7 +44,8 @@ impl Reverter<'_> {
 
     pub(super) fn plain(&self, value: &Value, basis: Basis) -> Result<Value, Refusal> {
         // A default is shown in the plan, so one that was worked out from a secret stays masked, and is refused.
-        let mut plain = if basis == Basis::Rule { value.clone() } else { self.subject.stack.vault.reveal(value) };
+        let mut plain =
+            if basis == Basis::Rule { value.clone() } else { self.subject.stack.secret_table.reveal(value) };
         if basis == Basis::Template {
             for_each_leaf(&mut plain, &mut |leaf| {
                 let unencoded = leaf
@@ -74,7 +75,7 @@ impl Reverter<'_> {
     /// By the template on disk, or by a read that has this very text.
     fn is_witnessed(&self, text: &str) -> bool {
         let (stack, mut reads) = (self.subject.stack, self.recorded.map(|it| &it.live).into_iter().chain([self.raw]));
-        stack.is_verbatim || reads.any(|read| any_text(&stack.vault.reveal(read), &|live| live == text))
+        stack.is_verbatim || reads.any(|read| any_text(&stack.secret_table.reveal(read), &|live| live == text))
     }
 }
 

@@ -26,7 +26,7 @@ use crate::baseline::{Baseline, ResourceBaseline};
 use crate::diff::added::Family;
 use crate::diff::for_each_resource;
 use crate::exceptions::Exceptions;
-use crate::node::{Place, Subject};
+use crate::node::{DiffNode, Subject};
 use crate::read::Child;
 use crate::stack::Stack;
 
@@ -179,10 +179,10 @@ impl Planner<'_> {
     fn undo_own(&self, subject: &Subject, raw: &Value, findings: &[&Finding]) -> Plan {
         let (stack, resource) = (self.stack, subject.resource);
         let recorded = self.baseline.and_then(|baseline| baseline.of(resource));
-        let is_ignored = &|place: &Place| self.ignore.cover(&stack.info.id, findings[0], place);
-        let (scope, declared) = (Scope::of_stack(&stack.info.id), stack.vault.reveal(&resource.declared));
+        let is_ignored = &|node: &DiffNode| self.ignore.cover(&stack.info.id, findings[0], node);
+        let (scope, declared) = (Scope::of_stack(&stack.info.id), stack.secret_table.reveal(&resource.declared));
         let physical_id = revealed(stack, resource.read.physical_id.as_deref().unwrap_or_default());
-        let identifier = Identifier::derive(&resource.knowledge, &scope, &physical_id, &declared).map(|it| it.text);
+        let identifier = Identifier::derive(&resource.spec, &scope, &physical_id, &declared).map(|it| it.text);
         let scope = scope.of_resource(Some(&physical_id), &declared);
         Reverter { planner: self, subject, raw, recorded, identifier, scope, is_ignored }.undo(findings)
     }
@@ -198,7 +198,7 @@ impl Planner<'_> {
         if child.model_read_failed {
             return Err(Refusal::Unread);
         }
-        let model = stack.vault.reveal(finding.desired.as_ref().unwrap_or(&child.live));
+        let model = stack.secret_table.reveal(finding.desired.as_ref().unwrap_or(&child.live));
         let scope = Scope::of_stack(&stack.info.id).of_resource(Some(&id), &model).with("parent", Value::from(parent));
         let (action, irreversible, writes) = match &finding.desired {
             Some(recorded) => {
@@ -208,10 +208,10 @@ impl Planner<'_> {
                 (Action::Set(recorded.clone()), irreversible, writes)
             }
             None => {
-                let knowledge = stack.child_knowledge(family.type_name);
-                let write = match &knowledge.deleter {
+                let spec = stack.child_spec(family.type_name);
+                let write = match &spec.deleter {
                     Some(deleter) => Write::Calls { calls: deleter.calls.clone(), scope: scope.with("live", model) },
-                    None if knowledge.cloud_control_can("delete") => Write::Delete { identifier: id },
+                    None if spec.cloud_control_can("delete") => Write::Delete { identifier: id },
                     None => return Err(Refusal::Unsupported),
                 };
                 (Action::Delete, Some(Irreversible::Deletion), vec![write])
@@ -257,5 +257,5 @@ fn is_outdated(finding: &Finding) -> bool {
 }
 
 fn revealed(stack: &Stack, id: &str) -> String {
-    stack.vault.reveal(&id.into()).as_str().unwrap_or(id).to_owned()
+    stack.secret_table.reveal(&id.into()).as_str().unwrap_or(id).to_owned()
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use driftfold_catalog::reading::Scope;
-use driftfold_catalog::{Catalog, Knowledge};
+use driftfold_catalog::{Catalog, TypeSpec};
 use driftfold_inventory::Claims;
 use driftfold_model::arn::last_segment;
 use driftfold_model::value::{any_leaf, items, scalar_text};
@@ -87,7 +87,7 @@ impl Owners {
         };
         let remote: HashSet<&String> = self.other_regions.iter().map(|other| &other.logical_id).collect();
         let of_resource = |(resource, effects): (&Resource, Vec<Effect>)| {
-            let is_remote = |effect: &Effect| is_global(&resource.knowledge) && remote.contains(&effect.by);
+            let is_remote = |effect: &Effect| is_global(&resource.spec) && remote.contains(&effect.by);
             effects.into_iter().filter(is_remote).filter_map(possible).collect()
         };
         stack.resources.iter().zip(effects_with(stack, &self.other_regions)).map(of_resource).collect()
@@ -105,7 +105,7 @@ impl Owners {
         if let Some(owner) = child.possible_owner.clone().or_else(|| stack_in_tags(stack, &child.live)) {
             return Err(Refusal::Shared(owner));
         }
-        if is_global(&stack.child_knowledge(family.type_name)) {
+        if is_global(&stack.child_spec(family.type_name)) {
             self.ensure_unclaimed_elsewhere(family, child.key.as_deref().unwrap_or(id))?;
         }
         let is_own_id = |part: &&str| is_unique_id(part) && last_segment(part) != last_segment(parent_id);
@@ -118,7 +118,7 @@ impl Owners {
         let scope = Scope::of_stack(&stack.info.id)
             .with("id", Value::from(id))
             .with("parent", Value::from(parent_id))
-            .with("live", stack.vault.reveal(&child.live));
+            .with("live", stack.secret_table.reveal(&child.live));
         let kind = LossKind::Resource { unique_ids: &unique_ids };
         self.ask_tool(&Loss { type_name: family.type_name, physical_id: id, scope, kind })
     }
@@ -127,7 +127,7 @@ impl Owners {
         let Some(rule) = family.rule() else { return Ok(()) };
         let (scope, mut claims) = (Scope::of_stack(&family.stack.info.id), Claims::default());
         for other in &self.other_regions {
-            let (type_name, id) = (&other.knowledge.type_name, other.read.physical_id.as_deref());
+            let (type_name, id) = (&other.spec.type_name, other.read.physical_id.as_deref());
             claims
                 .add(rule, type_name, &other.logical_id, id, &other.declared, &scope)
                 .map_err(|_| Refusal::Shared(other.logical_id.clone()))?;
@@ -172,19 +172,19 @@ impl Reverter<'_> {
 
     fn ensure_may_lose(&self, name: &str, element: Option<&Value>, is_declared: bool) -> Result<(), Refusal> {
         let (stack, resource, owners) = (self.subject.stack, self.subject.resource, self.planner.owners);
-        let type_name = &resource.knowledge.type_name;
+        let type_name = &resource.spec.type_name;
         let is_contributed = || !is_declared && Catalog::is_contributed_to(type_name, name);
         if stack.neighbours.is_partial && is_contributed() {
             return Err(Refusal::of_unread_stacks());
         }
-        if owners.has_unread_region && is_global(&resource.knowledge) && is_contributed() {
+        if owners.has_unread_region && is_global(&resource.spec) && is_contributed() {
             return Err(Refusal::of_unread_regions());
         }
-        let item = element.map(|element| stack.vault.reveal(element)).unwrap_or_default();
+        let item = element.map(|element| stack.secret_table.reveal(element)).unwrap_or_default();
         owners.ask_tool(&Loss {
             type_name,
             physical_id: &crate::revert::revealed(stack, resource.read.physical_id.as_deref().unwrap_or_default()),
-            scope: self.scope.clone().with("live", stack.vault.reveal(self.raw)).with("item", item),
+            scope: self.scope.clone().with("live", stack.secret_table.reveal(self.raw)).with("item", item),
             kind: LossKind::Property { name, is_declared },
         })
     }
@@ -203,8 +203,8 @@ pub fn is_unique_id(text: &str) -> bool {
         || is_hosted_zone
 }
 
-fn is_global(knowledge: &Knowledge) -> bool {
-    knowledge.inventory.as_ref().is_some_and(|listing| listing.global)
+fn is_global(spec: &TypeSpec) -> bool {
+    spec.inventory.as_ref().is_some_and(|listing| listing.global)
 }
 
 fn resources_of(stacks: Neighbours, catalog: &Catalog) -> Vec<Resource> {

@@ -5,11 +5,11 @@ use serde_json::{Map, Value, json};
 use super::literal::placeholder_in;
 use super::refusal::Refusal;
 use super::resource::Reverter;
-use crate::diff::absence::{Excuse, excuse};
+use crate::diff::absence::{AbsenceReason, absence_reason};
 use crate::diff::lists::each_element;
-use crate::diff::site::{Edit, Site, edited};
+use crate::diff::raw_pointer::{Edit, RawPointer, edited};
 use crate::diff::walk::{field, is_starred_out};
-use crate::node::{Place, Subject};
+use crate::node::{DiffNode, Subject};
 
 impl Reverter<'_> {
     pub(super) fn patch(&self, wanted: &Value) -> Result<Value, Refusal> {
@@ -19,20 +19,20 @@ impl Reverter<'_> {
         edits.clear();
         rejected(&Subject { declared: &json!({}), live: &whole, ..*self.subject }.root(), &whole, &mut edits);
 
-        let (resource, vault) = (self.subject.resource, &self.subject.stack.vault);
-        let [mut before, mut after] = [self.raw, &edited(&whole, &edits)].map(|model| vault.reveal(model));
+        let (resource, secret_table) = (self.subject.resource, &self.subject.stack.secret_table);
+        let [mut before, mut after] = [self.raw, &edited(&whole, &edits)].map(|model| secret_table.reveal(model));
         // What a supplement read is not in Cloud Control's own read. A write-only part of it would be lost.
         for property in &resource.read.supplied {
             let is_changed = self.raw.get(property) != wanted.get(property);
-            let is_sent = resource.knowledge.is_resent(property);
+            let is_sent = resource.spec.is_resent(property);
             before.as_object_mut().and_then(|model| model.shift_remove(property));
             after.as_object_mut().filter(|_| !is_changed && !is_sent).and_then(|model| model.shift_remove(property));
         }
-        if let Some(property) = resource.read.unread.keys().find(|it| resource.knowledge.is_resent(it)) {
+        if let Some(property) = resource.read.unread.keys().find(|it| resource.spec.is_resent(it)) {
             return Err(Refusal::WriteOnly(property.clone()));
         }
-        for property in resource.knowledge.property_names() {
-            let fixed = resource.knowledge.at(property).clauses().find_map(|clause| clause.with_update.clone());
+        for property in resource.spec.property_names() {
+            let fixed = resource.spec.at(property).clauses().find_map(|clause| clause.with_update.clone());
             after.as_object_mut().zip(fixed).and_then(|(model, value)| model.insert(property.clone(), value));
         }
         let mut operations = Vec::new();
@@ -46,23 +46,26 @@ impl Reverter<'_> {
     }
 
     /// The fresh read lacks or stars out some values, so a handler would take them for removed, or write the stars.
-    fn resend(&self, place: &Place, wanted: &Value, edits: &mut Vec<Edit>) -> Result<(), Refusal> {
-        let is_fixed = place.rules.is_create_only() || place.rules.is_read_only();
+    fn resend(&self, node: &DiffNode, wanted: &Value, edits: &mut Vec<Edit>) -> Result<(), Refusal> {
+        let is_fixed = node.rules.is_create_only() || node.rules.is_read_only();
         let is_left_out =
-            is_fixed || place.clauses(|it| it.resend == Some(false) || it.with_update.is_some()).next().is_some();
-        let Some(declared) = place.declared.filter(|_| !is_left_out) else { return Ok(()) };
-        if place.live.map_or_else(|| excuse(place).is_some_and(|why| why >= Excuse::NotReturned), is_starred_out) {
-            let lost = || Refusal::WriteOnly(place.path().by_position());
-            let value = self.literal(place, declared, None).map_err(|_| lost())?;
-            edits.extend(Site::of(place, wanted).map(|site| site.edit(Some(value))));
+            is_fixed || node.clauses(|it| it.resend == Some(false) || it.with_update.is_some()).next().is_some();
+        let Some(declared) = node.declared.filter(|_| !is_left_out) else { return Ok(()) };
+        if node
+            .live
+            .map_or_else(|| absence_reason(node).is_some_and(|why| why >= AbsenceReason::NotReturned), is_starred_out)
+        {
+            let lost = || Refusal::WriteOnly(node.path().by_position());
+            let value = self.literal(node, declared, None).map_err(|_| lost())?;
+            edits.extend(RawPointer::of(node, wanted).map(|pointer| pointer.edit(Some(value))));
             return Ok(());
         }
-        match (declared, place.live) {
+        match (declared, node.live) {
             (Value::Object(fields), Some(Value::Object(_))) => {
-                fields.keys().try_for_each(|name| self.resend(&field(place, name), wanted, edits))
+                fields.keys().try_for_each(|name| self.resend(&field(node, name), wanted, edits))
             }
             (Value::Array(_), Some(Value::Array(_))) => {
-                each_element(place, |element| self.resend(element, wanted, edits)).into_iter().collect()
+                each_element(node, |element| self.resend(element, wanted, edits)).into_iter().collect()
             }
             _ => Ok(()),
         }
@@ -70,14 +73,14 @@ impl Reverter<'_> {
 }
 
 /// What a handler reads out and will not take back, a null in a list of structures included.
-fn rejected(place: &Place, model: &Value, edits: &mut Vec<Edit>) {
-    let is_structure = place.rules.shape().is_some_and(|shape| !shape.properties.is_empty());
-    match place.live {
-        Some(live) if live.is_null() && is_structure || place.clauses(|clause| clause.rejected).next().is_some() => {
-            edits.extend(Site::of(place, model).map(|site| site.edit(None)));
+fn rejected(node: &DiffNode, model: &Value, edits: &mut Vec<Edit>) {
+    let is_structure = node.rules.shape().is_some_and(|shape| !shape.properties.is_empty());
+    match node.live {
+        Some(live) if live.is_null() && is_structure || node.clauses(|clause| clause.rejected).next().is_some() => {
+            edits.extend(RawPointer::of(node, model).map(|pointer| pointer.edit(None)));
         }
-        Some(Value::Object(fields)) => fields.keys().for_each(|name| rejected(&place.key(name), model, edits)),
-        Some(Value::Array(_)) => drop(each_element(place, |element| rejected(element, model, edits))),
+        Some(Value::Object(fields)) => fields.keys().for_each(|name| rejected(&node.key(name), model, edits)),
+        Some(Value::Array(_)) => drop(each_element(node, |element| rejected(element, model, edits))),
         _ => {}
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use driftfold_catalog::Knowledge;
+use driftfold_catalog::TypeSpec;
 use driftfold_catalog::reading::{Identifier, Scope};
 use driftfold_masking::mask_id;
 use driftfold_model::Finding;
@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::{Op, revealed};
 use crate::read::{Child, ResourceRead};
-use crate::secrets::no_echo::mask_echoes;
+use crate::secrets::no_echo::mask_no_echo_values;
 use crate::secrets::tags::mask_stack_tags;
 use crate::secrets::{mask_ruled, mask_text};
 use crate::stack::{Resource, Stack};
@@ -21,7 +21,7 @@ use crate::stack::{Resource, Stack};
 /// What it takes to read a finding's resource. It holds secrets in the clear.
 pub struct Reread {
     /// This and the next four are of the template's resource: for an added one, its parent.
-    pub knowledge: Arc<Knowledge>,
+    pub spec: Arc<TypeSpec>,
     pub physical_id: String,
     pub declared: Value,
     pub identifier: Option<Identifier>,
@@ -40,15 +40,15 @@ pub enum Fresh {
 impl Reread {
     pub fn of(stack: &Stack, finding: &Finding) -> Option<Self> {
         let resource = stack.resources.iter().find(|resource| resource.logical_id == finding.owner())?;
-        let (of_stack, declared) = (Scope::of_stack(&stack.info.id), stack.vault.reveal(&resource.declared));
+        let (of_stack, declared) = (Scope::of_stack(&stack.info.id), stack.secret_table.reveal(&resource.declared));
         let physical_id = revealed(stack, resource.read.physical_id.as_deref()?);
         let scope = of_stack.of_resource(Some(&physical_id), &declared).with("peers", Value::from([&*physical_id]));
         let child_id = finding.physical_id.as_ref().filter(|_| finding.parent_logical_id.is_some());
         Some(Self {
-            knowledge: Arc::clone(&resource.knowledge),
-            identifier: Identifier::derive(&resource.knowledge, &of_stack, &physical_id, &declared),
+            spec: Arc::clone(&resource.spec),
+            identifier: Identifier::derive(&resource.spec, &of_stack, &physical_id, &declared),
             scope: match child_id {
-                Some(_) => scope.with("live", stack.vault.reveal(resource.read.live.as_ref()?)),
+                Some(_) => scope.with("live", stack.secret_table.reveal(resource.read.live.as_ref()?)),
                 None => scope,
             },
             child: child_id.map(|id| (finding.resource_type.clone(), revealed(stack, id))),
@@ -70,11 +70,11 @@ pub struct Backup {
 
 impl Stack {
     /// Masks a new read of the finding's resource, and puts it in place of the old one. An added one gives its backup.
-    pub fn take_fresh(&mut self, finding: &Finding, fresh: Fresh) -> Option<Backup> {
+    pub fn merge_fresh(&mut self, finding: &Finding, fresh: Fresh) -> Option<Backup> {
         let index = self.resources.iter().position(|resource| resource.logical_id == finding.owner())?;
         match fresh {
             Fresh::Resource(read) => {
-                self.take_read(index, read);
+                self.merge_read(index, read);
                 None
             }
             Fresh::Child(found) => {
@@ -88,21 +88,21 @@ impl Stack {
         }
     }
 
-    fn take_read(&mut self, index: usize, read: ResourceRead) {
+    fn merge_read(&mut self, index: usize, read: ResourceRead) {
         let plain = read.live.clone();
-        let Resource { read: old, knowledge, .. } = &mut self.resources[index];
-        let mut secret_id = old.physical_id.as_deref().filter(|_| knowledge.secret_id).map(Value::from);
-        secret_id = secret_id.map(|id| self.vault.reveal(&id));
+        let Resource { read: old, spec, .. } = &mut self.resources[index];
+        let mut secret_id = old.physical_id.as_deref().filter(|_| spec.secret_id).map(Value::from);
+        secret_id = secret_id.map(|id| self.secret_table.reveal(&id));
         *old =
             ResourceRead { physical_id: old.physical_id.take(), children: std::mem::take(&mut old.children), ..read };
         if let Some(Value::String(id)) = &mut secret_id {
-            mask_id(self.vault.key(), id, old.live.as_mut(), None);
+            mask_id(self.secret_table.key(), id, old.live.as_mut(), None);
         }
-        mask_echoes(self);
+        mask_no_echo_values(self);
         mask_stack_tags(self);
-        let Resource { read, knowledge, .. } = &mut self.resources[index];
-        mask_ruled(knowledge, &mut Value::Null, read.live.as_mut());
-        plain.iter().zip(&read.live).for_each(|(plain, masked)| self.vault.learn(plain, masked));
+        let Resource { read, spec, .. } = &mut self.resources[index];
+        mask_ruled(spec, &mut Value::Null, read.live.as_mut());
+        plain.iter().zip(&read.live).for_each(|(plain, masked)| self.secret_table.learn(plain, masked));
     }
 
     fn masked_child(
@@ -112,17 +112,17 @@ impl Stack {
         mut child: Child,
         mut details: Option<Value>,
     ) -> (Child, Backup) {
-        let (knowledge, plain) = (self.child_knowledge(&finding.resource_type), child.live.clone());
-        if knowledge.secret_id {
-            mask_id(self.vault.key(), &mut child.id, Some(&mut child.live), child.label.as_mut());
+        let (spec, plain) = (self.child_spec(&finding.resource_type), child.live.clone());
+        if spec.secret_id {
+            mask_id(self.secret_table.key(), &mut child.id, Some(&mut child.live), child.label.as_mut());
         }
-        child.label.iter_mut().for_each(|label| mask_text(self.vault.key(), label));
-        mask_ruled(&knowledge, &mut Value::Null, Some(&mut child.live));
-        self.vault.learn(&plain, &child.live);
+        child.label.iter_mut().for_each(|label| mask_text(self.secret_table.key(), label));
+        mask_ruled(&spec, &mut Value::Null, Some(&mut child.live));
+        self.secret_table.learn(&plain, &child.live);
         if let Some(details) = &mut details {
             // They may repeat the parent's configuration, as a function's version does.
-            for knowledge in [&knowledge, &self.resources[parent].knowledge] {
-                mask_ruled(knowledge, &mut Value::Null, Some(details));
+            for spec in [&spec, &self.resources[parent].spec] {
+                mask_ruled(spec, &mut Value::Null, Some(details));
             }
         }
         let backup = Backup { model: child.live.clone(), details };
@@ -160,8 +160,7 @@ fn add_leaves(trail: &str, value: &Value, leaves: &mut HashSet<(String, String)>
 /// Whether a write to the first finding's resource can show in a read of the second's.
 pub fn shows_in(stack: &Stack, written: &Finding, read: &Finding) -> bool {
     let resource = stack.resources.iter().find(|resource| resource.logical_id == written.logical_id);
-    let knowledge =
-        resource.map_or_else(|| stack.child_knowledge(&written.resource_type), |it| Arc::clone(&it.knowledge));
+    let spec = resource.map_or_else(|| stack.child_spec(&written.resource_type), |it| Arc::clone(&it.spec));
     let is_kin = written.parent_logical_id.is_some() && written.parent_logical_id == read.parent_logical_id;
-    is_kin || knowledge.contributions.iter().any(|rule| rule.to == read.resource_type)
+    is_kin || spec.contributions.iter().any(|rule| rule.to == read.resource_type)
 }

@@ -12,8 +12,8 @@ use super::wanted::rivals;
 use super::{Action, Change, Op, Plan, Planner, Write};
 use crate::baseline::ResourceBaseline;
 use crate::diff::ownership;
-use crate::diff::site::{Edit, Site, at_finding, edited};
-use crate::node::{Basis, Place, Subject};
+use crate::diff::raw_pointer::{Edit, RawPointer, at_finding, edited};
+use crate::node::{Basis, DiffNode, Subject};
 
 pub(super) struct Reverter<'a> {
     pub planner: &'a Planner<'a>,
@@ -25,7 +25,7 @@ pub(super) struct Reverter<'a> {
     /// With its `$id` and `$declared`.
     pub scope: Scope,
     /// Whether an ignore rule covers a place in the resource.
-    pub is_ignored: &'a dyn Fn(&Place) -> bool,
+    pub is_ignored: &'a dyn Fn(&DiffNode) -> bool,
 }
 
 struct Step {
@@ -40,7 +40,7 @@ impl Reverter<'_> {
     pub fn undo(&self, findings: &[&Finding]) -> Plan {
         let (mut plan, mut steps) = (Plan::default(), Vec::new());
         for finding in findings {
-            match at_finding(self.subject, finding, &|place| self.step(place, finding)) {
+            match at_finding(self.subject, finding, &|node| self.step(node, finding)) {
                 Ok(step) => steps.push(step),
                 Err(refusal) => plan.refused.push(((*finding).clone(), refusal)),
             }
@@ -78,37 +78,37 @@ impl Reverter<'_> {
         plan
     }
 
-    fn step(&self, place: &Place, finding: &Finding) -> Result<Step, Refusal> {
-        if place.ancestry().any(|above| ownership::of(above).is_some()) {
+    fn step(&self, node: &DiffNode, finding: &Finding) -> Result<Step, Refusal> {
+        if node.ancestry().any(|above| ownership::of(above).is_some()) {
             return Err(Refusal::Governed);
         }
-        let writer = self.writer_of(place)?;
-        let site = Site::of(place, self.raw).ok_or(Refusal::Unplaced)?;
-        if site.raw.is_none() {
-            self.is_no_namesake(place)?;
-            if finding.tier == Tier::Declared && place.ancestry().filter_map(name_of).any(|name| self.is_doubtful(name))
+        let writer = self.writer_of(node)?;
+        let pointer = RawPointer::of(node, self.raw).ok_or(Refusal::Unplaced)?;
+        if pointer.raw.is_none() {
+            self.is_no_namesake(node)?;
+            if finding.tier == Tier::Declared && node.ancestry().filter_map(name_of).any(|name| self.is_doubtful(name))
             {
                 return Err(Refusal::QuestionMark);
             }
         }
         let (action, value) = match &finding.desired {
             Some(declared) if finding.tier == Tier::Declared => {
-                (Action::Set(declared.clone()), self.restored_at(place, &site)?)
+                (Action::Set(declared.clone()), self.restored_at(node, &pointer)?)
             }
             Some(recorded) => {
-                (Action::Set(recorded.clone()), self.restored_at(&place.against(recorded, Basis::Record), &site)?)
+                (Action::Set(recorded.clone()), self.restored_at(&node.against(recorded, Basis::Record), &pointer)?)
             }
             None => {
-                let value = self.cleared(place, site.raw)?;
+                let value = self.cleared(node, pointer.raw)?;
                 let removal = || value.clone().filter(|it| !it.is_array()).map_or(Action::Remove, Action::Reset);
-                (self.stack_tag(place).map_or_else(removal, Action::Set), value)
+                (self.stack_tag(node).map_or_else(removal, Action::Set), value)
             }
         };
-        if value.as_ref() == site.raw {
+        if value.as_ref() == pointer.raw {
             return Err(Refusal::Unplaced);
         }
-        let removal = |name: String| Some(Site::of(&place.up?.key(&name), self.raw)?.edit(None));
-        let edits: Vec<Edit> = rivals(place).into_iter().filter_map(removal).chain([site.edit(value)]).collect();
+        let removal = |name: String| Some(RawPointer::of(&node.up?.key(&name), self.raw)?.edit(None));
+        let edits: Vec<Edit> = rivals(node).into_iter().filter_map(removal).chain([pointer.edit(value)]).collect();
         let wanted = edited(self.raw, &edits);
         if writer.is_none() && self.changes_create_only(&wanted) {
             return Err(Refusal::CreateOnly);
@@ -118,33 +118,34 @@ impl Reverter<'_> {
         Ok(Step { op, edits, writer })
     }
 
-    fn writer_of(&self, place: &Place) -> Result<Option<usize>, Refusal> {
-        let knowledge = &self.subject.resource.knowledge;
-        let is_inside = |path: &String| place.ancestry().any(|above| above.is_at(path));
-        match knowledge.writers.iter().position(|writer| writer.properties.iter().any(is_inside)) {
+    fn writer_of(&self, node: &DiffNode) -> Result<Option<usize>, Refusal> {
+        let spec = &self.subject.resource.spec;
+        let is_inside = |path: &String| node.ancestry().any(|above| above.is_at(path));
+        match spec.writers.iter().position(|writer| writer.properties.iter().any(is_inside)) {
             Some(writer) => Ok(Some(writer)),
-            None if !knowledge.can_set(place.path().property()) => Err(Refusal::NotAProperty),
-            None if place.rules.is_create_only() => Err(Refusal::CreateOnly),
-            None if knowledge.cloud_control_can("update") => Ok(None),
+            None if !spec.can_set(node.path().property()) => Err(Refusal::NotAProperty),
+            None if node.rules.is_create_only() => Err(Refusal::CreateOnly),
+            None if spec.cloud_control_can("update") => Ok(None),
             None => Err(Refusal::Unsupported),
         }
     }
 
     fn changes_create_only(&self, wanted: &Value) -> bool {
-        let schema = &self.subject.resource.knowledge.schema;
+        let schema = &self.subject.resource.spec.schema;
         schema.create_only.iter().any(|path| select(self.raw, path) != select(wanted, path))
     }
 
     fn write(&self, writer: Option<usize>, live: &Value, wanted: &Value) -> Result<Write, Refusal> {
-        let Some(writer) = writer.map(|index| &self.subject.resource.knowledge.writers[index]) else {
+        let Some(writer) = writer.map(|index| &self.subject.resource.spec.writers[index]) else {
             let identifier = self.identifier.clone().ok_or(Refusal::Unidentified)?;
             return Ok(Write::Patch { identifier, patch: self.patch(wanted)? });
         };
-        let vault = &self.subject.stack.vault;
-        let scope = self.scope.clone().with("live", vault.reveal(live)).with("wanted", vault.reveal(wanted));
+        let secret_table = &self.subject.stack.secret_table;
+        let scope =
+            self.scope.clone().with("live", secret_table.reveal(live)).with("wanted", secret_table.reveal(wanted));
         let objection = writer.refuse.as_deref().map(|source| scope.evaluate(source)).transpose();
-        match objection.map_err(|gap| Refusal::ByRule(vault.scrub(&gap.detail)))?.flatten() {
-            Some(Value::String(reason)) => Err(Refusal::ByRule(vault.scrub(&reason))),
+        match objection.map_err(|gap| Refusal::ByRule(secret_table.scrub(&gap.detail)))?.flatten() {
+            Some(Value::String(reason)) => Err(Refusal::ByRule(secret_table.scrub(&reason))),
             _ => Ok(Write::Calls { calls: writer.calls.clone(), scope }),
         }
     }

@@ -3,7 +3,7 @@
 //! The two sides are matched by trail: the keys that lead to a scalar, with lists left out. That is coarser than
 //! the diff's pairing, so it errs toward masking too much, and it holds when AWS reorders or wraps a value.
 
-use driftfold_catalog::{Cursor, Knowledge, Scalar};
+use driftfold_catalog::{Cursor, Scalar, TypeSpec};
 use driftfold_masking::names::{is_readable_key, is_reference, names_a_secret, secret_names, suggests_a_secret};
 use driftfold_masking::scan::commands::Arguments;
 use driftfold_model::value::scalar_text;
@@ -35,8 +35,8 @@ pub(super) struct Leaf<'l> {
 }
 
 impl<'c> Context<'c> {
-    pub fn of_model(knowledge: &'c Knowledge) -> Self {
-        Self { rules: Some(knowledge.root()), ..Self::untyped(&knowledge.type_name) }
+    pub fn of_model(spec: &'c TypeSpec) -> Self {
+        Self { rules: Some(spec.root()), ..Self::untyped(&spec.type_name) }
     }
 
     pub fn untyped(type_name: &'c str) -> Self {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use driftfold_catalog::Knowledge;
+use driftfold_catalog::TypeSpec;
 use driftfold_masking::MaskKey;
 use driftfold_masking::masks::{has_mask, masks_in, splice};
 use driftfold_model::path::{Selector, selectors};
@@ -16,16 +16,16 @@ use crate::siblings::effects;
 use crate::stack::Stack;
 
 /// A shorter secret would be found by chance in values that have nothing to do with it.
-const SHORTEST_TRACED: usize = 6;
+const MIN_TRACED_LENGTH: usize = 6;
 
 /// Returns whether any read changed, in which case what refers to it must be resolved again.
-pub(crate) fn mask_echoes(stack: &mut Stack) -> bool {
+pub(crate) fn mask_no_echo_values(stack: &mut Stack) -> bool {
     if !stack.resources.iter().any(|resource| holds_secret(&resource.declared)) {
         return false;
     }
     let mut changed = false;
     for (effects, resource) in effects(stack).into_iter().zip(&mut stack.resources) {
-        let mut declared = Declared::of(&resource.knowledge, &resource.declared);
+        let mut declared = Declared::of(&resource.spec, &resource.declared);
         for effect in &effects {
             if let EffectKind::Element(value)
             | EffectKind::PossibleElement(value)
@@ -53,9 +53,9 @@ pub(crate) fn mask_echoes(stack: &mut Stack) -> bool {
 }
 
 /// For one resource, of which nothing else is known.
-pub(super) fn mask_echoes_of(knowledge: &Knowledge, declared: &Value, live: &mut Value) {
+pub(super) fn mask_no_echo_values_of(spec: &TypeSpec, declared: &Value, live: &mut Value) {
     if holds_secret(declared) {
-        Declared::of(knowledge, declared).mask(live, "");
+        Declared::of(spec, declared).mask(live, "");
     }
 }
 
@@ -79,7 +79,7 @@ fn is_under(inner: &str, outer: &str) -> bool {
 
 /// The declared texts of one resource, by trail.
 struct Declared<'k> {
-    knowledge: &'k Knowledge,
+    spec: &'k TypeSpec,
     key: &'k MaskKey,
     texts: BTreeMap<String, Vec<String>>,
     secret_trails: BTreeSet<String>,
@@ -94,18 +94,18 @@ struct Findings {
 }
 
 impl<'k> Declared<'k> {
-    fn of(knowledge: &'k Knowledge, declared: &Value) -> Self {
-        let key = &knowledge.mask_key;
-        let mut all = Self { knowledge, key, texts: BTreeMap::new(), secret_trails: BTreeSet::new() };
+    fn of(spec: &'k TypeSpec, declared: &Value) -> Self {
+        let key = &spec.mask_key;
+        let mut all = Self { spec, key, texts: BTreeMap::new(), secret_trails: BTreeSet::new() };
         let mut by_live_name = declared.clone();
         for (name, value) in declared.as_object().into_iter().flatten() {
-            let clauses = || knowledge.at(name).own_clauses().collect::<Vec<_>>();
+            let clauses = || spec.at(name).own_clauses().collect::<Vec<_>>();
             if let Some(target) = clauses().iter().find_map(|clause| clause.returned_in.as_ref()) {
                 by_live_name[target] = value.clone();
             }
         }
         for (name, variables) in declared.as_object().into_iter().flatten().filter(|(_, it)| holds_secret(it)) {
-            if let Some(target) = knowledge.at(name).own_clauses().find_map(|clause| clause.substitutes.as_ref()) {
+            if let Some(target) = spec.at(name).own_clauses().find_map(|clause| clause.substitutes.as_ref()) {
                 substitute(&mut by_live_name[target], variables);
             }
         }
@@ -127,7 +127,7 @@ impl<'k> Declared<'k> {
         let mut missing: BTreeSet<&str> = self.secret_trails.iter().map(String::as_str).collect();
         for_each_text(&mut String::new(), live, &mut |trail, _| _ = missing.remove(trail));
         let mut found = Findings { displaced: missing.into_iter().map(str::to_owned).collect(), ..Findings::default() };
-        let context = Context::of_model(self.knowledge);
+        let context = Context::of_model(self.spec);
         leaves::visit(&context, "", live, &mut |leaf, value| {
             // One that is secret by rule is masked whole later, and must be whole until then.
             let mut spare = leaf.is_secret.then(|| value.clone());
@@ -138,7 +138,7 @@ impl<'k> Declared<'k> {
             stack_name.contains(secret) || self.texts.values().flatten().any(|text| text.contains(secret))
         };
         let mut traced = found.secrets;
-        traced.retain(|secret| secret.len() >= SHORTEST_TRACED && !has_mask(secret) && !is_public(secret));
+        traced.retain(|secret| secret.len() >= MIN_TRACED_LENGTH && !has_mask(secret) && !is_public(secret));
         traced.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
         leaves::visit(&context, "", live, &mut |leaf: &Leaf, value| {
             if let (Value::String(text), false) = (value, leaf.is_secret) {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use driftfold_catalog::{Cursor, Knowledge};
+use driftfold_catalog::{Cursor, TypeSpec};
 use driftfold_masking::documents::Document;
 use driftfold_masking::{MaskKey, Sameness, scan, texts};
 use driftfold_model::unknown::{BASE64_OF, Unknown, spelled};
@@ -15,8 +15,8 @@ use super::leaves::{self, Context, Leaf};
 /// A text that lies deeper in other texts is scanned, and not parsed.
 const MAX_NESTING: usize = 4;
 
-pub fn mask_ruled(knowledge: &Knowledge, declared: &mut Value, live: Option<&mut Value>) {
-    let (context, key) = (Context::of_model(knowledge), &knowledge.mask_key);
+pub fn mask_ruled(spec: &TypeSpec, declared: &mut Value, live: Option<&mut Value>) {
+    let (context, key) = (Context::of_model(spec), &spec.mask_key);
     // What the read holds at each trail that the declared side must know of.
     let mut read: HashMap<String, Vec<String>> = HashMap::new();
     if let Some(live) = live {
@@ -31,7 +31,7 @@ pub fn mask_ruled(knowledge: &Knowledge, declared: &mut Value, live: Option<&mut
         let counterparts = read.get(leaf.trail).map_or(&[][..], Vec::as_slice);
         // Write-only values are mostly credentials and code, and no comparison needs them.
         let is_unread = leaf.context.is(Cursor::is_write_only) && counterparts.is_empty() && value.is_string();
-        if !(leaf.is_secret || is_unread && !knowledge.looks_up(leaf.name)) || Unknown::whole(value).is_some() {
+        if !(leaf.is_secret || is_unread && !spec.looks_up(leaf.name)) || Unknown::whole(value).is_some() {
             return mask_parts(key, leaf, value);
         }
         let Some(text) = content(value) else { return };

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use driftfold_catalog::Catalog;
-use driftfold_masking::Vault;
+use driftfold_masking::SecretTable;
 use driftfold_masking::documents::rewrite_texts;
 use driftfold_masking::masks::has_mask;
 use driftfold_model::path::{Selector, selectors};
@@ -11,11 +11,11 @@ use driftfold_model::unknown::{BASE64_LABEL, mark_unknowns, spelled_out};
 use driftfold_model::value::for_each_leaf;
 use serde_json::{Value, json};
 
-use super::no_echo::mask_echoes_of;
+use super::no_echo::mask_no_echo_values_of;
 use super::ruled::{mask_ruled, mask_text};
 
 /// A shorter secret would be found by chance in values that have nothing to do with it.
-const SHORTEST_TRACED: usize = 6;
+const MIN_TRACED_LENGTH: usize = 6;
 
 /// Masks a whole model of the type that is named.
 pub type ModelMasker<'m> = &'m dyn Fn(&str, &mut Value);
@@ -35,15 +35,14 @@ pub fn decode_masks(document: &mut Value) {
 }
 
 /// `learned` is given what was hidden. A finding about the same value has too little around it to tell.
-pub fn mask_baseline(catalog: &Catalog, baseline: &mut Value, learned: &mut Vault) {
+pub fn mask_baseline(catalog: &Catalog, baseline: &mut Value, learned: &mut SecretTable) {
     for entry in fields_of(baseline.get_mut("resources")) {
         let type_name = entry["resourceType"].as_str().unwrap_or_default().to_owned();
-        let (knowledge, mut declared, plain) =
-            (catalog.get(&type_name), entry["declared"].clone(), entry["live"].clone());
+        let (spec, mut declared, plain) = (catalog.get(&type_name), entry["declared"].clone(), entry["live"].clone());
         let mut live = plain.clone();
         mark_unknowns(&mut declared);
-        mask_echoes_of(&knowledge, &declared, &mut live);
-        mask_ruled(&knowledge, &mut declared, Some(&mut live));
+        mask_no_echo_values_of(&spec, &declared, &mut live);
+        mask_ruled(&spec, &mut declared, Some(&mut live));
         learned.learn(&plain, &live);
         let Some(entry) = entry.as_object_mut() else { continue };
         entry.extend([("declared".to_owned(), spelled_out(&declared)), ("live".to_owned(), live)]);
@@ -59,7 +58,7 @@ pub fn mask_baseline(catalog: &Catalog, baseline: &mut Value, learned: &mut Vaul
 }
 
 /// Masks the values of each finding and each op, wherever they are in the document.
-pub fn mask_findings(document: &mut Value, mask: ModelMasker, learned: &Vault) {
+pub fn mask_findings(document: &mut Value, mask: ModelMasker, learned: &SecretTable) {
     let about = if document.get("action").is_some() { &document["finding"] } else { &*document };
     if let (Some(type_name), Some(path)) = (about["resourceType"].as_str(), about["path"].as_str()) {
         let entry = about["attributeKey"].as_str().map(|key| format!("[{key}]")).unwrap_or_default();
@@ -112,7 +111,7 @@ fn mask_at(mask: ModelMasker, type_name: &str, path: &str, value: &mut Value) {
     *value = model.pointer_mut(&pointer).map(Value::take).unwrap_or_default();
 }
 
-fn scrub(value: &mut Value, learned: &Vault) {
-    let is_learned = |text: &str| text.len() >= SHORTEST_TRACED && learned.hides(text);
+fn scrub(value: &mut Value, learned: &SecretTable) {
+    let is_learned = |text: &str| text.len() >= MIN_TRACED_LENGTH && learned.hides(text);
     rewrite_texts(learned.key(), value, &|text| is_learned(text).then(|| learned.key().mask(text)));
 }

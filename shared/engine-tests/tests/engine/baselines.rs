@@ -1,8 +1,8 @@
 //! What a baseline adds to a check. The type has no schema and no rules, unless a test needs them.
 
 use driftfold_drift::Baseline;
-use driftfold_drift::record::Novelty;
-use driftfold_model::{Finding, Signature, Tier};
+use driftfold_drift::record::ProposalKind;
+use driftfold_model::{Attribution, Finding, Tier};
 use driftfold_tracking::IgnoreRules;
 use serde_json::{Value, json};
 
@@ -133,7 +133,7 @@ fn the_delta_tells_new_values_from_changed_and_lapsed_ones() {
     let proposals = Baseline::proposals(&stack(&queue_with(now.clone())), Some(&baseline), &IgnoreRules::default());
 
     let kinds: Vec<_> = proposals.iter().map(|it| (it.finding.path.as_str(), it.kind)).collect();
-    use Novelty::{Changed, Lapsed, New};
+    use ProposalKind::{Changed, Lapsed, New};
     assert_eq!(
         kinds,
         [("DelaySeconds", Lapsed), ("VisibilityTimeout", Changed), ("RedrivePolicy", New), ("KmsMasterKeyId", Lapsed)]
@@ -149,13 +149,13 @@ fn the_delta_tells_new_values_from_changed_and_lapsed_ones() {
 fn each_value_keeps_the_signature_of_whoever_accepted_it() {
     let snapshot = queue_with(json!({ "DelaySeconds": 5, "VisibilityTimeout": 90 }));
     let accept = |previous: Option<&Baseline>, by: &str, path: &str| {
-        let signature = Signature { by: by.to_owned(), ..Signature::default() };
+        let attribution = Attribution { by: by.to_owned(), ..Attribution::default() };
         Baseline::record(
             &stack(&snapshot),
             previous,
             &IgnoreRules::default(),
             &|it| it.finding.path == path,
-            &signature,
+            &attribution,
         )
         .baseline
     };
@@ -166,7 +166,7 @@ fn each_value_keeps_the_signature_of_whoever_accepted_it() {
 
     assert_eq!(loud(&snapshot, Some(&second)), NOTHING);
     let signed: Vec<_> =
-        second.accepted.iter().map(|(place, signature)| (place.as_str(), signature.by.as_str())).collect();
+        second.accepted.iter().map(|(place, attribution)| (place.as_str(), attribution.by.as_str())).collect();
     assert_eq!(signed, [("It.DelaySeconds", "ann"), ("It.VisibilityTimeout", "bo")]);
 }
 

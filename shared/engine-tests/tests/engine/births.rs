@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use driftfold_cloudformation::deploys::{StackEvent, deployed_since};
 use driftfold_drift::Baseline;
 use driftfold_drift::record::{Deployed, Evidence};
-use driftfold_model::{Finding, Signature, StackResult, Trigger};
+use driftfold_model::{Attribution, Finding, Scan, Trigger};
 use driftfold_tracking::IgnoreRules;
 use serde_json::{Value, json};
 
@@ -65,15 +65,15 @@ fn a_birth_outlasts_the_next_deploy_but_not_the_window() {
 fn taken_in(snapshot: &Value, previous: Option<&Baseline>, is_new: bool, open: &[Finding]) -> Option<Baseline> {
     let stack = stack(&deployed(snapshot.clone(), 5));
     let it = Deployed { physical_id: "it".to_owned(), born_at: is_new.then(|| minute(5)), at: minute(5) };
-    let last_check = StackResult {
+    let last_check = Scan {
         findings: open.to_vec(),
         stack_deleted: false,
-        ..StackResult::of_deleted(stack.info.id.clone(), "", Trigger::Sweep, minute(4))
+        ..Scan::of_deleted(stack.info.id.clone(), "", Trigger::Sweep, minute(4))
     };
     let deployed = &BTreeMap::from([("It".to_owned(), it)]);
     let evidence = Evidence { deployed, last_check: Some(&last_check), read_by: minute(6) };
-    let signature = Signature { at: minute(6), ..Signature::default() };
-    Baseline::after_deploy(&stack, previous, &IgnoreRules::default(), evidence, &signature).map(|it| it.baseline)
+    let attribution = Attribution { at: minute(6), ..Attribution::default() };
+    Baseline::after_deploy(&stack, previous, &IgnoreRules::default(), evidence, &attribution).map(|it| it.baseline)
 }
 
 /// CloudTrail has caught up, and shows whether someone wrote to the resource.
@@ -81,7 +81,7 @@ fn settled(mut baseline: Baseline, was_written_to: bool) -> Baseline {
     for (id, pending) in baseline.clone().pending() {
         match was_written_to {
             true => baseline.reject_pending(id, pending),
-            false => baseline.accept_pending(id, pending, &Signature::default()),
+            false => baseline.accept_pending(id, pending, &Attribution::default()),
         }
     }
     baseline

@@ -3,7 +3,7 @@
 use driftfold_drift::revert::plan;
 use driftfold_model::{Finding, Tier};
 use driftfold_tracking::IgnoreRules;
-use driftfold_tracking::ignore::{IgnoreError, IgnoreRule, Terms, is_ignorable};
+use driftfold_tracking::ignore::{IgnoreError, IgnoreOptions, IgnoreRule, is_ignorable};
 use serde_json::{Value, json};
 
 use crate::support::{NOTHING, findings, line, one, stack};
@@ -11,7 +11,7 @@ use crate::support::{NOTHING, findings, line, one, stack};
 const ROLE: &str = "AWS::IAM::Role";
 
 /// The file, after each open finding of the snapshot has been ignored.
-fn ignored(file: &str, snapshot: &Value, terms: &Terms) -> String {
+fn ignored(file: &str, snapshot: &Value, terms: &IgnoreOptions) -> String {
     let (id, found) = (stack(snapshot).info.id, under(file, snapshot));
     let rules: Vec<_> = found.iter().filter(|it| is_ignorable(it)).map(|it| terms.rule_for(&id, it)).collect();
     assert!(!rules.is_empty());
@@ -21,7 +21,7 @@ fn ignored(file: &str, snapshot: &Value, terms: &Terms) -> String {
 }
 
 fn plainly_ignored(snapshot: &Value) -> String {
-    ignored("", snapshot, &Terms::default())
+    ignored("", snapshot, &IgnoreOptions::default())
 }
 
 fn under(file: &str, snapshot: &Value) -> Vec<Finding> {
@@ -69,7 +69,7 @@ fn another_order_is_another_value_where_order_counts() {
 #[test]
 fn the_new_value_can_be_ignored_too_and_the_old_rule_is_then_named() {
     let (first, second) = (role(&[("a", &["s3:Get"])]), role(&[("a", &["s3:Put"])]));
-    let file = ignored(&plainly_ignored(&first), &second, &Terms::default());
+    let file = ignored(&plainly_ignored(&first), &second, &IgnoreOptions::default());
 
     let rules = IgnoreRules::parse("ignore.yaml", file.as_bytes()).unwrap();
     rules.apply(&stack(&second).info.id, &mut findings(&second, None));
@@ -81,7 +81,8 @@ fn the_new_value_can_be_ignored_too_and_the_old_rule_is_then_named() {
 #[test]
 fn a_harmless_scalar_may_move_unless_its_rule_expires() {
     assert_eq!(open(&plainly_ignored(&queue(5)), &queue(9)), NOTHING);
-    let snoozed = ignored("", &queue(5), &Terms { until: "2999-01-01".parse().ok(), ..Terms::default() });
+    let snoozed =
+        ignored("", &queue(5), &IgnoreOptions { until: "2999-01-01".parse().ok(), ..IgnoreOptions::default() });
     assert_eq!(open(&snoozed, &queue(9)), ["declared It.DelaySeconds"]);
 }
 
@@ -110,7 +111,7 @@ fn an_ignored_absence_covers_no_absence_below_it() {
 
 #[test]
 fn any_value_and_a_rule_without_the_new_keys_cover_everything() {
-    let terms = Terms { any_value: true, until: "2999-01-01".parse().ok(), reason: None };
+    let terms = IgnoreOptions { any_value: true, until: "2999-01-01".parse().ok(), reason: None };
     for file in [ignored("", &role(&[("a", &["s3:Get"])]), &terms), "ignore: [{path: It.Policies}]".to_owned()] {
         assert_eq!(open(&file, &role(&[("admin", &["*"])])), NOTHING);
     }
@@ -150,7 +151,8 @@ fn a_revert_spares_an_ignored_place_only_while_its_rule_holds() {
         };
         index["ProvisionedThroughput"]["ReadCapacityUnits"].clone()
     };
-    let bound = ignored("", &table(5, false), &Terms { until: "2999-01-01".parse().ok(), ..Terms::default() });
+    let bound =
+        ignored("", &table(5, false), &IgnoreOptions { until: "2999-01-01".parse().ok(), ..IgnoreOptions::default() });
     assert_eq!(capacity_after(&bound, table(5, true)), 5);
     assert_eq!(capacity_after(&bound, table(9, true)), 1);
     assert_eq!(capacity_after(&bound, table(9, false)), 1);

@@ -108,7 +108,7 @@ fn is_in_schema(type_name: &str, pointer: &str) -> bool {
 }
 
 /// An entry with no value is as good as none. Elastic Beanstalk labels each option with a resource of its own.
-fn is_beside_the_point(live: &Value, pointer: &str) -> bool {
+fn is_irrelevant(live: &Value, pointer: &str) -> bool {
     let (parent, name) = pointer.rsplit_once('/').unwrap();
     let entry = live.pointer(parent).unwrap();
     let is_option = entry.get("OptionName").is_some();
@@ -120,7 +120,7 @@ fn breach(snapshot: &Value, id: &str, leaf: Index, edit: Edit, is_unknown: bool)
     let (read, mut pointers) = (&snapshot["resources"][id], Vec::new());
     leaves(&read["live"], String::new(), &mut pointers);
     pointers.retain(|pointer| is_in_schema(snapshot["template"]["Resources"][id]["Type"].as_str().unwrap(), pointer));
-    pointers.retain(|pointer| !is_beside_the_point(&read["live"], pointer));
+    pointers.retain(|pointer| !is_irrelevant(&read["live"], pointer));
     let pointer = pointers.get(leaf.index(pointers.len().max(1)))?;
     let name = read["physicalId"].as_str()?.rsplit(['/', ':', '|']).next()?;
     let [before, after] = edited(&read["live"], pointer, edit, name)?.map(|live| {

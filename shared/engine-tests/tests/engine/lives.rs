@@ -1,16 +1,16 @@
 //! Findings from one check to the next.
 
 use chrono::DateTime;
-use driftfold_model::{StackResult, Trigger};
+use driftfold_model::{Scan, Trigger};
 use driftfold_tracking::IgnoreRules;
-use driftfold_tracking::lifecycle::Tracked;
+use driftfold_tracking::lifecycle::FindingState;
 use serde_json::{Value, json};
 
 use crate::support::{NOTHING, findings, one, stack};
 
 #[derive(Default)]
 struct Checks {
-    last: Option<Tracked>,
+    last: Option<FindingState>,
     day: i64,
     ignore: IgnoreRules,
 }
@@ -19,9 +19,9 @@ impl Checks {
     fn next(&mut self, snapshot: &Value) -> Vec<String> {
         self.day += 1;
         let day = |number: i64| DateTime::from_timestamp(number * 86_400, 0).unwrap();
-        let mut result = StackResult::of_deleted(stack(snapshot).info.id, "", Trigger::Sweep, day(self.day));
+        let mut result = Scan::of_deleted(stack(snapshot).info.id, "", Trigger::Sweep, day(self.day));
         (result.findings, result.stack_deleted) = (findings(snapshot, None), false);
-        let mut tracked = Tracked::new(result, snapshot["resources"].as_object().unwrap().keys());
+        let mut tracked = FindingState::new(result, snapshot["resources"].as_object().unwrap().keys());
         let transitions = tracked.follow(self.last.as_ref(), None, &self.ignore);
         self.last = Some(serde_json::from_value(json!(tracked)).unwrap());
         transitions.iter().map(|it| format!("{} {}", it.step.name(), it.finding.path)).collect()

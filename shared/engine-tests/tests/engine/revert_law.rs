@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use driftfold_drift::Baseline;
 use driftfold_drift::record::{Deployed, Evidence};
-use driftfold_model::Signature;
+use driftfold_model::Attribution;
 use driftfold_tracking::IgnoreRules;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -93,7 +93,8 @@ impl World {
 
     fn take(&mut self, step: Step) {
         self.now += 1;
-        let (none, signature) = (IgnoreRules::default(), Signature { at: minute(self.now), ..Signature::default() });
+        let (none, attribution) =
+            (IgnoreRules::default(), Attribution { at: minute(self.now), ..Attribution::default() });
         let (snapshot, previous) = (self.snapshot(), self.baseline.as_ref());
         match step {
             Step::Deploy(variants) => self.deploy(variants),
@@ -110,7 +111,7 @@ impl World {
             Step::Record(true) => self.baseline = Some(record(&snapshot, previous)),
             Step::Record(false) => {
                 self.baseline =
-                    Some(Baseline::record(&stack(&snapshot), previous, &none, &|_| false, &signature).baseline);
+                    Some(Baseline::record(&stack(&snapshot), previous, &none, &|_| false, &attribution).baseline);
             }
             Step::Check => {
                 let it = Deployed {
@@ -123,7 +124,7 @@ impl World {
                     last_check: None,
                     read_by: minute(self.now),
                 };
-                let birth = Baseline::after_deploy(&stack(&snapshot), previous, &none, evidence, &signature);
+                let birth = Baseline::after_deploy(&stack(&snapshot), previous, &none, evidence, &attribution);
                 self.baseline = birth.map(|birth| birth.baseline).or(self.baseline.take());
             }
         }

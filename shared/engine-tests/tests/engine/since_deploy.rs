@@ -1,7 +1,7 @@
 //! What a baseline says of a resource after a deploy that it has not taken in.
 
 use driftfold_drift::Baseline;
-use driftfold_model::Signature;
+use driftfold_model::Attribution;
 use driftfold_tracking::IgnoreRules;
 use serde_json::{Value, json};
 
@@ -39,7 +39,7 @@ fn code_that_a_deploy_replaced_is_a_gap_until_it_is_recorded_and_is_then_watched
 fn a_record_of_something_else_does_not_accept_what_a_deploy_may_have_set() {
     let (first, snapshot) = (record(&with_code("v1.zip", "one"), None), with_code("v2.zip", "evil"));
     let none = IgnoreRules::default();
-    let second = Baseline::record(&stack(&snapshot), Some(&first), &none, &|_| false, &Signature::default()).baseline;
+    let second = Baseline::record(&stack(&snapshot), Some(&first), &none, &|_| false, &Attribution::default()).baseline;
     assert_eq!(loud(&snapshot, Some(&second)), ["potential It.CodeSha256"]);
 }
 
@@ -59,7 +59,7 @@ fn what_a_deploy_did_not_touch_stays_watched() {
 fn a_change_that_was_declined_stays_confirmed_after_a_deploy() {
     let (first, swapped) = (record(&with_code("v1.zip", "one"), None), with_code("v1.zip", "evil"));
     let none = IgnoreRules::default();
-    let second = Baseline::record(&stack(&swapped), Some(&first), &none, &|_| false, &Signature::default()).baseline;
+    let second = Baseline::record(&stack(&swapped), Some(&first), &none, &|_| false, &Attribution::default()).baseline;
     assert_eq!(loud(&with_code("v2.zip", "evil"), Some(&second)), ["undeclared It.CodeSha256"]);
 }
 
@@ -132,15 +132,15 @@ fn a_bucket_with_no_public_access_block_is_potential_drift_until_it_is_recorded(
     let bare = one("AWS::S3::Bucket", json!({}), json!({}));
     assert_eq!(loud(&bare, None), ["potential It.PublicAccessBlockConfiguration"]);
     assert_eq!(loud(&bare, Some(&record(&bare, None))), NOTHING);
-    let declined = Baseline::record(&stack(&bare), None, &IgnoreRules::default(), &|_| false, &Signature::default());
+    let declined = Baseline::record(&stack(&bare), None, &IgnoreRules::default(), &|_| false, &Attribution::default());
     assert_eq!(loud(&bare, Some(&declined.baseline)), ["potential It.PublicAccessBlockConfiguration"]);
 }
 
 #[test]
 fn a_value_that_nobody_accepted_is_confirmed_when_it_changes_and_never_becomes_accepted() {
-    let (none, signature) = (IgnoreRules::default(), Signature::default());
+    let (none, attribution) = (IgnoreRules::default(), Attribution::default());
     let decline =
-        |snapshot: &Value, previous| Baseline::record(&stack(snapshot), previous, &none, &|_| false, &signature);
+        |snapshot: &Value, previous| Baseline::record(&stack(snapshot), previous, &none, &|_| false, &attribution);
     let [one, two] = [json!(["a"]), json!(["a", ADMIN])].map(|arns| role("api", json!({ "ManagedPolicyArns": arns })));
     let first = decline(&one, None).baseline;
     assert_eq!(loud(&one, Some(&first)), ["potential It.ManagedPolicyArns"]);

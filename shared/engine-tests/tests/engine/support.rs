@@ -3,10 +3,10 @@ use std::sync::LazyLock;
 use chrono::{DateTime, Utc};
 use driftfold_catalog::Catalog;
 use driftfold_cloudformation::Snapshot;
-use driftfold_drift::record::{Novelty, Proposal};
+use driftfold_drift::record::{Proposal, ProposalKind};
 use driftfold_drift::{Baseline, Stack, check};
 use driftfold_masking::MaskKey;
-use driftfold_model::{Finding, Signature};
+use driftfold_model::{Attribution, Finding};
 use driftfold_tracking::IgnoreRules;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -50,9 +50,9 @@ pub fn stack(snapshot: &Value) -> Stack {
 
 /// By way of JSON, as a stored baseline goes.
 pub fn record(snapshot: &Value, previous: Option<&Baseline>) -> Baseline {
-    let as_with_yes = |proposal: &Proposal| proposal.kind != Novelty::Lapsed;
+    let as_with_yes = |proposal: &Proposal| proposal.kind != ProposalKind::Lapsed;
     let recording =
-        Baseline::record(&stack(snapshot), previous, &IgnoreRules::default(), &as_with_yes, &Signature::default());
+        Baseline::record(&stack(snapshot), previous, &IgnoreRules::default(), &as_with_yes, &Attribution::default());
     serde_json::from_str(&serde_json::to_string(&recording.baseline).unwrap()).unwrap()
 }
 

@@ -4,7 +4,7 @@ use driftfold_catalog::trail::recorded_in;
 use driftfold_drift::Baseline;
 use driftfold_model::{Confidence, Tier};
 use driftfold_tracking::trail::names_in;
-use driftfold_tracking::trail::{Call, NoCause, Suspect, creator};
+use driftfold_tracking::trail::{Call, ChangeMatcher, NoCause, creator};
 use serde_json::{Value, json};
 
 use crate::support::{findings, one, stack};
@@ -140,7 +140,7 @@ fn every_kind_of_identity_has_a_name() {
 #[test]
 fn blame_is_exact_only_when_one_actor_aimed_at_that_property() {
     let snapshot = one("AWS::IAM::Role", json!({ "MaxSessionDuration": 3600 }), json!({ "MaxSessionDuration": 7200 }));
-    let suspect = Suspect::of(&stack(&snapshot), &findings(&snapshot, None)[0], None);
+    let matcher = ChangeMatcher::of(&stack(&snapshot), &findings(&snapshot, None)[0], None);
     let aimed =
         |role, minute| call("iam:UpdateRole", json!({ "roleName": "it", "maxSessionDuration": 7200 }), role, minute);
     let beside = |role, minute| call("iam:TagRole", json!({ "roleName": "it" }), role, minute);
@@ -154,7 +154,7 @@ fn blame_is_exact_only_when_one_actor_aimed_at_that_property() {
         (vec![to_another_value], None, Confidence::Unknown),
         (vec![elsewhere], None, Confidence::Unknown),
     ] {
-        let by = suspect.blame(&calls);
+        let by = matcher.best_actor(&calls);
         assert_eq!((by.role.as_deref(), by.confidence), (role, confidence));
     }
 }
@@ -184,8 +184,8 @@ fn a_call_that_only_sounds_alike_or_is_on_a_namesake_is_not_blamed() {
         ),
     ] {
         let finding = findings(&snapshot, None).into_iter().find(|finding| finding.tier.is_drift()).unwrap();
-        let by = Suspect::of(&stack(&snapshot), &finding, None)
-            .blame(&[call(cause.0, cause.1, "A", 1), call(other.0, other.1, "B", 2)]);
+        let by = ChangeMatcher::of(&stack(&snapshot), &finding, None)
+            .best_actor(&[call(cause.0, cause.1, "A", 1), call(other.0, other.1, "B", 2)]);
         assert_eq!((by.role.as_deref(), by.confidence), (Some("A"), Confidence::Exact), "{}", cause.0);
     }
 }
@@ -196,7 +196,7 @@ fn a_deletion_is_blamed_on_the_call_that_deleted() {
     snapshot["resources"]["It"] = json!({ "physicalId": "it", "deleted": true });
     let calls = [("iam:DeleteRole", "A", 1), ("iam:TagRole", "B", 1)];
     let calls = calls.map(|(action, role, minute)| call(action, json!({ "roleName": "it" }), role, minute));
-    let by = Suspect::of(&stack(&snapshot), &findings(&snapshot, None)[0], None).blame(&calls);
+    let by = ChangeMatcher::of(&stack(&snapshot), &findings(&snapshot, None)[0], None).best_actor(&calls);
     assert_eq!((by.action.as_deref(), by.confidence), (Some("iam:DeleteRole"), Confidence::Exact));
 }
 
@@ -231,14 +231,14 @@ type Made = (&'static str, Value);
 /// The first call made the change. Each other is a bystander's, whether it comes later or alone.
 fn assert_blames_the_first(snapshot: &Value, baseline: Option<&Baseline>, calls: &[Made]) {
     let finding = findings(snapshot, baseline).into_iter().find(|finding| finding.tier.is_drift()).unwrap();
-    let suspect = Suspect::of(&stack(snapshot), &finding, baseline);
+    let matcher = ChangeMatcher::of(&stack(snapshot), &finding, baseline);
     let made =
         |(index, (action, request)): (usize, &Made)| call(action, request.clone(), &index.to_string(), index as u8);
     let calls: Vec<Call> = calls.iter().enumerate().map(made).collect();
-    let by = suspect.blame(&calls);
+    let by = matcher.best_actor(&calls);
     assert_eq!((by.role.as_deref(), by.confidence), (Some("0"), Confidence::Exact), "{}", calls[0].action);
     for bystander in &calls[1..] {
-        let by = suspect.blame([bystander]);
+        let by = matcher.best_actor([bystander]);
         let most = if finding.tier == Tier::Deleted { Confidence::Unknown } else { Confidence::Probable };
         assert!(by.confidence <= most, "{} beside {}", bystander.action, calls[0].action);
     }

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_tracking::history::{Entry, Event};
-use driftfold_tracking::lifecycle::Step;
+use driftfold_tracking::lifecycle::TransitionKind;
 
 use super::History;
 
@@ -50,11 +50,11 @@ impl Chart {
 fn change(entry: &Entry) -> Option<(DateTime<Utc>, isize)> {
     let Event::Check { findings, .. } = &entry.event else { return None };
     let by = findings.iter().map(|transition| match transition.step {
-        Step::Opened | Step::Reopened => 1,
-        Step::Changed => 0,
-        Step::Resolved => -1,
+        TransitionKind::Opened | TransitionKind::Reopened => 1,
+        TransitionKind::Changed => 0,
+        TransitionKind::Resolved => -1,
     });
-    Some((entry.signature.at, by.sum()))
+    Some((entry.attribution.at, by.sum()))
 }
 
 /// An even number with few digits that matter, so that its half can be a label too.

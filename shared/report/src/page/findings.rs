@@ -5,16 +5,16 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 use driftfold_alerts::alert::Commands;
 use driftfold_alerts::alert::commands::shell_line;
-use driftfold_alerts::alert::tally::cause_of;
+use driftfold_alerts::alert::summary::cause_of;
 use driftfold_model::{ChangedBy, Finding, Severity, Tier, Tool};
 use driftfold_tracking::history::{Entry, Event};
 use serde::Serialize;
 
-use crate::examined::{Examined, Shelf, Standing};
 use crate::hunks::{self, Hunk};
+use crate::target_report::{FindingGroup, TargetReport, TargetStatus};
 
 /// Of one finding, the newest.
-const MOST_HAPPENINGS: usize = 20;
+const MAX_HISTORY_ITEMS: usize = 20;
 
 #[derive(Serialize)]
 pub(super) struct Findings<'a> {
@@ -28,7 +28,7 @@ struct Stack<'a> {
     name: &'a str,
     account: &'a str,
     region: &'a str,
-    standing: Standing,
+    standing: TargetStatus,
     checked_at: Option<DateTime<Utc>>,
     compared: (usize, usize),
     open: usize,
@@ -44,7 +44,7 @@ struct Shown<'a> {
     /// Its position in the list of stacks.
     stack: usize,
     id: &'a str,
-    shelf: Shelf,
+    shelf: FindingGroup,
     tier: Tier,
     severity: Severity,
     cause: String,
@@ -56,21 +56,21 @@ struct Shown<'a> {
     hunks: Vec<Hunk>,
     opened_at: Option<DateTime<Utc>>,
     changed_by: Option<&'a ChangedBy>,
-    history: Vec<Happening>,
+    history: Vec<HistoryItem>,
     /// Which of its stack's commands apply, and what to add to them.
     verbs: Vec<&'static str>,
     option: String,
 }
 
-type Happening = (DateTime<Utc>, String);
+type HistoryItem = (DateTime<Utc>, String);
 
 impl<'a> Findings<'a> {
-    pub fn of(stacks: &'a [Examined], history: &[Entry]) -> Self {
-        let (mut happenings, mut findings) = (happenings(history), Vec::new());
+    pub fn of(stacks: &'a [TargetReport], history: &[Entry]) -> Self {
+        let (mut history_items, mut findings) = (history_items(history), Vec::new());
         for (at, examined) in stacks.iter().enumerate() {
             findings.extend(examined.problem.iter().map(|problem| Shown::of_problem(at, problem)));
             for (shelf, finding) in examined.findings() {
-                let history = happenings.remove(finding.id.as_str()).unwrap_or_default();
+                let history = history_items.remove(finding.id.as_str()).unwrap_or_default();
                 findings.push(Shown { history, ..Shown::of(at, examined, shelf, finding) });
             }
         }
@@ -79,7 +79,7 @@ impl<'a> Findings<'a> {
 }
 
 impl<'a> Stack<'a> {
-    fn of(examined: &'a Examined) -> Self {
+    fn of(examined: &'a TargetReport) -> Self {
         let (id, result) = (&examined.stack, examined.result.as_ref());
         let tool = result.and_then(|result| result.managed_by);
         Self {
@@ -99,12 +99,12 @@ impl<'a> Stack<'a> {
 }
 
 impl<'a> Shown<'a> {
-    fn of(stack: usize, examined: &Examined, shelf: Shelf, finding: &'a Finding) -> Self {
+    fn of(stack: usize, examined: &TargetReport, shelf: FindingGroup, finding: &'a Finding) -> Self {
         let tier = finding.ignored_from.unwrap_or(finding.tier);
         let cause = match (shelf, tier) {
-            (Shelf::Gap, Tier::ReadGap) => format!("AWS does not return {}", cause_of(finding)),
-            (Shelf::Gap, Tier::Unresolved) => format!("the declared value is not known: {}", cause_of(finding)),
-            (Shelf::Gap, _) => {
+            (FindingGroup::Gap, Tier::ReadGap) => format!("AWS does not return {}", cause_of(finding)),
+            (FindingGroup::Gap, Tier::Unresolved) => format!("the declared value is not known: {}", cause_of(finding)),
+            (FindingGroup::Gap, _) => {
                 format!("{}: {}", finding.gap.map_or("not read", |it| it.label()), finding.resource_type)
             }
             _ => cause_of(&Finding { tier, ..finding.clone() }),
@@ -121,7 +121,7 @@ impl<'a> Shown<'a> {
             resource_type: &finding.resource_type,
             physical_id: finding.physical_id.as_deref(),
             notes: finding.note.iter().chain(&finding.hint).map(String::as_str).collect(),
-            hunks: if shelf == Shelf::Gap { Vec::new() } else { hunks::of_finding(finding) },
+            hunks: if shelf == FindingGroup::Gap { Vec::new() } else { hunks::of_finding(finding) },
             opened_at: finding.opened_at,
             changed_by: finding.changed_by.as_ref(),
             history: Vec::new(),
@@ -136,17 +136,17 @@ impl<'a> Shown<'a> {
             cause: "the stack was not checked".to_owned(),
             label: "The whole stack".to_owned(),
             notes: vec![problem],
-            ..Self::of(stack, &Examined::default(), Shelf::Gap, &NOTHING)
+            ..Self::of(stack, &TargetReport::default(), FindingGroup::Gap, &NOTHING)
         }
     }
 }
 
 /// By finding id, newest first.
-fn happenings(history: &[Entry]) -> HashMap<&str, Vec<Happening>> {
-    let mut all: HashMap<&str, Vec<Happening>> = HashMap::new();
-    for Entry { signature, event, .. } in history {
-        let reason = signature.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-        let done = |verb: &str| format!("{verb} by {}{reason}", signature.by);
+fn history_items(history: &[Entry]) -> HashMap<&str, Vec<HistoryItem>> {
+    let mut all: HashMap<&str, Vec<HistoryItem>> = HashMap::new();
+    for Entry { attribution, event, .. } in history {
+        let reason = attribution.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        let done = |verb: &str| format!("{verb} by {}{reason}", attribution.by);
         let told: Vec<(&Finding, String)> = match event {
             Event::Check { trigger, findings, .. } => {
                 let why = |it: &driftfold_tracking::lifecycle::Transition| match it.resolution {
@@ -165,7 +165,7 @@ fn happenings(history: &[Entry]) -> HashMap<&str, Vec<Happening>> {
         };
         for (finding, text) in told {
             let known = all.entry(&finding.id).or_default();
-            known.extend((known.len() < MOST_HAPPENINGS).then_some((signature.at, text)));
+            known.extend((known.len() < MAX_HISTORY_ITEMS).then_some((attribution.at, text)));
         }
     }
     all

@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use chrono::{DateTime, Utc};
 use driftfold_alerts::notice::time;
 use driftfold_inventory::ecs::{Survey, UNDETERMINED};
-use driftfold_model::text::Inert;
+use driftfold_model::text::TerminalSafe;
 use driftfold_terraform::Workspace;
 use driftfold_tracking::history::Entry;
 use sha2::{Digest, Sha256};
@@ -19,7 +19,7 @@ use self::chart::Chart;
 use self::findings::Findings;
 use self::overview::Overview;
 use self::resources::Resources;
-use crate::examined::Examined;
+use crate::target_report::TargetReport;
 use crate::terraform::StatusReport;
 
 const STYLE: &str = include_str!("../../templates/page.css");
@@ -38,7 +38,7 @@ pub struct Page<'a> {
     /// Where it all came from.
     pub source: &'a str,
     pub made_at: DateTime<Utc>,
-    pub stacks: &'a [Examined],
+    pub stacks: &'a [TargetReport],
     pub history: &'a History,
     /// One for each account.
     pub terraform: Vec<(StatusReport<'a>, &'a [Workspace])>,
@@ -107,6 +107,6 @@ impl Html<'_> {
     }
 
     fn inert(&self, text: impl AsRef<str>) -> String {
-        Inert(text.as_ref()).to_string()
+        TerminalSafe(text.as_ref()).to_string()
     }
 }

@@ -6,15 +6,15 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Utc};
 use driftfold_model::Severity;
 
-use crate::examined::{Examined, Standing};
+use crate::target_report::{TargetReport, TargetStatus};
 
 pub(super) struct Overview<'a> {
     pub all: Totals,
     /// The worst first.
-    pub places: Vec<Place<'a>>,
+    pub places: Vec<AccountRegion<'a>>,
 }
 
-pub(super) struct Place<'a> {
+pub(super) struct AccountRegion<'a> {
     pub account: &'a str,
     pub region: &'a str,
     pub totals: Totals,
@@ -22,7 +22,7 @@ pub(super) struct Place<'a> {
 
 #[derive(Default)]
 pub(super) struct Totals {
-    /// In the order of [`Standing::ALL`].
+    /// In the order of [`TargetStatus::ALL`].
     counts: [usize; 4],
     pub compared: usize,
     pub resources: usize,
@@ -41,21 +41,21 @@ pub(super) struct Share {
 }
 
 impl<'a> Overview<'a> {
-    pub fn of(stacks: &'a [Examined]) -> Self {
+    pub fn of(stacks: &'a [TargetReport]) -> Self {
         let (mut all, mut by_place) = (Totals::default(), BTreeMap::<_, Totals>::new());
         for examined in stacks {
             all.add(examined);
             by_place.entry((&*examined.stack.account, &*examined.stack.region)).or_default().add(examined);
         }
-        let places = by_place.into_iter().map(|((account, region), totals)| Place { account, region, totals });
-        let mut places: Vec<Place> = places.collect();
+        let places = by_place.into_iter().map(|((account, region), totals)| AccountRegion { account, region, totals });
+        let mut places: Vec<AccountRegion> = places.collect();
         places.sort_by_key(|place| Reverse((place.totals.counts[0], place.totals.counts[1])));
         Self { all, places }
     }
 }
 
 impl Totals {
-    fn add(&mut self, examined: &Examined) {
+    fn add(&mut self, examined: &TargetReport) {
         let (compared, resources) = examined.compared();
         self.counts[examined.standing() as usize] += 1;
         self.compared += compared;
@@ -78,15 +78,15 @@ impl Totals {
 
     pub fn shares(&self) -> [Share; 4] {
         let mut end = 0.0;
-        Standing::ALL.map(|standing| {
+        TargetStatus::ALL.map(|standing| {
             let count = self.counts[standing as usize];
             let (start, width) = (end, 100.0 * count as f64 / self.stacks().max(1) as f64);
             end += width;
             let meaning = match standing {
-                Standing::Drifted => "differ from their code or baseline",
-                Standing::Unchecked => "could not be read in full",
-                Standing::Unwatched => "have values that no baseline watches",
-                Standing::Clean => "match in all that was compared",
+                TargetStatus::Drifted => "differ from their code or baseline",
+                TargetStatus::Unchecked => "could not be read in full",
+                TargetStatus::Unwatched => "have values that no baseline watches",
+                TargetStatus::Clean => "match in all that was compared",
             };
             Share { name: standing.name(), meaning, count, start, width }
         })

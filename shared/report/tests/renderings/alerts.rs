@@ -1,21 +1,21 @@
 use chrono::DateTime;
-use driftfold_alerts::alert::{Alert, Commands, StackNews};
-use driftfold_alerts::notice::{Notice, Storm, amazon_q, email, slack};
-use driftfold_model::{Finding, Severity, StackResult, Tier};
-use driftfold_tracking::lifecycle::{Step, Transition};
+use driftfold_alerts::alert::{Alert, Commands, FindingsAlert};
+use driftfold_alerts::notice::{AlertBacklog, Notice, amazon_q, email, slack};
+use driftfold_model::{Finding, Scan, Severity, Tier};
+use driftfold_tracking::lifecycle::{Transition, TransitionKind};
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
 use crate::{finding, result};
 
-fn alert_of(result: &StackResult) -> Alert {
+fn alert_of(result: &Scan) -> Alert {
     let opened = |(number, finding): (usize, &Finding)| {
         let finding = Finding { id: format!("{}-{number}", result.stack.name.len()), ..finding.clone() };
-        Transition { step: Step::Opened, resolution: None, finding }
+        Transition { step: TransitionKind::Opened, resolution: None, finding }
     };
     let transitions: Vec<Transition> = result.findings.iter().enumerate().map(opened).collect();
     let commands = Commands::new(&result.stack, "s3://store", Some("reader"));
-    let news = StackNews::new(result, &transitions, "s3://store/result.json".to_owned(), commands);
+    let news = FindingsAlert::new(result, &transitions, "s3://store/result.json".to_owned(), commands);
     Alert::new(&result.stack.account, DateTime::UNIX_EPOCH, news.into())
 }
 
@@ -131,7 +131,7 @@ fn the_worst_case_fits_every_limit() {
 
 #[test]
 fn a_storm_counts_the_high_findings_that_it_has_no_room_to_name() {
-    let (mut storm, alert) = (Storm::default(), worst_case(30));
+    let (mut storm, alert) = (AlertBacklog::default(), worst_case(30));
     (0..100).for_each(|_| storm.add(&alert));
     let notice = storm.notice("s3://store");
     assert_fits_slack(&notice);

@@ -5,11 +5,11 @@ mod alerts;
 mod text;
 
 use chrono::DateTime;
-use driftfold_model::{Finding, Severity, StackId, StackResult, Tier, Trigger};
+use driftfold_model::{Finding, Scan, Severity, StackId, Tier, Trigger};
 use serde_json::Value;
 
-fn result(findings: Vec<Finding>) -> StackResult {
-    StackResult {
+fn result(findings: Vec<Finding>) -> Scan {
+    Scan {
         stack_deleted: false,
         stack: StackId::from_arn("arn:aws:cloudformation:eu-west-1:111122223333:stack/shop/1").unwrap(),
         status: None,

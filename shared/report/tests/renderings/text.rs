@@ -1,4 +1,4 @@
-use driftfold_model::{Finding, GapReason, Severity, StackResult, Tier};
+use driftfold_model::{Finding, GapReason, Scan, Severity, Tier};
 use driftfold_report::View;
 use driftfold_report::text::Report;
 use insta::assert_snapshot;
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{finding, result};
 
-fn text(result: &StackResult) -> String {
+fn text(result: &Scan) -> String {
     anstream::adapter::strip_str(&Report { result, view: View::default(), verbose: false }.to_string()).to_string()
 }
 

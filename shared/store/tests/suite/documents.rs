@@ -2,7 +2,7 @@
 
 use chrono::DateTime;
 use driftfold_drift::Baseline;
-use driftfold_model::{Signature, StackId};
+use driftfold_model::{Attribution, StackId};
 use driftfold_store::{Document, Location, Store, StoreError};
 use driftfold_tracking::history::{Entry, Event};
 use driftfold_tracking::ignore::IgnoreRule;
@@ -152,12 +152,13 @@ async fn a_delete_needs_the_revision_that_is_there() {
 async fn history_comes_newest_first_and_an_entry_is_there_once() {
     on_each_backend(async |store| {
         for (name, second) in [("shop", 1), ("shop-api", 3), ("billing", 4), ("shop", 2), ("shop", 2)] {
-            let signature = Signature { at: DateTime::from_timestamp(second, 0).unwrap(), ..Signature::default() };
-            let entry = Entry { stack: stack(name), signature, event: Event::Archive { baseline: None } };
+            let attribution =
+                Attribution { at: DateTime::from_timestamp(second, 0).unwrap(), ..Attribution::default() };
+            let entry = Entry { stack: stack(name), attribution, event: Event::Archive { baseline: None } };
             store.add_history(&entry).await.unwrap();
         }
         let entries: Vec<Entry> = store.history("shop", |_| true).await.unwrap().try_collect().await.unwrap();
-        assert_eq!(entries.iter().map(|entry| entry.signature.at.timestamp()).collect::<Vec<_>>(), [3, 2, 1]);
+        assert_eq!(entries.iter().map(|entry| entry.attribution.at.timestamp()).collect::<Vec<_>>(), [3, 2, 1]);
     })
     .await;
 }

@@ -2,7 +2,7 @@
 
 use driftfold_cloudformation::Snapshot;
 use driftfold_drift::Baseline;
-use driftfold_model::Signature;
+use driftfold_model::Attribution;
 use driftfold_store::{Document, Location, Store, StoreError};
 use driftfold_tracking::IgnoreRules;
 use serde_json::json;
@@ -31,7 +31,7 @@ async fn record_secret(store: &Store, name: &str) -> Result<(), StoreError> {
         "resources": { "It": { "physicalId": "it", "live": { "Value": SECRET } } },
     });
     let read = Snapshot::parse(snapshot.to_string().as_bytes()).unwrap().into_stack(&store.catalog()).unwrap();
-    let baseline = Baseline::record(&read, None, &IgnoreRules::default(), &|_| true, &Signature::default()).baseline;
+    let baseline = Baseline::record(&read, None, &IgnoreRules::default(), &|_| true, &Attribution::default()).baseline;
     store.update(&stack(name), |_| (Some(baseline.clone()), ())).await
 }
 

@@ -8,7 +8,7 @@ use hcl_edit::structure::{Attribute, Block, Body};
 use hcl_edit::{Decorate, Decorated, Ident, Number};
 
 /// A list of scalars that is wider than this has one on each line.
-const WIDEST_LIST: usize = 80;
+const MAX_LIST_WIDTH: usize = 80;
 
 pub(super) enum Term {
     Scalar(serde_json::Value),
@@ -97,7 +97,7 @@ impl Term {
             Self::List(terms) => {
                 let width = |term: &Self| if let Self::Scalar(value) = term { value.to_string().len() + 2 } else { 0 };
                 terms.iter().any(Self::is_tall)
-                    || terms.len() > 1 && terms.iter().map(width).sum::<usize>() > WIDEST_LIST
+                    || terms.len() > 1 && terms.iter().map(width).sum::<usize>() > MAX_LIST_WIDTH
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-const LONGEST: usize = 64;
+const MAX_LENGTH: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Names {
@@ -21,7 +21,7 @@ impl Names {
         let words = wish.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let mut stem = words.collect::<Vec<_>>().join("_").to_ascii_lowercase();
         // The end of a long id is what tells it from others.
-        stem.drain(..stem.len().saturating_sub(LONGEST));
+        stem.drain(..stem.len().saturating_sub(MAX_LENGTH));
         if !stem.starts_with(|letter: char| letter.is_ascii_alphabetic() || letter == '_') {
             stem.insert(0, '_');
         }

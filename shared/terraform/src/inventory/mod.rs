@@ -1,7 +1,7 @@
 //! What one account holds in one region, as it was last listed and read.
 
+mod merge;
 mod stacks;
-mod taking;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,9 +10,9 @@ use driftfold_model::{GLOBAL, Gap, StackId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::merge::Listed;
 pub use self::stacks::Declared;
 use self::stacks::StackOwners;
-pub use self::taking::Listed;
 use crate::View;
 use crate::mapping::Mapping;
 use crate::owners::Creator;
@@ -27,13 +27,13 @@ pub struct Inventory {
     /// When the last whole sync began.
     pub synced_at: Option<DateTime<Utc>>,
     /// By CloudFormation type.
-    pub(crate) holdings: BTreeMap<String, Holding>,
+    pub(crate) holdings: BTreeMap<String, TypeInventory>,
     pub(crate) stacks: StackOwners,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(crate) struct Holding {
+pub(crate) struct TypeInventory {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub listing: Option<Attempt>,
     /// By identifier.
@@ -47,7 +47,7 @@ pub(crate) struct Holding {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Attempt {
     #[serde(flatten)]
-    pub stamp: Stamp,
+    pub stamp: SyncTime,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gap: Option<Gap>,
 }
@@ -55,7 +55,7 @@ pub(crate) struct Attempt {
 /// When a sync began.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Stamp {
+pub struct SyncTime {
     pub at: DateTime<Utc>,
     /// The time of the newest upload that there was then, by its uploader's clock.
     pub states_at: Option<DateTime<Utc>>,

@@ -10,7 +10,7 @@ use driftfold_model::value::items;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Attempt, Freshness, Inventory, Item, Stamp};
+use super::{Attempt, Freshness, Inventory, Item, SyncTime};
 use crate::View;
 use crate::mapping::Mapping;
 
@@ -84,13 +84,13 @@ impl Inventory {
 
     /// Whether its physical id may be too little to tell what that is.
     pub fn needs_properties(&self, resource_type: &str) -> bool {
-        let is_composite = |mapping: &Mapping| self.holds(mapping) && mapping.knowledge.has_derived_identifier();
+        let is_composite = |mapping: &Mapping| self.holds(mapping) && mapping.spec.has_derived_identifier();
         Mapping::claimed_by(resource_type).iter().any(|(mapping, _)| self.holds(mapping))
             || Mapping::family(resource_type).first().is_some_and(is_composite)
     }
 
     /// With a gap, `declared` is only a part, and what was known before stays.
-    pub fn take_stacks(&mut self, declared: Vec<Declared>, gap: Option<Gap>, stamp: Stamp) {
+    pub fn merge_stacks(&mut self, declared: Vec<Declared>, gap: Option<Gap>, stamp: SyncTime) {
         let scope = Scope::of_stack(&self.place());
         let mut owners = if gap.is_some() { std::mem::take(&mut self.stacks.owners) } else { BTreeMap::new() };
         for resource in declared {
@@ -104,7 +104,7 @@ impl Inventory {
             }
             if let Some(mapping) = Mapping::family(resource_type).first().filter(|mapping| self.holds(mapping)) {
                 own(resource_type, physical_id.clone());
-                let derived = Identifier::derive(&mapping.knowledge, &scope, physical_id, properties);
+                let derived = Identifier::derive(&mapping.spec, &scope, physical_id, properties);
                 derived.into_iter().for_each(|identifier| own(resource_type, identifier.text));
             }
             let claims = resource.claims(&scope).into_iter().filter(|(mapping, _)| self.holds(mapping));

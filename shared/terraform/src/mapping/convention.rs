@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use driftfold_catalog::{AttributeRule, Exception, Knowledge, Scalar as ModelScalar, Shape, TerraformRule, When};
+use driftfold_catalog::{AttributeRule, Exception, Scalar as ModelScalar, Shape, TerraformRule, TypeSpec, When};
 use driftfold_model::path::{Selector, selectors};
 
 use super::attribute::{Attribute, HERE};
@@ -13,7 +13,7 @@ use super::squashed;
 const NOT_BY_NAME: [&str; 3] = ["id", "region", "tags_all"];
 
 pub(super) struct Pairing<'a> {
-    pub knowledge: &'a Knowledge,
+    pub spec: &'a TypeSpec,
     pub rule: &'a TerraformRule,
     /// What is wrong with the rule. A test wants none.
     pub problems: Vec<String>,
@@ -121,25 +121,25 @@ impl<'a> Pairing<'a> {
             Object::Computed(expr) => return expr.contains(&format!("\"{name}\"")).then(|| name.to_owned()),
             Object::Undescribed => return None,
         };
-        if let (true, "tags", Some(tags)) = (at.is_empty(), name, &self.knowledge.schema.tags) {
-            return Some(tags.clone()).filter(|tags| self.knowledge.returns(tags));
+        if let (true, "tags", Some(tags)) = (at.is_empty(), name, &self.spec.schema.tags) {
+            return Some(tags.clone()).filter(|tags| self.spec.returns(tags));
         }
-        let (own, resource) = (squashed(name), self.knowledge.type_name.rsplit("::").next().unwrap_or_default());
+        let (own, resource) = (squashed(name), self.spec.type_name.rsplit("::").next().unwrap_or_default());
         let prefixed = at.is_empty().then(|| squashed(resource) + &own);
         let plurals = [Some(format!("{own}s")), own.strip_suffix('y').map(|stem| format!("{stem}ies"))];
         let singular = own.strip_suffix('s').map(str::to_owned);
         let mut names = [Some(own), prefixed].into_iter().chain(plurals).chain([singular]).flatten();
         names.find_map(|wanted| {
             let (property, index) = shape.properties.iter().find(|(property, _)| squashed(property) == wanted)?;
-            let fits = self.fits(field, self.knowledge.schema.shapes.get(*index)?);
-            (fits && self.knowledge.returns(&joined(at, property))).then(|| property.clone())
+            let fits = self.fits(field, self.spec.schema.shapes.get(*index)?);
+            (fits && self.spec.returns(&joined(at, property))).then(|| property.clone())
         })
     }
 
     /// `None` where the schema has nothing to say.
     fn shape_at(&mut self, object: &Object<'a>, path: &str, full_name: &str) -> Option<&'a Shape> {
         let Object::Described(start, at) = object else { return None };
-        let details = self.knowledge.inventory.iter().flat_map(|inventory| &inventory.details);
+        let details = self.spec.inventory.iter().flat_map(|inventory| &inventory.details);
         let is_provided =
             |name: &str| at.is_empty() && details.clone().any(|it| it.provides.iter().any(|it| it == name));
         let mut shape = *start;
@@ -147,7 +147,7 @@ impl<'a> Pairing<'a> {
             shape = match selector {
                 Selector::Key(name) if is_provided(name) || shape.properties.is_empty() && !shape.list => return None,
                 Selector::Key(name) if shape.properties.contains_key(name) => {
-                    self.knowledge.schema.shapes.get(shape.properties[name])?
+                    self.spec.schema.shapes.get(shape.properties[name])?
                 }
                 Selector::Identity(_) if shape.list => return None,
                 _ => {
@@ -160,7 +160,7 @@ impl<'a> Pairing<'a> {
     }
 
     fn element(&self, shape: &'a Shape) -> &'a Shape {
-        shape.items.and_then(|index| self.knowledge.schema.shapes.get(index)).unwrap_or(shape)
+        shape.items.and_then(|index| self.spec.schema.shapes.get(index)).unwrap_or(shape)
     }
 
     fn fits(&self, field: &Field, shape: &'a Shape) -> bool {

@@ -11,7 +11,7 @@ mod view;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use driftfold_catalog::{Catalog, InventoryRule, Knowledge, TerraformRule};
+use driftfold_catalog::{Catalog, InventoryRule, TerraformRule, TypeSpec};
 use serde_json::{Map, Value};
 
 pub(crate) use self::attribute::{Attribute, is_zero, named};
@@ -30,7 +30,7 @@ static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(BuiltIn::load);
 #[derive(Debug)]
 pub struct Mapping {
     pub type_name: String,
-    pub knowledge: Arc<Knowledge>,
+    pub spec: Arc<TypeSpec>,
     pub(crate) rule: TerraformRule,
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) import: Pattern,
@@ -58,11 +58,11 @@ impl BuiltIn {
     fn load() -> Self {
         let (mut families, mut places) = (BTreeMap::new(), HashMap::new());
         for model_type in Catalog::mapped_type_names() {
-            let knowledge = CATALOG.get(model_type);
+            let spec = CATALOG.get(model_type);
             let of_rule = |(name, rule): (&String, &TerraformRule)| {
-                Mapping::new(name, &knowledge, rule.clone(), provider::fields_of(name))
+                Mapping::new(name, &spec, rule.clone(), provider::fields_of(name))
             };
-            let mut family: Vec<Mapping> = knowledge.terraform.iter().map(of_rule).collect();
+            let mut family: Vec<Mapping> = spec.terraform.iter().map(of_rule).collect();
             family.sort_by_key(Mapping::is_part);
             for (place, mapping) in family.iter().enumerate() {
                 places.extend(mapping.names().map(|name| (name.clone(), (model_type, place))));
@@ -93,10 +93,10 @@ impl Mapping {
         let mut made = OF_AWSCC.lock().unwrap_or_else(PoisonError::into_inner);
         // There is one for each type of the catalog at most, so these may live for ever.
         Some(made.entry(model_type).or_insert_with(|| {
-            let knowledge = CATALOG.get(model_type);
-            let (fields, mut unfollowed) = awscc::fields_of(&knowledge.schema);
-            unfollowed.retain(|path| path.first().is_some_and(|property| knowledge.returns(property)));
-            let mapping = Self::new(type_name, &knowledge, TerraformRule::default(), Some(fields));
+            let spec = CATALOG.get(model_type);
+            let (fields, mut unfollowed) = awscc::fields_of(&spec.schema);
+            unfollowed.retain(|path| path.first().is_some_and(|property| spec.returns(property)));
+            let mapping = Self::new(type_name, &spec, TerraformRule::default(), Some(fields));
             Box::leak(Box::new(Self { unfollowed, ..mapping }))
         }))
     }
@@ -115,11 +115,11 @@ impl Mapping {
         CLAIMS.get(type_name).map_or(&[], Vec::as_slice)
     }
 
-    fn new(type_name: &str, knowledge: &Arc<Knowledge>, rule: TerraformRule, fields: Option<provider::Fields>) -> Self {
-        let mut pairing = Pairing { knowledge, rule: &rule, problems: Vec::new(), used: Default::default() };
+    fn new(type_name: &str, spec: &Arc<TypeSpec>, rule: TerraformRule, fields: Option<provider::Fields>) -> Self {
+        let mut pairing = Pairing { spec, rule: &rule, problems: Vec::new(), used: Default::default() };
         pairing.problems.extend(fields.is_none().then(|| "its schema is not bundled; run `make provider`".to_owned()));
         let fields = fields.unwrap_or_default();
-        let object = match knowledge.schema.shapes.first().filter(|_| rule.part.as_deref().is_none_or(is_the_model)) {
+        let object = match spec.schema.shapes.first().filter(|_| rule.part.as_deref().is_none_or(is_the_model)) {
             Some(shape) => Object::Described(shape, String::new()),
             None => Object::Undescribed,
         };
@@ -127,7 +127,7 @@ impl Mapping {
         let Pairing { mut problems, used, .. } = pairing;
         let unused = rule.attributes.keys().filter(|name| !used.contains(*name));
         problems.extend(unused.map(|name| format!("{name} is no attribute, or is in a block that is not mapped")));
-        let has = |name: &String| knowledge.schema.shapes.first().is_some_and(|it| it.properties.contains_key(name));
+        let has = |name: &String| spec.schema.shapes.first().is_some_and(|it| it.properties.contains_key(name));
         problems.extend(rule.unwritten.iter().filter(|name| !has(name)).map(|name| format!("the model has no {name}")));
         let is_mapped = |name: &str| attributes.iter().any(|attribute| attribute.name == name);
         let mut pattern = |text: Option<&String>| {
@@ -141,7 +141,7 @@ impl Mapping {
         let is_open = |(name, field): &(&String, &provider::Field)| !field.form.output && !is_mapped(name);
         Self {
             type_name: type_name.to_owned(),
-            knowledge: Arc::clone(knowledge),
+            spec: Arc::clone(spec),
             import: pattern(rule.import.as_ref()).unwrap_or_else(Pattern::id),
             key: pattern(rule.key.as_ref()),
             identifier: pattern(identifier).unwrap_or_else(Pattern::id),
@@ -162,12 +162,12 @@ impl Mapping {
     }
 
     pub fn model_type(&self) -> &str {
-        &self.knowledge.type_name
+        &self.spec.type_name
     }
 
     /// `None` for an awscc type that no `aws_*` type shares a model with.
     pub fn listing(&self) -> Option<&InventoryRule> {
-        self.knowledge.inventory.as_ref()
+        self.spec.inventory.as_ref()
     }
 
     pub fn is_global(&self) -> bool {

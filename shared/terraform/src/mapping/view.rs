@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use chrono::{DateTime, Utc};
 use driftfold_catalog::reading::Scope;
-use driftfold_drift::Alone;
+use driftfold_drift::StandaloneResource;
 use driftfold_drift::secrets::mask_attribute;
 use driftfold_masking::MaskKey;
 use driftfold_model::value::{is_empty, items};
@@ -69,7 +69,7 @@ impl Mapping {
     }
 
     /// The top-level properties of a model that someone has set, and that no mapping of this family reads.
-    pub(crate) fn unmapped_settings(&self, alone: Alone, model: &Value) -> Vec<String> {
+    pub(crate) fn unmapped_settings(&self, standalone: StandaloneResource, model: &Value) -> Vec<String> {
         let family = Self::family(self.model_type());
         let is_read = |property: &str| {
             let mut expressions = family.iter().flat_map(|mapping| mapping.rule.expressions());
@@ -78,12 +78,12 @@ impl Mapping {
                 || expressions.any(|it| has_word(it, property))
         };
         let fields = || model.as_object().into_iter().flatten().filter(|(_, value)| !is_empty(value));
-        let is_unread = |name: &str| !self.knowledge.schema.read_only.iter().any(|it| it == name) && !is_read(name);
+        let is_unread = |name: &str| !self.spec.schema.read_only.iter().any(|it| it == name) && !is_read(name);
         if !fields().any(|(name, _)| is_unread(name)) {
             return Vec::new();
         }
         let declared = fields().filter(|(name, _)| !is_unread(name)).map(|(name, it)| (name.clone(), it.clone()));
-        let findings = alone.compare(json!(declared.collect::<Map<_, _>>()), model.clone());
+        let findings = standalone.compare(json!(declared.collect::<Map<_, _>>()), model.clone());
         let set = findings.iter().filter(|it| it.tier == Tier::Undeclared && is_unread(it.property()));
         let mut properties: Vec<String> = set.map(|finding| finding.property().to_owned()).collect();
         properties.dedup();

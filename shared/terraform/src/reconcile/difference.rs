@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use driftfold_catalog::Catalog;
 use driftfold_catalog::reading::Scope;
-use driftfold_drift::Alone;
+use driftfold_drift::StandaloneResource;
 use driftfold_drift::diff::fingerprint::{fingerprint, value_hash};
 use driftfold_masking::{MaskKey, holds_unreadable_mask, is_masked};
 use driftfold_model::unknown::Unknown;
@@ -88,7 +88,7 @@ struct Drift {
 }
 
 /// One attribute of one resource.
-struct Case<'a> {
+struct AttributeComparison<'a> {
     subject: Live<'a>,
     place: &'a StackId,
     catalog: &'a Catalog,
@@ -127,7 +127,7 @@ pub(super) fn compare(subject: Live, entry: &Entry, place: &StackId, catalog: &C
             compared.add_gap(name, Limit::Expression);
             continue;
         };
-        let case = Case { subject, place, catalog, attribute, live };
+        let case = AttributeComparison { subject, place, catalog, attribute, live };
         match case.judge(state.as_ref()) {
             Verdict::Same => {}
             Verdict::Unknown => compared.unknown.push(name.clone()),
@@ -171,7 +171,7 @@ fn is_same(attribute: &Attribute, state: Option<&Value>, live: Option<&Value>) -
     state.and_then(|it| attribute.canonical(it)) == live.and_then(|it| attribute.canonical(it))
 }
 
-impl Case<'_> {
+impl AttributeComparison<'_> {
     fn judge(&self, state: Option<&Value>) -> Verdict {
         let Self { subject, place, catalog, attribute, live } = self;
         if is_same(attribute, state, live.as_ref()) {
@@ -188,8 +188,8 @@ impl Case<'_> {
             model
         });
         let physical_id = subject.item.physical_id.as_deref().unwrap_or(subject.identifier);
-        let findings =
-            Alone { knowledge: &catalog.get(subject.mapping.model_type()), place, physical_id }.compare(declared, read);
+        let findings = StandaloneResource { spec: &catalog.get(subject.mapping.model_type()), place, physical_id }
+            .compare(declared, read);
         let is_unset =
             |it: &Finding| it.actual.is_none() && !it.desired.iter().any(|it| any_leaf(it, &mut |it| !is_zero(it)));
         let is_too_large = |it: &Finding| it.note.as_deref().is_some_and(|note| note.contains(Unknown::Limit.label()));

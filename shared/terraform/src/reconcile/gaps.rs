@@ -10,7 +10,7 @@ use crate::mapping::Mapping;
 use crate::workspace::{Presence, Workspace};
 
 /// Why nothing can be called unmanaged.
-pub(super) fn blindness(inventory: &Inventory, workspaces: &[Workspace]) -> Option<String> {
+pub(super) fn unread_owner(inventory: &Inventory, workspaces: &[Workspace]) -> Option<String> {
     let unread = workspaces.iter().find(|workspace| workspace.problem().is_some());
     let of_state = unread.map(|it| format!("the state \"{}\" could not be read, and may have it", it.upload.label));
     let are_stacks_known = inventory.stacks.listing.as_ref().is_some_and(|listing| listing.gap.is_none());

@@ -3,9 +3,9 @@
 mod difference;
 mod findings;
 mod gaps;
-mod judge;
 mod matching;
 mod row;
+mod row_builder;
 pub(crate) mod sides;
 
 use std::collections::BTreeMap;
@@ -14,10 +14,10 @@ use driftfold_catalog::Catalog;
 use driftfold_tracking::IgnoreRules;
 
 pub use self::difference::Difference;
-use self::judge::Judge;
 pub use self::matching::MatchedBy;
 use self::matching::Matching;
 pub use self::row::{CoverageGap, Row, Status};
+use self::row_builder::RowBuilder;
 use self::sides::Entry;
 use crate::inventory::{Attempt, Freshness, Inventory, Wanted};
 use crate::mapping::Mapping;
@@ -38,9 +38,9 @@ pub fn reconcile<'a>(
     catalog: &Catalog,
 ) -> Reconciliation<'a> {
     let matching = Matching::new(inventory, workspaces);
-    let judge = Judge::new(inventory, &matching, owners, catalog, gaps::blindness(inventory, workspaces));
-    let of_live = (0..matching.live.len()).filter_map(|index| judge.of_live(index));
-    let mut rows: Vec<Row> = of_live.chain(matching.untaken().map(|entry| judge.of_untaken(entry))).collect();
+    let builder = RowBuilder::new(inventory, &matching, owners, catalog, gaps::unread_owner(inventory, workspaces));
+    let of_live = (0..matching.live.len()).filter_map(|index| builder.of_live(index));
+    let mut rows: Vec<Row> = of_live.chain(matching.untaken().map(|entry| builder.of_untaken(entry))).collect();
     let stack = inventory.as_stack();
     let ignore = ignore.for_stack(&stack);
     if !ignore.is_empty() {
@@ -81,7 +81,7 @@ pub fn wanted_reads(inventory: &Inventory, workspaces: &[Workspace], freshness: 
 
 /// The read makes sure of an absence only if it knows that the value should be there.
 fn with_omissible_values(mut wanted: Wanted, Entry { mapping, attributes, .. }: &Entry) -> Wanted {
-    let omissions = &wanted.mapping.knowledge.omissions;
+    let omissions = &wanted.mapping.spec.omissions;
     if let Some(declared) = wanted.declared.as_object_mut().filter(|_| !omissions.is_empty() && !mapping.is_part()) {
         let stated = mapping.model_of(attributes);
         declared

@@ -158,14 +158,14 @@ impl Row<'_> {
     }
 
     /// Its CloudFormation type and identifier, if CloudTrail might yet say who made it.
-    pub fn question_for_the_trail(&self) -> Option<(&str, &str)> {
+    pub fn creator_query(&self) -> Option<(&str, &str)> {
         let is_open = self.status == Status::Unmanaged && self.owner.is_none() && !self.ignored;
-        let live = self.live.filter(|live| is_open && !live.mapping.is_part() && live.item.is_worth_asking_about())?;
+        let live = self.live.filter(|live| is_open && !live.mapping.is_part() && live.item.needs_creator_lookup())?;
         Some((self.model_type, live.identifier))
     }
 
     /// Services differ in which of these they give as a resource's name.
-    pub fn names_in_the_trail(&self) -> Vec<String> {
+    pub fn cloudtrail_names(&self) -> Vec<String> {
         let texts = ["name", "arn"].map(|name| self.live?.view.attributes.get(name)?.as_str());
         let mut names = vec![self.id.clone()];
         names.extend(texts.into_iter().flatten().filter(|text| *text != self.id).map(str::to_owned));

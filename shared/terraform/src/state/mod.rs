@@ -10,15 +10,15 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::error::Category;
 
-use crate::projection::{DEEPEST, Projection};
+use crate::projection::{MAX_DEPTH, Projection};
 
-pub const LARGEST_STATE: usize = 128 << 20;
+pub const MAX_STATE_BYTES: usize = 128 << 20;
 const SHOW: &str = "`terraform show -json > state.json`";
 
 /// None quotes the document, which is full of secrets.
 #[derive(Debug, thiserror::Error)]
 pub enum StateError {
-    #[error("it is over {} MiB; split the workspace", LARGEST_STATE >> 20)]
+    #[error("it is over {} MiB; split the workspace", MAX_STATE_BYTES >> 20)]
     TooLarge,
     #[error("it is empty; see whether the command that wrote it failed")]
     Empty,
@@ -42,7 +42,9 @@ pub enum StateError {
     UnknownVersion(String),
     #[error("it is JSON, but neither a .tfstate file nor the output of {SHOW}")]
     NotAState,
-    #[error("{0} nests deeper than {DEEPEST} levels, which no real state does; check that this is the file you meant")]
+    #[error(
+        "{0} nests deeper than {MAX_DEPTH} levels, which no real state does; check that this is the file you meant"
+    )]
     TooDeep(String),
 }
 
@@ -62,7 +64,7 @@ struct Header {
 }
 
 pub fn parse(bytes: &[u8], catalog: &Catalog) -> Result<Projection, StateError> {
-    if bytes.len() > LARGEST_STATE {
+    if bytes.len() > MAX_STATE_BYTES {
         return Err(StateError::TooLarge);
     }
     // A saved plan is a zip.

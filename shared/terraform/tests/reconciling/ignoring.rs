@@ -1,14 +1,14 @@
 //! An ignore covers what its maker saw.
 
 use driftfold_tracking::IgnoreRules;
-use driftfold_tracking::ignore::{Terms, is_ignorable};
+use driftfold_tracking::ignore::{IgnoreOptions, is_ignorable};
 use serde_json::{Value, json};
 
 use crate::support::{GROUP, World};
 
 fn ignore_all(world: &mut World, any_value: bool) {
     let (stack, findings) = (world.inventories[0].as_stack(), world.reconciled()[0].findings());
-    let terms = Terms { any_value, ..Terms::default() };
+    let terms = IgnoreOptions { any_value, ..IgnoreOptions::default() };
     let rules: Vec<_> = findings.iter().filter(|it| is_ignorable(it)).map(|it| terms.rule_for(&stack, it)).collect();
     assert!(!rules.is_empty());
     world.ignore = IgnoreRules::parse("", IgnoreRules::append(b"", &rules).unwrap().as_bytes()).unwrap();

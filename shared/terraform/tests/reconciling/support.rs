@@ -7,7 +7,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_catalog::Catalog;
 use driftfold_model::{GLOBAL, Gap, GapReason};
 use driftfold_terraform::{
-    Declared, Freshness, ImportBlocks, Inventory, Listed, Owners, Reconciliation, Stamp, Upload, Wanted, Workspace,
+    Declared, Freshness, ImportBlocks, Inventory, Listed, Owners, Reconciliation, SyncTime, Upload, Wanted, Workspace,
     import_blocks, parse, reconcile, wanted_reads,
 };
 use driftfold_tracking::IgnoreRules;
@@ -103,13 +103,13 @@ impl World {
 
     pub fn sync(&mut self) -> &mut Self {
         self.now += TimeDelta::minutes(1);
-        let stamp = Stamp { at: self.now, states_at: self.workspaces.iter().map(|it| it.upload.uploaded_at).max() };
+        let stamp = SyncTime { at: self.now, states_at: self.workspaces.iter().map(|it| it.upload.uploaded_at).max() };
         let (freshness, workspaces) = (&Freshness { since: self.now, types: None }, &self.workspaces);
         let refusal = |name: &str| self.denied.iter().any(|it| it == name).then(|| Gap::new(GapReason::Denied, "no"));
         let read = |inventory: &mut Inventory, wanted: Wanted| {
             let model = self.live.get(&(wanted.mapping.model_type(), wanted.identifier.clone())).cloned();
             let outcome = refusal(&wanted.identifier).map_or(Ok(model), Err);
-            inventory.take_read(wanted, outcome, stamp, workspaces, &CATALOG);
+            inventory.merge_read(wanted, outcome, stamp, workspaces, &CATALOG);
         };
         for inventory in &mut self.inventories {
             for mapping in inventory.due_listings(freshness) {
@@ -119,7 +119,7 @@ impl World {
                     .filter(|((kind, id), _)| *kind == mapping.model_type() && !self.unlisted.contains(id));
                 let found =
                     found.map(|((_, id), model)| Listed { id: id.clone(), model: model.clone(), ..Listed::default() });
-                inventory.take_listing(
+                inventory.merge_listing(
                     mapping,
                     refusal(mapping.model_type()).map_or(Ok(found.collect()), Err),
                     stamp,
@@ -133,7 +133,7 @@ impl World {
                 physical_id,
                 properties,
             });
-            inventory.take_stacks(declared.collect(), refusal("stacks"), stamp);
+            inventory.merge_stacks(declared.collect(), refusal("stacks"), stamp);
             inventory.due_reads(freshness).into_iter().for_each(|wanted| read(inventory, wanted));
             wanted_reads(inventory, workspaces, freshness).into_iter().for_each(|wanted| read(inventory, wanted));
             assert!(wanted_reads(inventory, workspaces, freshness).is_empty());

@@ -13,14 +13,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use chrono::{DateTime, Utc};
 use driftfold_drift::Exceptions;
 use driftfold_drift::diff::fingerprint::{value_hash, value_hashes_at};
-use driftfold_drift::node::Place;
+use driftfold_drift::node::DiffNode;
 use driftfold_model::finding::{CHILD_MARK, joined};
 use driftfold_model::{Finding, Severity, StackId, TERRAFORM, Tier};
 
 pub use self::expiry::Expiry;
 pub use self::file::IgnoreError;
 use self::glob::{Naming, PathGlob};
-pub use self::rule::{IgnoreRule, Terms};
+pub use self::rule::{IgnoreOptions, IgnoreRule};
 use self::scope::Scope;
 
 #[derive(Debug, Default)]
@@ -129,7 +129,7 @@ impl Exceptions for IgnoreRules {
         self.apply(stack, findings);
     }
 
-    fn cover(&self, stack: &StackId, finding: &Finding, place: &Place) -> bool {
+    fn cover(&self, stack: &StackId, finding: &Finding, node: &DiffNode) -> bool {
         let names_at = |path: &str| {
             let there = Finding {
                 logical_id: finding.logical_id.clone(),
@@ -140,17 +140,17 @@ impl Exceptions for IgnoreRules {
             };
             names_of(&there, &stack.name)
         };
-        let paths_of = |place: &Place| [place.path().by_position(), place.path().by_identity()];
+        let paths_of = |node: &DiffNode| [node.path().by_position(), node.path().by_identity()];
         // Inside a finding that was too severe for the rule, the harmless parts are reverted with the rest.
         let covers_parent =
-            |loaded: &Loaded| place.up.into_iter().flat_map(paths_of).any(|path| loaded.covers(&names_at(&path)));
+            |loaded: &Loaded| node.up.into_iter().flat_map(paths_of).any(|path| loaded.covers(&names_at(&path)));
         let holds = |loaded: &Loaded, path: &str| {
             let IgnoreRule { value_hash, max_severity, .. } = &loaded.rule;
-            value_hash.as_ref().is_none_or(|hash| value_hashes_at(place, path).contains(hash))
-                && max_severity.is_none_or(|max| place.severity() <= max && !covers_parent(loaded))
+            value_hash.as_ref().is_none_or(|hash| value_hashes_at(node, path).contains(hash))
+                && max_severity.is_none_or(|max| node.severity() <= max && !covers_parent(loaded))
         };
         let rules = self.for_stack(stack);
-        paths_of(place).iter().any(|path| rules.matching(&names_at(path)).iter().any(|loaded| holds(loaded, path)))
+        paths_of(node).iter().any(|path| rules.matching(&names_at(path)).iter().any(|loaded| holds(loaded, path)))
     }
 }
 

@@ -34,13 +34,13 @@ pub struct IgnoreRule {
 
 /// What someone asks of the rules for the findings that they ignore.
 #[derive(Clone, Debug, Default)]
-pub struct Terms {
+pub struct IgnoreOptions {
     pub reason: Option<String>,
     pub until: Option<Expiry>,
     pub any_value: bool,
 }
 
-impl Terms {
+impl IgnoreOptions {
     /// Unless any value is asked for, the rule covers what its maker saw. For a harmless scalar, which is mostly one
     /// that some other system keeps setting, that is any harmless value.
     pub fn rule_for(&self, stack: &StackId, finding: &Finding) -> IgnoreRule {

@@ -1,7 +1,7 @@
 //! CloudTrail's records of write calls: which resource each was about, and which finding it explains.
 
-mod blame;
 mod creation;
+mod matcher;
 mod names;
 mod request;
 mod words;
@@ -14,8 +14,8 @@ use driftfold_model::value::items;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::blame::Suspect;
 pub use self::creation::creator;
+pub use self::matcher::ChangeMatcher;
 pub use self::names::{Names, names_in};
 use self::request::{Keys, NAMES_ELEMENTS, Request, key_digest};
 

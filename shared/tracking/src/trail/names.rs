@@ -16,7 +16,7 @@ use super::request::{key_digest, plain_digest};
 
 pub type Names = BTreeSet<String>;
 
-const LONGEST_NAME: usize = 2048;
+const MAX_NAME_LENGTH: usize = 2048;
 /// What a resource's read calls its own names, alone or after the type's name: `Arn`, `QueueName`.
 const OWN_ATTRIBUTES: [&str; 4] = ["arn", "id", "name", "identifier"];
 
@@ -57,7 +57,7 @@ pub(super) fn digests(service: &str, text: &str) -> Vec<String> {
     let as_dns =
         (service == "route53").then(|| text.trim_start_matches("/hostedzone/").trim_end_matches('.').to_lowercase());
     let names = spellings(as_dns.as_deref().unwrap_or(text)).into_iter().map(|name| name.trim_start_matches('/'));
-    names.filter(|name| (1..=LONGEST_NAME).contains(&name.len())).map(|name| digest(service, name)).collect()
+    names.filter(|name| (1..=MAX_NAME_LENGTH).contains(&name.len())).map(|name| digest(service, name)).collect()
 }
 
 fn digest(service: &str, name: &str) -> String {
@@ -86,7 +86,7 @@ impl Identity {
     }
 
     fn of_resource(stack: &Stack, resource: &Resource, recorded: Option<&ResourceBaseline>) -> Self {
-        let (type_name, id) = (&resource.knowledge.type_name, resource.read.physical_id.as_deref());
+        let (type_name, id) = (&resource.spec.type_name, resource.read.physical_id.as_deref());
         let (service, noun) =
             (trail::of_type(type_name), type_name.rsplit("::").next().unwrap_or_default().to_lowercase());
         let model =
@@ -128,7 +128,7 @@ impl Identity {
 
 /// A policy or a rule has no name that a call would use. The call names what it is attached to.
 fn attached_to<'s>(stack: &'s Stack, resource: &'s Resource) -> impl Iterator<Item = &'s str> {
-    let properties = resource.declared.as_object().filter(|_| resource.knowledge.affects_others());
+    let properties = resource.declared.as_object().filter(|_| resource.spec.affects_others());
     let values = properties.into_iter().flatten().flat_map(|(_, value)| items(value).iter().chain([value]));
     let is_an_id = |text: &&str| stack.resources.iter().any(|other| other.read.physical_id.as_deref() == Some(text));
     values.filter_map(Value::as_str).filter(is_an_id)

@@ -7,9 +7,9 @@ use driftfold_model::value::{items, scalar_text, short_digest};
 use serde_json::Value;
 
 /// Bounds what one record can cost.
-const MOST_PARTS: usize = 500;
+const MAX_PARTS: usize = 500;
 /// A longer number may be someone's identifier or code.
-const LONGEST_NUMBER: usize = 8;
+const MAX_NUMBER_LENGTH: usize = 8;
 const MAX_PATH_STEPS: usize = 8;
 /// Stands among the keys of a request that says which tags or elements it is about.
 pub(super) const NAMES_ELEMENTS: &str = "[]";
@@ -26,13 +26,13 @@ pub(super) struct Request<'r> {
 impl<'r> Request<'r> {
     pub fn collect(&mut self, value: &'r Value) {
         match value {
-            Value::String(text) if self.texts.len() < MOST_PARTS => self.texts.push(text),
+            Value::String(text) if self.texts.len() < MAX_PARTS => self.texts.push(text),
             Value::Array(list) => list.iter().for_each(|item| self.collect(item)),
             Value::Object(fields) => {
-                for (key, field) in fields.iter().take(MOST_PARTS.saturating_sub(self.keys.len())) {
+                for (key, field) in fields.iter().take(MAX_PARTS.saturating_sub(self.keys.len())) {
                     self.keys.entry(key_digest(key)).or_default().extend(plain_digest(field));
                     self.collect_names_in_value(key, field);
-                    match trail::is_beside_the_point(key) {
+                    match trail::is_irrelevant(key) {
                         true => self.collect_keys(field),
                         false => self.collect(field),
                     }
@@ -55,7 +55,7 @@ impl<'r> Request<'r> {
         if is_of_element || is_any_of(&["tags"]) && value.is_object() {
             self.keys.entry(key_digest(NAMES_ELEMENTS)).or_default();
         }
-        let texts = items(value).iter().filter_map(Value::as_str).take(MOST_PARTS);
+        let texts = items(value).iter().filter_map(Value::as_str).take(MAX_PARTS);
         for text in texts.filter(|_| is_of_element || is_any_of(&["attributeName", "path"])) {
             let names = text.split('/').filter(|_| key == "path").take(MAX_PATH_STEPS).chain([text]);
             names.for_each(|name| _ = self.keys.entry(key_digest(name)).or_default());
@@ -70,6 +70,6 @@ pub(super) fn key_digest(key: &str) -> String {
 /// Of a whole number or a switch, whether or not it is written as text.
 pub(super) fn plain_digest(value: &Value) -> Option<String> {
     let text = scalar_text(value)?.to_lowercase();
-    let is_plain = text.parse::<bool>().is_ok() || text.len() <= LONGEST_NUMBER && text.parse::<i64>().is_ok();
+    let is_plain = text.parse::<bool>().is_ok() || text.len() <= MAX_NUMBER_LENGTH && text.parse::<i64>().is_ok();
     is_plain.then(|| short_digest(text, 3))
 }

@@ -11,10 +11,10 @@ use driftfold_cloudformation::Local;
 use driftfold_drift::revert::{Change, Op, Plan};
 use driftfold_drift::{Baseline, Stack};
 use driftfold_model::status::StatusGroup;
-use driftfold_model::{Finding, Signature, StackResult, Trigger};
+use driftfold_model::{Attribution, Finding, Scan, Trigger};
 use driftfold_tracking::history::{Entry, Event};
 
-pub use self::planning::Reach;
+pub use self::planning::PlanOptions;
 use self::writing::{Writer, is_left_to_a_read};
 use crate::check::Checker;
 use crate::error::Error;
@@ -23,7 +23,7 @@ use crate::error::Error;
 const SETTLING_PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(3)];
 
 /// Hears of a revert as it goes, so that an interruption leaves an account of it.
-pub trait Witness {
+pub trait RevertProgress {
     fn saved(&self, place: &str);
     fn waiting(&self, resource: &Finding, why: &str);
     fn written(&self, resource: &Finding);
@@ -43,7 +43,7 @@ pub struct Reverter<'a> {
     /// How long a busy resource is waited for.
     pub wait: Duration,
     pub progress: &'a dyn Progress,
-    pub witness: &'a dyn Witness,
+    pub observer: &'a dyn RevertProgress,
 }
 
 /// The counts are of resources.
@@ -53,12 +53,12 @@ pub struct Reverted {
     /// What was written without complaint, and is not seen to be as it should.
     pub unconverged: Vec<Finding>,
     /// The check that was made last.
-    pub after: Result<StackResult, Error>,
+    pub after: Result<Scan, Error>,
 }
 
 impl Reverter<'_> {
     /// An error means that nothing was written.
-    pub async fn apply(&self, chosen: &[Op], signature: Signature) -> Result<Reverted, Error> {
+    pub async fn apply(&self, chosen: &[Op], attribution: Attribution) -> Result<Reverted, Error> {
         let described = self.writable().await?;
         let (stack, baseline, result) = self.read(&described).await?;
         let standing = |finding: &&Finding| chosen.iter().any(|op| op.finding.is_same_as(finding));
@@ -72,8 +72,8 @@ impl Reverter<'_> {
         }
         self.writable().await?;
         let event = Event::Revert { ops: plan.ops().cloned().collect() };
-        let entry = Entry { stack: result.stack.clone(), signature, event };
-        self.witness.saved(&self.checker.store.add_history(&entry).await?);
+        let entry = Entry { stack: result.stack.clone(), attribution, event };
+        self.observer.saved(&self.checker.store.add_history(&entry).await?);
 
         let outcomes = writer.write_all(&plan).await;
         let sent: Vec<&Change> = outcomes
@@ -81,7 +81,7 @@ impl Reverter<'_> {
             .filter(|(_, it)| it.as_ref().err().is_none_or(|error| error.outcome == WriteOutcome::Unknown))
             .map(|(it, _)| *it)
             .collect();
-        self.witness.verifying(sent.len());
+        self.observer.verifying(sent.len());
         let after = self.verify(&described, &sent).await;
         let remains = |op: &&Op| after.as_ref().map_or(true, |result| remains(op, result));
         let (mut reverted, mut failed, mut unconverged) = (0, moved.len(), Vec::new());
@@ -89,7 +89,7 @@ impl Reverter<'_> {
             let left: Vec<Finding> = change.ops.iter().filter(remains).map(|op| op.finding.clone()).collect();
             match outcome {
                 Err(error) if is_left_to_a_read(change, error) && left.is_empty() => {
-                    self.witness.written(change.resource())
+                    self.observer.written(change.resource())
                 }
                 Ok(()) => unconverged.extend(left),
                 Err(_) => {
@@ -121,7 +121,7 @@ impl Reverter<'_> {
         if self.described.is_unchanged_in(&now) { Ok(now) } else { Err(Error::StackMoved) }
     }
 
-    async fn read(&self, described: &DescribedStack) -> Result<(Stack, Option<Baseline>, StackResult), Error> {
+    async fn read(&self, described: &DescribedStack) -> Result<(Stack, Option<Baseline>, Scan), Error> {
         let (checker, started) = (self.checker, Utc::now());
         let stack = checker
             .read_live(self.session, described, (self.options, Default::default()), self.local, self.progress)
@@ -137,7 +137,7 @@ impl Reverter<'_> {
         writer: &Writer,
         chosen: &[Op],
         mut findings: Vec<Finding>,
-        now: &StackResult,
+        now: &Scan,
     ) -> (Plan, Vec<String>) {
         let draft = writer.plan(&findings);
         let agreed: Vec<&Op> = draft.ops().filter(|op| chosen.iter().any(|it| it.covers(op))).collect();
@@ -158,7 +158,7 @@ impl Reverter<'_> {
                 (None, None) => "it has moved since the plan was made; run revert again".to_owned(),
             };
             let label = op.finding.label(&now.stack.name);
-            self.witness.failed(&op.finding, &format!("{label} was left alone, as {why}"));
+            self.observer.failed(&op.finding, &format!("{label} was left alone, as {why}"));
             moved.extend(Some(op.finding.logical_id.clone()).filter(|id| !moved.contains(id)));
         }
         (plan, moved)
@@ -171,7 +171,7 @@ impl Reverter<'_> {
             match writer.refresh(change.resource()).await {
                 Ok(backup) => change.ops[0].backup = backup,
                 Err(why) => {
-                    self.witness.failed(change.resource(), &format!("it was not deleted, as {why}"));
+                    self.observer.failed(change.resource(), &format!("it was not deleted, as {why}"));
                     unsaved.push(change.resource().logical_id.clone());
                 }
             }
@@ -180,7 +180,7 @@ impl Reverter<'_> {
         unsaved
     }
 
-    async fn verify(&self, described: &DescribedStack, sent: &[&Change]) -> Result<StackResult, Error> {
+    async fn verify(&self, described: &DescribedStack, sent: &[&Change]) -> Result<Scan, Error> {
         let mut pauses = SETTLING_PAUSES.into_iter();
         loop {
             let (.., result) = self.read(described).await?;
@@ -193,6 +193,6 @@ impl Reverter<'_> {
 }
 
 /// A failed read does not show that a finding is gone.
-fn remains(op: &Op, result: &StackResult) -> bool {
+fn remains(op: &Op, result: &Scan) -> bool {
     result.open().any(|now| now.id == op.finding.id) || result.findings.iter().any(|gap| gap.hides(&op.finding))
 }

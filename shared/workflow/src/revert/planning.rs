@@ -4,7 +4,7 @@ use driftfold_aws::{DescribedStack, Session, stacks_in_other_regions, stacks_in_
 use driftfold_drift::Stack;
 use driftfold_drift::revert::{self, Owners, Plan, Planner, Refusal};
 use driftfold_model::{Finding, StackId, Tier};
-use driftfold_terraform::Holdings;
+use driftfold_terraform::TerraformClaims;
 
 use super::Reverter;
 use crate::check::Checker;
@@ -12,7 +12,7 @@ use crate::error::Error;
 
 /// What a plan may hold besides the undoing of confirmed drift.
 #[derive(Clone, Copy)]
-pub struct Reach {
+pub struct PlanOptions {
     pub unrecorded: bool,
     pub irreversible: bool,
 }
@@ -35,8 +35,8 @@ impl Checker<'_> {
         if findings.is_empty() { owners } else { owners.with_tool(self.holdings(&stack.info.id).await) }
     }
 
-    async fn holdings(&self, stack: &StackId) -> Holdings {
-        let mut holdings = Holdings::new(stack);
+    async fn holdings(&self, stack: &StackId) -> TerraformClaims {
+        let mut holdings = TerraformClaims::new(stack);
         match self.store.uploads().await {
             Err(error) => holdings.add_problem(format!("the states could not be listed ({error})")),
             Ok(uploads) => {
@@ -54,7 +54,7 @@ impl Reverter<'_> {
         &self,
         stack: &Stack,
         findings: impl Iterator<Item = &'f Finding>,
-        reach: Reach,
+        reach: PlanOptions,
     ) -> Result<Plan, Error> {
         let baseline = self.checker.baseline(stack).await?;
         let (wanted, held): (Vec<_>, _) = findings.cloned().partition(|it| reach.unrecorded || !it.unrecorded);

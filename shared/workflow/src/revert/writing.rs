@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 
 use chrono::Utc;
-use driftfold_aws::{Patience, WriteError, WriteOutcome, Writing, read_again};
+use driftfold_aws::{BusyRetry, WriteError, WriteOutcome, Writing, read_again};
 use driftfold_drift::revert::{Backup, Change, Op, Owners, Plan, Planner, Reread, Write, holds_nothing_new, shows_in};
 use driftfold_drift::{Baseline, Stack};
-use driftfold_model::{Finding, StackResult, Trigger};
+use driftfold_model::{Finding, Scan, Trigger};
 
 use super::Reverter;
 
@@ -20,7 +20,7 @@ pub(super) struct Writer<'a> {
     baseline: Option<Baseline>,
     owners: Owners,
     /// The check whose values the history saves.
-    before: &'a StackResult,
+    before: &'a Scan,
     /// The ops that have reached AWS, in whole or in part.
     sent: RefCell<Vec<Op>>,
 }
@@ -33,7 +33,7 @@ impl<'a> Writer<'a> {
         stack: Stack,
         baseline: Option<Baseline>,
         owners: Owners,
-        before: &'a StackResult,
+        before: &'a Scan,
     ) -> Self {
         Self { reverter, stack: stack.into(), baseline, owners, before, sent: RefCell::default() }
     }
@@ -50,8 +50,8 @@ impl<'a> Writer<'a> {
         let Reverter { session, described, checker, options, .. } = self.reverter;
         let wanted = Reread::of(&self.stack.borrow(), finding).ok_or("it could not be read again")?;
         match read_again(session, described, &checker.catalog, *options, wanted).await {
-            Ok(fresh) => Ok(self.stack.borrow_mut().take_fresh(finding, fresh)),
-            Err(gap) => Err(self.stack.borrow().vault.scrub(&format!("it could not be read again ({gap})"))),
+            Ok(fresh) => Ok(self.stack.borrow_mut().merge_fresh(finding, fresh)),
+            Err(gap) => Err(self.stack.borrow().secret_table.scrub(&format!("it could not be read again ({gap})"))),
         }
     }
 
@@ -80,12 +80,12 @@ impl<'a> Writer<'a> {
     }
 
     async fn write(&self, agreed: &Change) -> Result<(), WriteError> {
-        let (mut pending, mut patience) = (Vec::from_iter(&agreed.ops), Patience::new(self.reverter.wait));
+        let (mut pending, mut retry) = (Vec::from_iter(&agreed.ops), BusyRetry::new(self.reverter.wait));
         while !pending.is_empty() {
             let Some(change) = self.plan_next(agreed, &pending).await.map_err(WriteError::failed)? else { break };
             let (ops, writes) = change.first_step();
             match self.perform(agreed, writes).await {
-                Err(why) if patience.wait_after(&why).await => self.tell_of_waiting(agreed, &why),
+                Err(why) if retry.wait_after(&why).await => self.tell_of_waiting(agreed, &why),
                 Err(error) if error.outcome != WriteOutcome::Unknown => return Err(error),
                 outcome => {
                     self.sent.borrow_mut().extend_from_slice(ops);
@@ -162,13 +162,13 @@ impl<'a> Writer<'a> {
     }
 
     fn tell_of_waiting(&self, change: &Change, why: &WriteError) {
-        self.reverter.witness.waiting(change.resource(), &self.in_words(why, change));
+        self.reverter.observer.waiting(change.resource(), &self.in_words(why, change));
     }
 
     fn told<'p>(&self, change: &'p Change, outcome: Result<(), WriteError>) -> Outcome<'p> {
-        let Reverter { witness, wait, .. } = self.reverter;
+        let Reverter { observer, wait, .. } = self.reverter;
         let Err(error) = &outcome else {
-            witness.written(change.resource());
+            observer.written(change.resource());
             return (change, outcome);
         };
         let next = match error.outcome {
@@ -180,16 +180,16 @@ impl<'a> Writer<'a> {
             }
             WriteOutcome::Unknown => "; it was not sent again, and may be half done, so check the resource",
         };
-        witness.failed(change.resource(), &format!("{}{next}", self.in_words(error, change)));
+        observer.failed(change.resource(), &format!("{}{next}", self.in_words(error, change)));
         (change, outcome)
     }
 
     /// Of a write to a secret, AWS may quote a new value that we have never seen, and so cannot mask.
     fn in_words(&self, error: &WriteError, change: &Change) -> String {
-        let vault = &self.stack.borrow().vault;
-        let is_secret = |text: &str| vault.scrub(text) != text;
+        let secret_table = &self.stack.borrow().secret_table;
+        let is_secret = |text: &str| secret_table.scrub(text) != text;
         let holds_secret = |write: &Write| matches!(write, Write::Patch { patch, .. } if is_secret(&patch.to_string()));
-        vault.scrub(&match error.quotation.as_str() {
+        secret_table.scrub(&match error.quotation.as_str() {
             "" => error.summary.clone(),
             _ if change.ops.iter().any(|op| op.finding.redacted) || change.writes.iter().any(holds_secret) => {
                 format!("{} (AWS's message may quote a secret, so it is left out; CloudTrail has it)", error.summary)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, TimeDelta, Utc};
-use driftfold_alerts::alert::{Alert, Coverage, News, Tally};
+use driftfold_alerts::alert::{Alert, AlertBody, Coverage, FindingSummary};
 use driftfold_model::StackId;
 use driftfold_store::State;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ pub(super) const ECS: &str = "ecs";
 /// Losses this close together are taken to have one cause.
 const ONE_INCIDENT: TimeDelta = TimeDelta::hours(1);
 /// A later sweep sends the digest of one that has not ended by then.
-const LONGEST_FIRST_SWEEP: TimeDelta = TimeDelta::hours(1);
+const MAX_FIRST_SWEEP: TimeDelta = TimeDelta::hours(1);
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -53,7 +53,7 @@ struct FirstSweep {
     stacks: usize,
     checked: usize,
     gaps: usize,
-    summary: Tally,
+    summary: FindingSummary,
 }
 
 impl State for Account {
@@ -100,7 +100,7 @@ impl Account {
         let begin =
             || FirstSweep { started_at: Utc::now(), unlisted_regions: all_regions.clone(), ..FirstSweep::default() };
         let sweep = self.first_sweep.get_or_insert_with(begin);
-        if sweep.has_listed && Utc::now() - sweep.started_at > LONGEST_FIRST_SWEEP {
+        if sweep.has_listed && Utc::now() - sweep.started_at > MAX_FIRST_SWEEP {
             sweep.unlisted_regions.clear();
             sweep.waiting.clear();
             return false;
@@ -114,7 +114,7 @@ impl Account {
     }
 
     /// `gaps` is `None` for a stack that was not checked. Returns whether the digest takes the findings.
-    pub fn digest(&mut self, stack: &StackId, gaps: Option<usize>, findings: &Tally) -> bool {
+    pub fn digest(&mut self, stack: &StackId, gaps: Option<usize>, findings: &FindingSummary) -> bool {
         let Some(sweep) = &mut self.first_sweep else { return false };
         let was_waiting = sweep.waiting.remove(&scope_of(stack));
         if was_waiting {
@@ -126,20 +126,26 @@ impl Account {
     }
 
     /// What the last change has made worth telling.
-    fn take_news(&mut self, store: &str) -> Vec<News> {
+    fn take_alerts(&mut self, store: &str) -> Vec<AlertBody> {
         let (now, mut news) = (Utc::now(), Vec::new());
         if let Some(scope) = self.news.take() {
             self.outage = Some(Outage { since: self.outage.as_ref().map_or(now, |it| it.since), announced_at: now });
             let cause = self.lost.get(&scope).cloned().unwrap_or_default();
-            news.push(News::Coverage(Coverage::Lost { scope, cause }));
+            news.push(AlertBody::Coverage(Coverage::Lost { scope, cause }));
         }
         let ended = self.outage.take_if(|_| self.lost.is_empty());
-        news.extend(ended.map(|outage| News::Coverage(Coverage::Restored { since: outage.since })));
+        news.extend(ended.map(|outage| AlertBody::Coverage(Coverage::Restored { since: outage.since })));
         let ended = self.first_sweep.take_if(|sweep| sweep.unlisted_regions.is_empty() && sweep.waiting.is_empty());
         // An account that could not be read has its first sweep still to come.
         if let Some(FirstSweep { stacks, checked, gaps, summary, .. }) = ended.filter(|sweep| sweep.has_listed) {
             self.digested_at = Some(now);
-            news.push(News::Digest { stacks, unchecked: stacks - checked, gaps, summary, store: store.to_owned() });
+            news.push(AlertBody::Digest {
+                stacks,
+                unchecked: stacks - checked,
+                gaps,
+                summary,
+                store: store.to_owned(),
+            });
         }
         news
     }
@@ -161,7 +167,7 @@ impl Hub {
     ) -> Result<(T, Result<(), Error>), Error> {
         let update = self.store.update_state(id, |account: &mut Account| {
             let outcome = change(account);
-            for news in account.take_news(&self.settings.store_url) {
+            for news in account.take_alerts(&self.settings.store_url) {
                 account.outbox.hold(Alert::new(id, Utc::now(), news), holder);
             }
             (outcome, account.outbox.due(holder))
@@ -177,7 +183,7 @@ mod tests {
 
     fn news(account: &mut Account, change: impl Fn(&mut Account)) -> Vec<&'static str> {
         change(account);
-        account.take_news("").iter().map(News::kind).collect()
+        account.take_alerts("").iter().map(AlertBody::kind).collect()
     }
 
     #[test]

@@ -14,7 +14,7 @@ use super::request::{CheckRequest, Malformed};
 use super::settings::ENVIRONMENT;
 use crate::error::Error;
 
-const MOST_CALLS: usize = 100;
+const MAX_CALLS: usize = 100;
 
 /// The latest calls on a stack's resources, for its next check to name an actor from.
 #[derive(Serialize, Deserialize)]
@@ -99,7 +99,7 @@ impl ChangeWatcher {
         }
         changes.calls.push(call.clone());
         changes.calls.sort_by_key(|call| std::cmp::Reverse(call.time));
-        changes.calls.truncate(MOST_CALLS);
+        changes.calls.truncate(MAX_CALLS);
         let is_due = changes.check_at <= now;
         if is_due {
             changes.check_at = now + TimeDelta::from_std(self.hub.settings.debounce).unwrap_or_default();

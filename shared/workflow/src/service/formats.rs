@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{account, changes, hub, index, ledger, recon, reconcile, scan, slack};
+use super::{account, changes, ecs, hub, index, ledger, reconcile, slack, stack_check};
 
 type Reopen = fn(&Value) -> Value;
 
@@ -27,10 +27,10 @@ const KINDS: [(&str, Reopen); 17] = [
     ("history/", reopened::<Entry>),
     ("index/", reopened::<index::Index>),
     ("inventory/", reopened::<Inventory>),
-    ("ownership/", reopened::<recon::StoredSurvey>),
-    ("progress/", reopened::<scan::progress::Progress>),
+    ("ownership/", reopened::<ecs::StoredSurvey>),
+    ("progress/", reopened::<stack_check::progress::Progress>),
     ("reconciled/", reopened::<reconcile::tracked::StoredReconciliation>),
-    ("results/", reopened::<scan::StoredResult>),
+    ("results/", reopened::<stack_check::StoredResult>),
     ("slack/", reopened::<slack::channel::Channel>),
     ("terraform/owners", reopened::<Owners>),
     ("terraform/state", reopened::<Projection>),

@@ -18,7 +18,7 @@ use crate::error::Error;
 
 pub(super) const ORGANIZATION: &str = "organization";
 /// Each session holds clients, and what it has learnt of the account's stacks.
-const MOST_SESSIONS: usize = 16;
+const MAX_SESSIONS: usize = 16;
 
 pub(super) struct Hub {
     pub settings: Settings,
@@ -140,7 +140,7 @@ impl Hub {
         });
         let cell = Arc::clone(&member.session);
         members.push(member);
-        if members.len() > MOST_SESSIONS {
+        if members.len() > MAX_SESSIONS {
             members.remove(0);
         }
         cell

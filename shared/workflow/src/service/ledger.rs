@@ -11,7 +11,7 @@ use futures::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 
 /// Each invocation books a second at a time, so a longer line is the work of a wrong clock.
-const LONGEST_LINE: TimeDelta = TimeDelta::minutes(20);
+const MAX_BACKLOG: TimeDelta = TimeDelta::minutes(20);
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,7 +30,7 @@ impl Ledger for StoredLedger {
     fn book<'a>(&'a self, name: &'a str, length: Duration) -> BoxFuture<'a, Duration> {
         let booked = self.0.update_state(name, move |bookings: &mut Bookings| {
             let now = Utc::now();
-            let start = if bookings.free_from > now + LONGEST_LINE { now } else { bookings.free_from.max(now) };
+            let start = if bookings.free_from > now + MAX_BACKLOG { now } else { bookings.free_from.max(now) };
             bookings.free_from = start + length;
             start
         });

@@ -5,6 +5,7 @@ mod changes;
 pub(crate) mod configuration;
 mod deploys;
 pub mod doctor;
+mod ecs;
 mod filter;
 #[cfg(test)]
 mod formats;
@@ -15,32 +16,31 @@ pub mod metrics;
 mod migration;
 mod outbox;
 mod publish;
-mod recon;
 mod reconcile;
 mod reporter;
 mod request;
-mod scan;
 mod settings;
 mod slack;
+mod stack_check;
 mod sweep;
 
 pub use self::changes::ChangeWatcher;
 pub use self::configuration::announce_failed_start;
 pub use self::deploys::DeployWatcher;
-pub(crate) use self::recon::StoredSurvey;
-pub use self::recon::Surveyor;
+pub(crate) use self::ecs::StoredSurvey;
+pub use self::ecs::Surveyor;
 pub use self::reconcile::{Reconciled, Reconciler};
 pub use self::reporter::Reporter;
 pub use self::request::{CheckRequest, Malformed, ReconcileRequest, RegionRequest, SurveyRequest};
-pub(crate) use self::scan::StoredResult;
-pub use self::scan::{Scanned, Scanner};
-pub use self::slack::Messenger;
+pub use self::slack::SlackSender;
+pub(crate) use self::stack_check::StoredResult;
+pub use self::stack_check::{CheckOutcome, StackChecker};
 pub use self::sweep::Sweeper;
 
 /// Who signs what the service does by itself.
 const SIGNER: &str = "driftfold";
 /// Lambda ends a chain at about 16 invocations of one function.
-const MOST_HOPS: u32 = 12;
+const MAX_HOPS: u32 = 12;
 
 /// When to stop reading. `reserve` is kept to save and publish in, unless that is over a quarter of the time there is.
 fn stop_reading_at(deadline: chrono::DateTime<chrono::Utc>, reserve: std::time::Duration) -> tokio::time::Instant {

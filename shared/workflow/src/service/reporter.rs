@@ -2,7 +2,7 @@
 
 use super::hub::Hub;
 use crate::error::Error;
-use crate::estate::{Estate, PAGE_KEY};
+use crate::report_data::{PAGE_KEY, ReportData};
 
 pub struct Reporter(Hub);
 
@@ -20,11 +20,11 @@ impl Reporter {
         store.unlock().await?;
         // A mistake in them has an alert of its own.
         store.rule_files().await.into_iter().for_each(|files| drop(store.use_rules(files)));
-        let mut estate = Estate::stored(store, &is_watched).await?;
-        estate.stacks.retain(|examined| settings.filter.admits_name(&examined.stack.name));
-        estate.add_commands(&settings.store_url, |account| self.0.role_in(account));
-        estate.problems.iter().for_each(|problem| tracing::warn!(problem, "the page lacks something"));
-        let page = estate.html()?.into_bytes();
+        let mut data = ReportData::stored(store, &is_watched).await?;
+        data.stacks.retain(|examined| settings.filter.admits_name(&examined.stack.name));
+        data.add_commands(&settings.store_url, |account| self.0.role_in(account));
+        data.problems.iter().for_each(|problem| tracing::warn!(problem, "the page lacks something"));
+        let page = data.html()?.into_bytes();
         store.modify(PAGE_KEY, |_| Ok((Some(page.clone()), ()))).await?;
         Ok(store.locate(PAGE_KEY))
     }

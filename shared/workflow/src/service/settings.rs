@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use chrono::TimeDelta;
-use driftfold_aws::LONGEST_DELAY;
+use driftfold_aws::MAX_DELAY;
 use driftfold_model::{StackId, is_account, is_region};
 use driftfold_store::Location;
 
@@ -68,7 +68,7 @@ impl Source<'_> {
 
     /// In seconds, and no longer than a queue can hold a message back.
     pub fn delay(&self, name: &'static str) -> Result<Duration, Error> {
-        let fits = |delay: &Duration| !delay.is_zero() && *delay <= LONGEST_DELAY;
+        let fits = |delay: &Duration| !delay.is_zero() && *delay <= MAX_DELAY;
         self.parsed(name, "from 1 to 900", |text| text.parse().ok().map(Duration::from_secs).filter(fits))
     }
 
@@ -134,7 +134,7 @@ impl Settings {
 
     /// The debounce, doubled so many times, and no longer than a queue can hold a message back.
     pub fn backoff(&self, doublings: u32) -> Duration {
-        self.debounce.saturating_mul(2u32.saturating_pow(doublings)).min(LONGEST_DELAY)
+        self.debounce.saturating_mul(2u32.saturating_pow(doublings)).min(MAX_DELAY)
     }
 }
 

@@ -52,7 +52,7 @@ impl Sweeper {
                 self.hub.enrol(accounts).await?;
                 self.hub.note(home, holder, |account| account.regain(ORGANIZATION)).await
             }
-            Err(error) if error.is_passing() => Err(error),
+            Err(error) if error.is_transient() => Err(error),
             Err(error) => {
                 tracing::error!(%error, "cannot list the organization");
                 self.hub.note(home, holder, |account| account.lose(ORGANIZATION, &error.to_string())).await

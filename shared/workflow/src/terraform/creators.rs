@@ -20,8 +20,8 @@ impl Account {
         let mut rows = self.reconcile(inventory).rows;
         rows.sort_by_key(|row| Reverse(row.first_seen));
         let questions = rows.iter().filter_map(|row| {
-            let (model_type, identifier) = row.question_for_the_trail()?;
-            Some((model_type.to_owned(), identifier.to_owned(), row.names_in_the_trail()))
+            let (model_type, identifier) = row.creator_query()?;
+            Some((model_type.to_owned(), identifier.to_owned(), row.cloudtrail_names()))
         });
         let questions: Vec<_> = questions.collect();
         for (model_type, identifier, names) in questions.iter().take(most) {
@@ -31,7 +31,7 @@ impl Account {
                     creator = region.creator_of(name, model_type).await?;
                 }
             }
-            inventory.take_creator(model_type, identifier, creator, Utc::now());
+            inventory.set_creator(model_type, identifier, creator, Utc::now());
         }
         Ok(questions.len().saturating_sub(most))
     }

@@ -11,7 +11,7 @@ use driftfold_terraform::{Inventory, Owners, Projection, Reconciliation, Upload,
 use driftfold_tracking::IgnoreRules;
 use futures::stream::{self, StreamExt};
 
-pub use self::sync::Syncing;
+pub use self::sync::InventorySync;
 use crate::error::Error;
 
 /// A projection can be large, and is held twice while it is parsed.

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use driftfold_aws::{Progress, Session, Survey, stack_resources};
-use driftfold_terraform::{Freshness, Inventory, Mapping, Stamp, Wanted, wanted_reads};
+use driftfold_aws::{InventoryReader, Progress, Session, stack_resources};
+use driftfold_terraform::{Freshness, Inventory, Mapping, SyncTime, Wanted, wanted_reads};
 use futures::stream::{self, StreamExt};
 
 use super::Account;
@@ -11,9 +11,9 @@ use super::Account;
 /// Each service's own limit is lower.
 const AT_ONCE: usize = 32;
 /// What a read finds can match an entry, and so call for one more.
-const MOST_ROUNDS: usize = 3;
+const MAX_ROUNDS: usize = 3;
 
-pub struct Syncing<'a> {
+pub struct InventorySync<'a> {
     pub session: &'a Session,
     pub account: &'a Account,
     pub freshness: &'a Freshness,
@@ -22,16 +22,16 @@ pub struct Syncing<'a> {
     pub progress: &'a dyn Progress,
 }
 
-impl Syncing<'_> {
+impl InventorySync<'_> {
     pub async fn run(&self, inventory: &mut Inventory) {
         self.list(inventory).await;
         if inventory.are_stacks_due(self.freshness) {
             // After the listings, so that no stack is newer than what it made.
             let (declared, gap) = stack_resources(self.session, inventory).await;
-            inventory.take_stacks(declared, gap, self.stamp());
+            inventory.merge_stacks(declared, gap, self.stamp());
         }
         self.read(inventory, self.first_reads(inventory)).await;
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             if !self.read(inventory, wanted_reads(inventory, &self.account.workspaces, self.freshness)).await {
                 break;
             }
@@ -49,9 +49,9 @@ impl Syncing<'_> {
         inventory.due_reads(self.freshness).into_iter().map(|read| stated.remove(&key(&read)).unwrap_or(read)).collect()
     }
 
-    fn stamp(&self) -> Stamp {
+    fn stamp(&self) -> SyncTime {
         let states_at = self.account.workspaces.iter().map(|workspace| workspace.upload.uploaded_at).max();
-        Stamp { at: self.freshness.since, states_at }
+        SyncTime { at: self.freshness.since, states_at }
     }
 
     fn is_meant(&self, mapping: &Mapping) -> bool {
@@ -62,12 +62,12 @@ impl Syncing<'_> {
         let (place, mut due) = (inventory.place(), inventory.due_listings(self.freshness));
         due.retain(|mapping| self.is_meant(mapping));
         self.progress.expect(due.len());
-        let survey = &Survey::new(self.session, &place);
+        let survey = &InventoryReader::new(self.session, &place);
         let due = due.into_iter().filter_map(|mapping| Some((mapping, mapping.listing()?)));
         let list = async |(mapping, rule)| (mapping, survey.list(rule).await);
         let mut listings = stream::iter(due).map(list).buffer_unordered(AT_ONCE);
         while let Some((mapping, found)) = listings.next().await {
-            inventory.take_listing(mapping, found, self.stamp(), &self.account.workspaces, &self.account.catalog);
+            inventory.merge_listing(mapping, found, self.stamp(), &self.account.workspaces, &self.account.catalog);
             self.progress.advance();
         }
     }
@@ -77,11 +77,11 @@ impl Syncing<'_> {
         due.retain(|wanted| self.is_meant(wanted.mapping));
         let (place, stamp, count) = (inventory.place(), self.stamp(), due.len());
         self.progress.expect(count);
-        let survey = &Survey::new(self.session, &place);
+        let survey = &InventoryReader::new(self.session, &place);
         let read = async |wanted: Wanted| (survey.read(&wanted).await, wanted);
         let mut reads = stream::iter(due).map(read).buffer_unordered(AT_ONCE);
         while let Some((model, wanted)) = reads.next().await {
-            inventory.take_read(wanted, model, stamp, &self.account.workspaces, &self.account.catalog);
+            inventory.merge_read(wanted, model, stamp, &self.account.workspaces, &self.account.catalog);
             self.progress.advance();
         }
         count > 0

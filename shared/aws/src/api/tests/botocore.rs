@@ -21,7 +21,7 @@ use crate::api::s3::{self, GET_OBJECT};
 use crate::api::{Apis, Mode, web};
 use crate::error::CallError;
 use crate::pace::Pace;
-use crate::whole::FOREIGN;
+use crate::truncation::FOREIGN;
 
 const REGION: &str = "eu-west-1";
 /// They differ with each request or each client.

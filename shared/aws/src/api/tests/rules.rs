@@ -8,14 +8,14 @@ use crate::api::{s3, web};
 pub(super) fn calls() -> Vec<Call> {
     let catalog = Catalog::default();
     let mut calls: Vec<Call> = account_lookups().values().flat_map(|lookup| lookup.calls.clone()).collect();
-    for knowledge in Catalog::ruled_type_names().map(|name| catalog.get(name)) {
-        calls.extend(knowledge.reader.iter().chain(&knowledge.supplement).flat_map(|reader| reader.calls.clone()));
-        calls.extend(knowledge.omissions.iter().flat_map(|omission| omission.calls.clone()));
-        calls.extend(knowledge.writers.iter().flat_map(|writer| writer.calls.clone()));
-        calls.extend(knowledge.deleter.iter().flat_map(|deleter| deleter.calls.clone()));
-        calls.extend(knowledge.inventory.iter().flat_map(|inventory| inventory.all_calls().cloned()));
-        calls.extend(knowledge.children.iter().flat_map(|children| children.calls.clone()));
-        let backups = knowledge.children.iter().flat_map(|children| &children.backup);
+    for spec in Catalog::ruled_type_names().map(|name| catalog.get(name)) {
+        calls.extend(spec.reader.iter().chain(&spec.supplement).flat_map(|reader| reader.calls.clone()));
+        calls.extend(spec.omissions.iter().flat_map(|omission| omission.calls.clone()));
+        calls.extend(spec.writers.iter().flat_map(|writer| writer.calls.clone()));
+        calls.extend(spec.deleter.iter().flat_map(|deleter| deleter.calls.clone()));
+        calls.extend(spec.inventory.iter().flat_map(|inventory| inventory.all_calls().cloned()));
+        calls.extend(spec.children.iter().flat_map(|children| children.calls.clone()));
+        let backups = spec.children.iter().flat_map(|children| &children.backup);
         calls.extend(backups.flat_map(|backup| backup.calls.clone()));
     }
     calls

@@ -14,7 +14,7 @@ use self::index::Index;
 use self::matching::{Matching, OverLimit};
 use super::ownership;
 use super::walk::{Event, Flow, GO_ON, Memo, Sink, Walker};
-use crate::node::Place;
+use crate::node::DiffNode;
 use crate::node::layout::{Layout, is_tag_property};
 
 /// With no more candidate pairs than this, trying them is quicker than making keys.
@@ -25,27 +25,27 @@ const MAX_TRIALS: usize = 250_000;
 const MAX_TRIALS_ONCE_DIFFERENT: usize = 40_000;
 
 /// Whether an undeclared list or tag map yields one finding for each element instead of one in all.
-pub(crate) fn is_judged_by_element(place: &Place) -> bool {
-    place.live.is_some_and(|live| live.is_array() && !is_empty(live))
-        && (is_tag_property(place) || place.rules.has_rules_by_identity() || Layout::of(place).value.is_some())
-        && Layout::of(place).is_subset
-        && ownership::of(place).is_none()
-        && !place.rules.own_clauses().any(|clause| clause.expects())
+pub(crate) fn is_judged_by_element(node: &DiffNode) -> bool {
+    node.live.is_some_and(|live| live.is_array() && !is_empty(live))
+        && (is_tag_property(node) || node.rules.has_rules_by_identity() || Layout::of(node).value.is_some())
+        && Layout::of(node).is_subset
+        && ownership::of(node).is_none()
+        && !node.rules.own_clauses().any(|clause| clause.expects())
 }
 
-pub(super) fn walk(walker: Walker, place: &Place, sink: &mut Sink) -> Flow {
-    let mut pairing = Pairing::new(walker, place);
+pub(super) fn walk(walker: Walker, node: &DiffNode, sink: &mut Sink) -> Flow {
+    let mut pairing = Pairing::new(walker, node);
     if pairing.is_in_order() && !pairing.is_in_step() {
-        return sink(place, Event::Differs);
+        return sink(node, Event::Differs);
     }
     pairing.pair_all();
     pairing.report(sink)
 }
 
 /// Visits each declared element with its live one, and then the live ones that are left. An entry is visited whole.
-pub fn each_element<T>(place: &Place, mut visit: impl FnMut(&Place) -> T) -> Vec<T> {
+pub fn each_element<T>(node: &DiffNode, mut visit: impl FnMut(&DiffNode) -> T) -> Vec<T> {
     let memo = Memo::default();
-    let mut pairing = Pairing::new(Walker::new(&memo), place);
+    let mut pairing = Pairing::new(Walker::new(&memo), node);
     pairing.pair_all();
     pairing.layout.value = None;
     let declared = pairing.partner.iter().enumerate().map(|(declared, live)| (Some(declared), *live));
@@ -55,7 +55,7 @@ pub fn each_element<T>(place: &Place, mut visit: impl FnMut(&Place) -> T) -> Vec
 
 struct Pairing<'a> {
     walker: Walker<'a>,
-    place: &'a Place<'a>,
+    node: &'a DiffNode<'a>,
     layout: Layout<'a>,
     declared: &'a [Value],
     live: &'a [Value],
@@ -69,26 +69,15 @@ struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    fn new(walker: Walker<'a>, place: &'a Place<'a>) -> Self {
-        let layout = Layout::of(place);
-        let [declared, live] = [place.declared, place.live].map(|side| match side {
+    fn new(walker: Walker<'a>, node: &'a DiffNode<'a>) -> Self {
+        let layout = Layout::of(node);
+        let [declared, live] = [node.declared, node.live].map(|side| match side {
             Some(side) if side.is_array() || !is_empty(side) => items(side),
             _ => &[],
         });
         let (declared_names, live_names) = (layout.identities(declared), layout.identities(live));
         let (partner, owner) = (vec![None; declared.len()], vec![None; live.len()]);
-        Self {
-            walker,
-            place,
-            layout,
-            declared,
-            live,
-            declared_names,
-            live_names,
-            partner,
-            owner,
-            undecided: Vec::new(),
-        }
+        Self { walker, node, layout, declared, live, declared_names, live_names, partner, owner, undecided: Vec::new() }
     }
 
     /// An unknown element may stand for any number, so positions then mean nothing.
@@ -127,7 +116,7 @@ impl<'a> Pairing<'a> {
         waiting
     }
 
-    fn visit<T>(&self, declared: Option<usize>, live: Option<usize>, then: impl FnOnce(&Place) -> T) -> T {
+    fn visit<T>(&self, declared: Option<usize>, live: Option<usize>, then: impl FnOnce(&DiffNode) -> T) -> T {
         let names = [live.map(|index| &self.live_names[index]), declared.map(|index| &self.declared_names[index])];
         let identity = names.into_iter().flatten().find_map(Option::as_deref);
         // Two entries with different keys are compared whole, so that the keys are compared too.
@@ -135,7 +124,7 @@ impl<'a> Pairing<'a> {
         let layout = if is_entry { &self.layout } else { &Layout::default() };
         let content =
             |side: &'a [Value], index: Option<usize>| index.map(|index| layout.content(&side[index], identity));
-        then(&self.place.child(
+        then(&self.node.child(
             layout.step(declared, live, identity),
             content(self.declared, declared),
             content(self.live, live),
@@ -219,7 +208,8 @@ impl<'a> Pairing<'a> {
     /// Whether the list differs without this declared element. An entry that is missing is a finding of its own.
     fn is_required(&self, index: usize) -> bool {
         let is_entry = self.layout.value.is_some() && self.declared_names[index].is_some();
-        let is_unreturned = |element: &Place| element.clauses(|clause| clause.returned == Some(false)).next().is_some();
+        let is_unreturned =
+            |element: &DiffNode| element.clauses(|clause| clause.returned == Some(false)).next().is_some();
         !is_entry && !is_empty(&self.declared[index]) && !self.visit(Some(index), None, is_unreturned)
     }
 
@@ -245,7 +235,7 @@ impl<'a> Pairing<'a> {
 
     /// An element that AWS added, as AWS made it, is gone by now. One that is left under such a name was altered.
     fn is_named_as_aws_own(&self, index: usize) -> bool {
-        let mut added = self.place.clauses(|clause| !clause.aws_adds.is_empty()).flat_map(|clause| &clause.aws_adds);
+        let mut added = self.node.clauses(|clause| !clause.aws_adds.is_empty()).flat_map(|clause| &clause.aws_adds);
         self.live_names[index].as_deref().is_some_and(|name| {
             added
                 .any(|element| self.layout.identity(&from_glob(element)).is_some_and(|own| spans(&own, name).is_some()))
@@ -274,13 +264,13 @@ impl<'a> Pairing<'a> {
             false => !self.layout.is_subset && extra.len() > Self::unpaired(&self.partner).len(),
         };
         if lacks_elements || has_surplus || self.entry_fields_differ() {
-            sink(self.place, Event::Differs)?;
+            sink(self.node, Event::Differs)?;
             missing.clear();
             if !self.layout.is_subset {
                 return GO_ON;
             }
         } else if !is_decided {
-            sink(self.place, Event::Unverifiable(Unknown::Limit))?;
+            sink(self.node, Event::Unverifiable(Unknown::Limit))?;
         }
         // An unknown element may stand for none, and only a baseline can tell whether it did.
         let is_unknown = |index: usize| is_decided && Unknown::whole(&self.declared[index]).is_some();
@@ -309,7 +299,7 @@ impl<'a> Pairing<'a> {
         // It is part of a path, which must not depend on the mask key.
         let digest = short_digest(&*without_digests(&sorted(&self.live[index]).to_string()), 8);
         let step = Layout::default().step(None, Some(index), Some(&digest));
-        sink(&self.place.child(step, None, Some(&self.live[index])), Event::Undeclared)
+        sink(&self.node.child(step, None, Some(&self.live[index])), Event::Undeclared)
     }
 
     /// Whether a key/value entry declares some third field that differs.
@@ -318,7 +308,7 @@ impl<'a> Pairing<'a> {
         let mut pairs = self.partner.iter().enumerate().filter_map(|(declared, live)| Some((declared, (*live)?)));
         pairs.any(|(declared, live)| {
             let step = Layout::default().step(Some(declared), Some(live), None);
-            let element = self.place.child(step, Some(&self.declared[declared]), Some(&self.live[live]));
+            let element = self.node.child(step, Some(&self.declared[declared]), Some(&self.live[live]));
             let mut names = self.declared[declared].as_object().into_iter().flat_map(|fields| fields.keys());
             names.any(|name| {
                 name != value && !self.layout.key.contains(&name.as_str()) && !self.walker.agrees(&element.key(name))

@@ -7,7 +7,7 @@ mod rules;
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::Utc;
-use driftfold_alerts::alert::{Alert, ConfigurationNews, News};
+use driftfold_alerts::alert::{Alert, AlertBody, ConfigurationAlert};
 use driftfold_aws::Session;
 use driftfold_model::StackId;
 use driftfold_store::{Location, State, Store};
@@ -56,13 +56,13 @@ impl Configuration {
         };
     }
 
-    fn news_since(&self, before: &Self) -> Option<ConfigurationNews> {
+    fn alert_since(&self, before: &Self) -> Option<ConfigurationAlert> {
         let (now, before) = (self.problems(), before.problems());
         let problems: Vec<String> = now.difference(&before).cloned().collect();
         if !problems.is_empty() {
-            return Some(ConfigurationNews::Broken { problems });
+            return Some(ConfigurationAlert::Broken { problems });
         }
-        (now.is_empty() && !before.is_empty()).then_some(ConfigurationNews::Mended)
+        (now.is_empty() && !before.is_empty()).then_some(ConfigurationAlert::Mended)
     }
 }
 
@@ -85,8 +85,8 @@ impl Reviewer<'_> {
             let before: Configuration = self.store.state(CONFIGURATION).await?;
             let mut after = before.clone();
             let found = look(&mut after).await?;
-            if let Some(news) = after.news_since(&before) {
-                after.outbox.hold(Alert::new(self.account, Utc::now(), News::Configuration(news)), self.holder);
+            if let Some(news) = after.alert_since(&before) {
+                after.outbox.hold(Alert::new(self.account, Utc::now(), AlertBody::Configuration(news)), self.holder);
             }
             reviews += 1;
             if after == before || self.replace(&before, &after).await? {

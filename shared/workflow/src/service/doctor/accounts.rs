@@ -89,7 +89,7 @@ pub(super) async fn examine_region(region: &Region, account: &str) -> Vec<Diagno
                 resource_name: None,
                 until: None,
                 since: Some(Utc::now()),
-                most_pages: 1,
+                max_pages: 1,
                 is_enough: &|_| true,
             })
             .await;

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use chrono::Utc;
-use driftfold_alerts::alert::{Alert, News};
+use driftfold_alerts::alert::{Alert, AlertBody};
 use driftfold_aws::{DescribedStack, Queue, Session};
 use driftfold_store::{Store, StoreError};
 use serde::Serialize;
@@ -98,7 +98,7 @@ impl Doctor<'_> {
         }
         accounts::examine_all(hub, self.account, self.tell).await;
         if self.sends_test_alert {
-            let alert = Alert::new(&hub.settings.home.account, Utc::now(), News::Test { by: caller.clone() });
+            let alert = Alert::new(&hub.settings.home.account, Utc::now(), AlertBody::Test { by: caller.clone() });
             let detail = format!("sent {}; see that it arrives", alert.id);
             let sent = hub.publisher.publish(alert).await.map(|()| detail);
             (self.tell)(Diagnosis::of("test alert", sent, "allow yourself sns:Publish on the three topics"));

@@ -1,7 +1,7 @@
 //! Terraform's part of the service: states from their backend, and a sync of each account and region.
 
 mod backends;
-mod place;
+mod region;
 pub(super) mod tracked;
 
 use std::collections::BTreeSet;
@@ -13,7 +13,7 @@ use driftfold_model::GLOBAL;
 use serde_json::Value;
 
 use self::backends::{Backends, announce_unreadable};
-pub use self::place::Reconciled;
+pub use self::region::Reconciled;
 use self::tracked::StoredReconciliation;
 use super::hub::Hub;
 use super::request::ReconcileRequest;

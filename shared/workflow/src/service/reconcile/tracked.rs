@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use chrono::{DateTime, Utc};
-use driftfold_alerts::alert::{Alert, Commands, StackNews};
-use driftfold_model::{Finding, Signature, StackId, StackResult, Tier, Trigger};
+use driftfold_alerts::alert::{Alert, Commands, FindingsAlert};
+use driftfold_model::{Attribution, Finding, Scan, StackId, Tier, Trigger};
 use driftfold_store::Document;
 use driftfold_terraform::{Freshness, Reconciliation};
 use driftfold_tracking::history::{Entry, Event};
-use driftfold_tracking::lifecycle::{Resolution, Tracked, Transition};
+use driftfold_tracking::lifecycle::{FindingState, Resolution, Transition};
 use serde::{Deserialize, Serialize};
 
 use super::Reconciler;
@@ -20,16 +20,16 @@ use crate::terraform::Account;
 #[derive(Serialize, Deserialize)]
 pub(in crate::service) struct StoredReconciliation {
     #[serde(flatten)]
-    tracked: Tracked,
+    tracked: FindingState,
     /// When each finding that is not yet announced was first seen, by its id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     unsettled: BTreeMap<String, DateTime<Utc>>,
     #[serde(default, skip_serializing_if = "Outbox::is_empty")]
-    outbox: Outbox<Untold>,
+    outbox: Outbox<PendingAlert>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Untold {
+struct PendingAlert {
     entry: Entry,
     alert: Alert,
 }
@@ -69,18 +69,18 @@ impl Reconciler {
         Ok(self.hub.store.remove(place, is_done).await?)
     }
 
-    fn hold(&self, outbox: &mut Outbox<Untold>, result: &StackResult, findings: Vec<Transition>, holder: &str) {
+    fn hold(&self, outbox: &mut Outbox<PendingAlert>, result: &Scan, findings: Vec<Transition>, holder: &str) {
         if findings.is_empty() {
             return;
         }
-        let StackResult { stack, checked_at, .. } = result;
+        let Scan { stack, checked_at, .. } = result;
         let commands = Commands::for_terraform(stack, &self.hub.settings.store_url);
         let stored_at = self.hub.store.locate(&StoredReconciliation::key(stack));
         let alert =
-            Alert::new(&stack.account, *checked_at, StackNews::new(result, &findings, stored_at, commands).into());
-        let signature = Signature { by: SIGNER.to_owned(), at: *checked_at, reason: None };
+            Alert::new(&stack.account, *checked_at, FindingsAlert::new(result, &findings, stored_at, commands).into());
+        let attribution = Attribution { by: SIGNER.to_owned(), at: *checked_at, reason: None };
         let event = Event::Check { trigger: Trigger::Reconcile, alert_id: alert.id.clone(), findings };
-        outbox.hold(Untold { entry: Entry { stack: stack.clone(), signature, event }, alert }, holder);
+        outbox.hold(PendingAlert { entry: Entry { stack: stack.clone(), attribution, event }, alert }, holder);
     }
 
     /// Returns the number of transitions, and the findings that are too new to be announced.
@@ -118,7 +118,7 @@ impl Reconciler {
             let is_new = |it: &mut Finding| it.tier.is_drift() && !open.contains(&it.id) && !has_lasted(it);
             let held: Vec<Finding> = findings.extract_if(.., is_new).collect();
             let unsettled = held.iter().map(|it| (it.id.clone(), *waiting.get(&it.id).unwrap_or(&now))).collect();
-            let result = StackResult {
+            let result = Scan {
                 stack: stack.clone(),
                 status: None,
                 managed_by: None,
@@ -129,7 +129,7 @@ impl Reconciler {
                 resources: reconciliation.rows.len(),
                 findings,
             };
-            let mut tracked = Tracked::new(result, []);
+            let mut tracked = FindingState::new(result, []);
             let findings = tracked.follow(previous.as_ref(), None, account.ignore_rules());
             let transitions = findings.len();
             self.hold(&mut outbox, &tracked.result, findings, holder);

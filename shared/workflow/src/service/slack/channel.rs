@@ -2,16 +2,16 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_alerts::alert::Alert;
-use driftfold_alerts::notice::Storm;
+use driftfold_alerts::notice::AlertBacklog;
 use driftfold_store::State;
 use serde::{Deserialize, Serialize};
 
 /// More alerts than this within `STORM_WINDOW` are a storm.
-const MOST_IN_CALM: usize = 10;
+const MAX_SINGLE_POSTS: usize = 10;
 const STORM_WINDOW: TimeDelta = TimeDelta::minutes(10);
 /// An alert that comes again is known for this long, which outlasts the queue's retries.
 const REMEMBERED_FOR: TimeDelta = TimeDelta::hours(3);
-const MOST_REMEMBERED: usize = 1000;
+const MAX_REMEMBERED: usize = 1000;
 const BETWEEN_POSTS: TimeDelta = TimeDelta::seconds(1);
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -20,9 +20,9 @@ pub(in crate::service) struct Channel {
     not_before: DateTime<Utc>,
     /// Newest first.
     seen: Vec<Seen>,
-    storm: Storm,
+    storm: AlertBacklog,
     /// The summary that is being posted.
-    sending: Option<Storm>,
+    sending: Option<AlertBacklog>,
     /// How many summaries this storm has had. Each waits twice as long as the last.
     summaries: u32,
     next_summary: Option<Appointment>,
@@ -53,7 +53,7 @@ impl Channel {
         if let Some(seen) = self.seen.iter().find(|seen| seen.id == alert.id) {
             return seen.due;
         }
-        let is_calm = self.seen.iter().take_while(|seen| now - seen.at < STORM_WINDOW).count() < MOST_IN_CALM;
+        let is_calm = self.seen.iter().take_while(|seen| now - seen.at < STORM_WINDOW).count() < MAX_SINGLE_POSTS;
         let due = is_calm || alert.is_test() || alert.is_about_configuration();
         if is_calm {
             self.summaries = 0;
@@ -62,7 +62,7 @@ impl Channel {
         }
         self.seen.insert(0, Seen { id: alert.id.clone(), at: now, due });
         self.seen.retain(|seen| now - seen.at < REMEMBERED_FOR);
-        self.seen.truncate(MOST_REMEMBERED);
+        self.seen.truncate(MAX_REMEMBERED);
         due
     }
 
@@ -70,7 +70,7 @@ impl Channel {
         !self.seen.iter().any(|seen| seen.id == alert.id && !seen.due)
     }
 
-    pub fn is_sending(&self, summary: &Storm) -> bool {
+    pub fn is_sending(&self, summary: &AlertBacklog) -> bool {
         self.sending.as_ref() == Some(summary)
     }
 
@@ -86,7 +86,7 @@ impl Channel {
         wait: impl Fn(u32) -> TimeDelta,
     ) -> Option<DateTime<Utc>> {
         let is_planned = self.next_summary.as_ref().is_some_and(|next| next.at > now);
-        if !is_planned && self.storm != Storm::default() {
+        if !is_planned && self.storm != AlertBacklog::default() {
             self.next_summary = Some(Appointment { at: now + wait(self.summaries), by: alert.id.clone() });
             self.summaries += 1;
         }
@@ -98,14 +98,14 @@ impl Channel {
     }
 
     /// The same one until it is `summarised`.
-    pub fn summary(&mut self) -> Option<Storm> {
-        if self.sending.is_none() && self.storm != Storm::default() {
+    pub fn summary(&mut self) -> Option<AlertBacklog> {
+        if self.sending.is_none() && self.storm != AlertBacklog::default() {
             self.sending = Some(std::mem::take(&mut self.storm));
         }
         self.sending.clone()
     }
 
-    pub fn summarised(&mut self, summary: &Storm) {
+    pub fn summarised(&mut self, summary: &AlertBacklog) {
         self.sending.take_if(|sending| sending == summary);
     }
 
@@ -139,8 +139,9 @@ mod tests {
                 channel.summarised(&summary);
                 posts += 1;
             }
-            let news =
-                driftfold_alerts::alert::News::Coverage(driftfold_alerts::alert::Coverage::Restored { since: now });
+            let news = driftfold_alerts::alert::AlertBody::Coverage(driftfold_alerts::alert::Coverage::Restored {
+                since: now,
+            });
             let alert = Alert::new("111122223333", now, news);
             if number < alerts {
                 let is_posted = channel.admit(&alert, now);

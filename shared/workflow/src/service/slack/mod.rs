@@ -22,12 +22,12 @@ use crate::error::Error;
 
 const TRIES_ON_A_FAULT: usize = 3;
 
-pub struct Messenger {
+pub struct SlackSender {
     hub: Hub,
     queue: Queue,
 }
 
-impl Messenger {
+impl SlackSender {
     pub async fn from_env() -> Result<Self, Error> {
         let hub = Hub::from_env().await?;
         Ok(Self { queue: hub.queue("QueueUrl")?, hub })

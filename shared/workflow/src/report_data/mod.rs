@@ -1,0 +1,135 @@
+//! All that a report shows. What cannot be read is listed in it, and stops nothing else.
+
+mod stacks;
+
+use chrono::Utc;
+use driftfold_alerts::alert::Commands;
+use driftfold_inventory::ecs::Survey;
+use driftfold_model::{GLOBAL, Scan, Trigger};
+use driftfold_report::TargetReport;
+use driftfold_report::page::{History, Page};
+use driftfold_report::terraform::StatusReport;
+use driftfold_store::Store;
+use driftfold_terraform::Inventory;
+
+pub use self::stacks::has_results;
+use crate::error::Error;
+use crate::service::StoredSurvey;
+use crate::service::configuration::{CONFIGURATION, Configuration, ignore_rules_or_last_good};
+use crate::terraform::Account;
+
+/// Where the service keeps the page.
+pub const PAGE_KEY: &str = "report/index.html";
+
+#[derive(Default)]
+pub struct ReportData {
+    pub source: String,
+    pub stacks: Vec<TargetReport>,
+    pub terraform: Vec<(Account, Vec<Inventory>)>,
+    pub surveys: Vec<Survey>,
+    pub problems: Vec<String>,
+    history: History,
+}
+
+/// Whether an account, and a region of it, is to be shown.
+pub type Scope<'a> = &'a dyn Fn(&str, Option<&str>) -> bool;
+
+impl ReportData {
+    /// What the service last saw.
+    pub async fn stored(store: &Store, scope: Scope<'_>) -> Result<Self, Error> {
+        let source = format!("The last results in {}", store.locate("").trim_end_matches('/'));
+        let mut data = Self { source, ..Self::default() };
+        data.add_stored_stacks(store, scope).await?;
+        data.add_history(store, scope, true).await;
+        data.add_stored_terraform(store, scope).await;
+        data.add_stored_surveys(store, scope).await;
+        let configuration = store.state::<Configuration>(CONFIGURATION).await;
+        let configuration = data.tolerate("Mistakes in the configuration are not shown", configuration);
+        data.add_problems(configuration.iter().flat_map(Configuration::problems));
+        Ok(data)
+    }
+
+    fn add_problems(&mut self, problems: impl IntoIterator<Item = String>) {
+        for problem in problems {
+            if !self.problems.contains(&problem) {
+                self.problems.push(problem);
+            }
+        }
+    }
+
+    /// What comes of an attempt, or else a line among the problems.
+    pub fn tolerate<T>(&mut self, what: &str, attempt: Result<T, impl std::fmt::Display>) -> Option<T> {
+        attempt.inspect_err(|error| self.problems.push(format!("{what}: {error}"))).ok()
+    }
+
+    pub async fn add_stored_terraform(&mut self, store: &Store, scope: Scope<'_>) {
+        const WHAT: &str = "Terraform is not shown in full";
+        let mut places = self.tolerate(WHAT, store.inventories().await).unwrap_or_default();
+        places.retain(|(account, region)| scope(account, Some(region.as_str()).filter(|it| *it != GLOBAL)));
+        for places in places.chunk_by(|one, other| one.0 == other.0) {
+            let mut inventories = Vec::new();
+            for (account, region) in places {
+                inventories.extend(self.tolerate(WHAT, store.inventory(account, region).await));
+            }
+            let Some((rules, problem)) = self.tolerate(WHAT, ignore_rules_or_last_good(store).await) else { continue };
+            self.add_problems(problem);
+            let account = self.tolerate(WHAT, Account::load_with(store, &places[0].0, rules).await);
+            // An inventory outlives the last state, beside which all of it would seem unmanaged.
+            let account = account.filter(|account| !account.workspaces.is_empty());
+            self.terraform.extend(account.map(|account| (account, inventories)));
+        }
+    }
+
+    pub async fn add_stored_surveys(&mut self, store: &Store, scope: Scope<'_>) {
+        const WHAT: &str = "ECS is not shown in full";
+        for name in self.tolerate(WHAT, store.state_names::<StoredSurvey>().await).unwrap_or_default() {
+            if name.split_once('-').is_some_and(|(account, region)| scope(account, Some(region))) {
+                let stored = self.tolerate(WHAT, store.state::<StoredSurvey>(&name).await);
+                self.surveys.extend(stored.map(|stored| stored.survey));
+            }
+        }
+    }
+
+    /// `role_in` gives the role through which an account is read.
+    pub fn add_commands<'r>(&mut self, store: &str, role_in: impl Fn(&str) -> Option<&'r str>) {
+        for TargetReport { stack, commands, .. } in &mut self.stacks {
+            *commands = Some(Commands::new(stack, store, role_in(&stack.account)));
+        }
+    }
+
+    pub fn html(&self) -> Result<String, Error> {
+        let terraform = self.terraform.iter().map(|(account, inventories)| {
+            let reconciled = inventories.iter().map(|inventory| account.reconcile(inventory)).collect();
+            let uploads = account.workspaces.iter().map(|workspace| &workspace.upload).collect();
+            (StatusReport::new(reconciled, uploads), &account.workspaces[..])
+        });
+        let Self { source, stacks, surveys, problems, history, .. } = self;
+        let page =
+            Page { source, made_at: Utc::now(), stacks, history, terraform: terraform.collect(), surveys, problems };
+        page.html().map_err(Error::Rendering)
+    }
+
+    /// Terraform's findings are under the stack name `terraform`, as in an alert.
+    pub fn csv(&self) -> Result<String, Error> {
+        let places = self.terraform.iter().flat_map(|(account, all)| all.iter().map(|it| account.reconcile(it)));
+        let terraform = places.map(|reconciled| {
+            let problem =
+                reconciled.gaps.first().map(|gap| format!("{} gap(s), such as: {}", reconciled.gaps.len(), gap.detail));
+            let result = Scan {
+                stack: reconciled.inventory.as_stack(),
+                status: None,
+                managed_by: None,
+                checked_at: reconciled.inventory.synced_at.unwrap_or_default(),
+                trigger: Trigger::Reconcile,
+                stack_deleted: false,
+                baseline: false,
+                resources: reconciled.rows.len(),
+                findings: reconciled.findings(),
+            };
+            TargetReport { problem, ..TargetReport::of(result) }
+        });
+        let problems = self.problems.iter().map(|problem| TargetReport::failed(Default::default(), problem.clone()));
+        let others: Vec<TargetReport> = terraform.chain(problems).collect();
+        driftfold_report::csv::document(self.stacks.iter().chain(&others)).map_err(Error::Rendering)
+    }
+}
