@@ -118,6 +118,7 @@ provider: $(TOOLS) $(TERRAFORM)
 # After a change to the calls in a rule file, or to tests/coverage. A test fails while these files are stale.
 generated: $(TOOLS)
 	PYTHONPATH=tools:tests $(BIN)/python -m generated
+	UPDATE_SCHEMA=1 cargo test --locked --workspace --lib published_schema
 
 # make deploy ARGS="--region eu-west-1 'Schedule=rate(1 hour)'"
 deploy: build

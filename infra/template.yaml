@@ -289,6 +289,11 @@ Resources:
             Prefix: reconciled/
             NoncurrentVersionExpiration:
               NoncurrentDays: 30
+          - Id: expire-old-scans
+            Status: Enabled
+            Prefix: scans/
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 30
           - Id: expire-old-surveys
             Status: Enabled
             Prefix: ownership/
@@ -1163,12 +1168,16 @@ Resources:
               - Sid: ReadStates
                 Effect: Allow
                 Action: s3:GetObject
-                Resource: !Sub ${StoreBucket.Arn}/terraform/*
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/terraform/*
+                  - !Sub ${StoreBucket.Arn}/ignore.yaml
               - Sid: KeepStore
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
                 Resource:
                   - !Sub ${StoreBucket.Arn}/ownership/*
+                  - !Sub ${StoreBucket.Arn}/scans/ecs.*
+                  - !Sub ${StoreBucket.Arn}/history/ecs.*
                   - !Sub ${StoreBucket.Arn}/accounts/*
                   - !Sub ${StoreBucket.Arn}/budget/*
               - Sid: ReadMembers

@@ -168,6 +168,9 @@ pub struct Ignore {
     /// Cover whatever the value becomes, and not only the one that was seen
     #[arg(long)]
     pub any_value: bool,
+    /// Take the findings that --finding names as the service last saw them, and call no account
+    #[arg(long, requires = "ids", conflicts_with_all = ["stacks", "snapshot", "role"])]
+    pub stored: bool,
 
     #[command(flatten)]
     pub source: Source,

@@ -1,18 +1,18 @@
 use std::cell::Cell;
 
 use driftfold_cloudformation::adoption::adoptions;
-use driftfold_model::{Scan, StackId, Trigger};
+use driftfold_model::{Scan, Target, Trigger};
+use driftfold_report::{TargetReport, View, csv, markdown};
 use driftfold_report::json::Checked;
 use driftfold_report::suggestion::Suggestion;
 use driftfold_report::text::Report;
-use driftfold_report::{TargetReport, View, csv, markdown};
 use driftfold_workflow::actors::{ActorLookup, Since};
 
-use super::menu::{self, Ending};
-use super::{Failures, Outcome, Run, Subject};
 use crate::args::{Check, Format};
 use crate::console::Exit;
 use crate::stacks::{Read, Request, Skip};
+use super::{Failures, Outcome, Run, Subject};
+use super::menu::{Ending, self};
 
 /// What came of one stack.
 enum Finished {
@@ -28,7 +28,7 @@ impl Finished {
                 let (name, region) =
                     label.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).unwrap_or((&label, ""));
                 TargetReport::failed(
-                    StackId { name: name.to_owned(), region: region.to_owned(), ..StackId::default() },
+                    Target { name: name.to_owned(), region: region.to_owned(), ..Target::default() },
                     error,
                 )
             }
@@ -129,9 +129,9 @@ async fn check_each(
 
 /// A gate must not pass for want of a read.
 fn exit_code(run: &Run, result: &Scan, options: &Check) -> Exit {
-    let label = result.stack.label();
+    let label = result.target.label();
     if let Some(first) = result.findings.iter().find(|finding| finding.is_stale()) {
-        let (count, place) = (result.stale(), first.label(&result.stack.name));
+        let (count, place) = (result.stale(), first.label(&result.target.name));
         run.console.warn(&format!(
             "{label}: the baseline cannot vouch for {count} resource(s), such as {place} ({})",
             first.note.as_deref().unwrap_or_default()

@@ -1,14 +1,17 @@
+use chrono::Utc;
+use driftfold_model::{Attribution, Finding, Scan, Source, Target, Trigger};
 use driftfold_model::text::TerminalSafe;
-use driftfold_model::{Finding, Trigger};
 use driftfold_report::json::Ignored;
 use driftfold_tracking::ignore::{Expiry, IgnoreOptions, is_ignorable};
 use driftfold_workflow::IgnoreDecision;
+use driftfold_workflow::stored::last_scans;
+use strum::VariantArray;
 
-use super::{Failures, Outcome, Run, row};
+use crate::prompt;
 use crate::args::{Decision, Ignore};
 use crate::console::Exit;
-use crate::prompt;
 use crate::stacks::{Read, Request};
+use super::{Failures, Outcome, Run, local_user, row};
 
 pub(super) const QUESTION: &str = "which findings should no longer be reported?";
 
@@ -16,8 +19,11 @@ pub(super) const QUESTION: &str = "which findings should no longer be reported?"
 type Pending = (Ignored, Option<IgnoreDecision>);
 
 pub(super) async fn run(run: &Run<'_>, options: &Ignore) -> Outcome<Exit> {
-    let Ignore { decision, until, any_value, source } = options;
+    let Ignore { decision, until, any_value, source, stored } = options;
     let terms = IgnoreOptions { reason: decision.reason.clone(), until: *until, any_value: *any_value };
+    if *stored {
+ return ignore_stored(run, options, &terms).await;
+}
     let will_ask = run.console.is_interactive && !decision.yes;
     let element = |stack, error, _| (Ignored { stack, error: Some(error), ..Ignored::default() }, None);
     let request = Request::new(&source.selection, source.snapshot.as_deref(), will_ask);
@@ -43,6 +49,22 @@ pub(super) async fn run(run: &Run<'_>, options: &Ignore) -> Outcome<Exit> {
     let exit =
         run.each_stack_into(request, Failures { element, unless_skipped: None }, decide, |it| all.push(it)).await?;
     Ok(exit.max(store_pending(run, all).await))
+}
+
+/// The named findings of any source, as the service last saw them.
+async fn ignore_stored(run: &Run<'_>, Ignore { decision, .. }: &Ignore, terms: &IgnoreOptions) -> Outcome<Exit> {
+    let by = run.aws.store_user().await.unwrap_or_else(local_user);
+    let attribution = Attribution { by, at: Utc::now(), reason: decision.reason.clone() };
+    let mut decisions = Vec::new();
+    for (_, scan) in last_scans(run.checker.store, Source::VARIANTS, |target| run.aws.is_meant(target)).await? {
+        let Scan { target, mut findings, .. } = scan?;
+        findings.retain(|finding| is_ignorable(finding) && decision.findings.admits(finding));
+        if !findings.is_empty() {
+            decisions.push(IgnoreDecision::new(target, findings, terms, attribution.clone()));
+        }
+    }
+    run.console.json(&store(run, &decisions).await?);
+    Ok(Exit::Success)
 }
 
 pub(super) fn pick(read: &Read, findings: Vec<Finding>) -> Outcome<Option<Vec<Finding>>> {
@@ -72,7 +94,7 @@ async fn ignoring(
         run.say(read, "nothing to ignore");
         return Ok(None);
     }
-    Ok(Some(IgnoreDecision::new(read.stack.info.id.clone(), findings, terms, run.attribution(read, decision).await?)))
+    Ok(Some(IgnoreDecision::new(Target::from(&read.stack.info.id), findings, terms, run.attribution(read, decision).await?)))
 }
 
 /// Prints the JSON array.
@@ -106,7 +128,7 @@ async fn store(run: &Run<'_>, decisions: &[IgnoreDecision]) -> Outcome<Vec<Ignor
 }
 
 fn report(run: &Run<'_>, ignoring: &IgnoreDecision, added: usize) -> Ignored {
-    let (stack, file) = (ignoring.stack.label(), run.checker.store.ignore_file());
+    let (stack, file) = (ignoring.target.label(), run.checker.store.ignore_file());
     if added == 0 {
         run.console.say(TerminalSafe(&format!("{stack}: nothing to ignore")));
         return Ignored { stack, ..Ignored::default() };
@@ -115,7 +137,7 @@ fn report(run: &Run<'_>, ignoring: &IgnoreDecision, added: usize) -> Ignored {
     for (finding, rule) in ignoring.findings.iter().zip(&ignoring.rules) {
         run.console.say(TerminalSafe(&format!(
             "  ignoring {}{}",
-            finding.label(&ignoring.stack.name),
+            finding.label(&ignoring.target.name),
             rule.conditions()
         )));
     }

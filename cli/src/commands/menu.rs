@@ -123,7 +123,7 @@ impl Menu<'_> {
     /// A list never holds a value that the report did not show, unless that is asked for.
     fn candidates(&self) -> Outcome<Option<Vec<Finding>>> {
         let shown: Vec<Finding> = self.before.open().filter(|finding| is_ignorable(finding)).cloned().collect();
-        let folded: Vec<&Finding> = self.before.findings.iter().filter(|finding| finding.tier.is_folded()).collect();
+        let folded: Vec<&Finding> = self.before.findings.iter().filter(|finding| finding.tier().is_folded()).collect();
         let only = format!("Just the shown drift ({})", shown.len());
         let all = format!("The folded values too ({} more)", folded.len());
         let picked = match folded.is_empty() {

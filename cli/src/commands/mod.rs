@@ -228,15 +228,15 @@ impl Run<'_> {
     }
 
     fn warn_of_gaps(&self, result: &Scan) {
-        if let Some(gap) = result.findings.iter().find(|finding| finding.gap == Some(GapReason::MaskKey)) {
+        if let Some(gap) = result.findings.iter().find(|finding| finding.gap() == Some(GapReason::MaskKey)) {
             let why = self.checker.store.key_problem().or(gap.note.clone()).unwrap_or_default();
-            self.console.warn(&format!("{}: masked values were not compared: {why}", result.stack.label()));
+            self.console.warn(&format!("{}: masked values were not compared: {why}", result.target.label()));
         }
         if let Some(first) = result.findings.iter().find(|finding| finding.is_coverage_gap()) {
             let (label, count, reason) =
-                (result.stack.label(), result.unchecked(), first.note.as_deref().unwrap_or_default());
+                (result.target.label(), result.unchecked(), first.note.as_deref().unwrap_or_default());
             self.console
-                .warn(&format!("{label}: {count} resource(s) not checked, such as {} ({reason})", first.logical_id));
+                .warn(&format!("{label}: {count} resource(s) not checked, such as {} ({reason})", first.resource.logical_id));
         }
     }
 
@@ -304,10 +304,10 @@ fn local_user() -> String {
 
 /// `Queue.DelaySeconds: 0 → 5`, for a row of a list.
 fn row(read: &Read, finding: &Finding) -> String {
-    let shown = |value: &Option<serde_json::Value>| value.as_ref().map_or("(absent)".to_owned(), ToString::to_string);
+    let shown = |value: Option<&serde_json::Value>| value.map_or("(absent)".to_owned(), ToString::to_string);
     let label = finding.label(&read.stack.info.id.name);
-    match &finding.desired {
-        Some(_) => format!("{label}: {} → {}", shown(&finding.desired), shown(&finding.actual)),
-        None => format!("{label} = {}", shown(&finding.actual)),
+    match finding.desired() {
+        Some(_) => format!("{label}: {} → {}", shown(finding.desired()), shown(finding.actual())),
+        None => format!("{label} = {}", shown(finding.actual())),
     }
 }

@@ -101,7 +101,7 @@ async fn live(run: &Run<'_>, options: &Report) -> Outcome<ReportData> {
     let region = session.home()?;
     let account = &session.identity(&region.name).await?.account;
     data.source = format!("A check of account {account} in {}", region.name);
-    data.stacks.iter_mut().for_each(|examined| examined.stack.account.clone_from(account));
+    data.stacks.iter_mut().for_each(|examined| examined.target.account.clone_from(account));
     let is_here = |id: &str, name: Option<&str>| id == account && name == Some(&region.name);
     data.add_history(store, &is_here, false).await;
     let uploads = data.tolerate("Terraform is not shown", store.uploads().await).unwrap_or_default();

@@ -168,7 +168,7 @@ impl Reverting<'_> {
     }
 
     fn verdict(&self, result: &Scan, chosen: &[Op], unconverged: &[Finding]) -> Exit {
-        let name = &result.stack.name;
+        let name = &result.target.name;
         let left = result.open().filter(|it| self.is_unwanted(it) || chosen.iter().any(|op| op.finding.id == it.id));
         let described = |finding: &Finding| {
             let why = match () {
@@ -239,15 +239,15 @@ impl RevertProgress for ConsoleProgress<'_> {
     }
 
     fn waiting(&self, resource: &Finding, why: &str) {
-        self.console.note(&format!("{} is busy, so trying again ({why})", resource.resource_label(self.stack_name)));
+        self.console.note(&format!("{} is busy, so trying again ({why})", resource.resource.label(self.stack_name)));
     }
 
     fn written(&self, resource: &Finding) {
-        self.console.say(TerminalSafe(&format!("  reverted: {}", resource.resource_label(self.stack_name))));
+        self.console.say(TerminalSafe(&format!("  reverted: {}", resource.resource.label(self.stack_name))));
     }
 
     fn failed(&self, resource: &Finding, why: &str) {
-        let message = format!("{}: {why}", resource.resource_label(self.stack_name));
+        let message = format!("{}: {why}", resource.resource.label(self.stack_name));
         self.console.error(&message);
         self.errors.borrow_mut().push(message);
     }

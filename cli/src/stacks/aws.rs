@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use driftfold_aws::{Budget, Pace, Profile, Session};
-use driftfold_model::Partition;
+use driftfold_model::{GLOBAL, Partition, Target};
 use driftfold_store::Location;
 use driftfold_workflow::Error;
 use tokio::sync::OnceCell;
@@ -70,6 +70,13 @@ impl<'a> Aws<'a> {
         let Location::S3 { .. } = self.arguments.store else { return None };
         let session = self.store_session().await;
         Some(session.identity(&region_of(session)).await.ok()?.arn.clone())
+    }
+
+    /// Whether --account and --region take it in. What has no region is in every one.
+    pub fn is_meant(&self, target: &Target) -> bool {
+        let Arguments { account, region, .. } = self.arguments;
+        account.as_ref().is_none_or(|account| *account == target.account)
+            && region.as_ref().is_none_or(|region| [region, GLOBAL].contains(&target.region.as_str()))
     }
 
     /// For what reads no account, so that nobody relies on a guard that is not there.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
 use aws_smithy_runtime_api::client::result::SdkError;
 use aws_smithy_types::error::metadata::ProvideErrorMetadata;
@@ -71,6 +72,8 @@ impl ServiceCaller {
         // Before the slot, or Cloud Control's reads of a slow service would hold up those of the others.
         self.cost.pay().await;
         let _slot = self.gate.slot().await;
+        let backoff = ExponentialBuilder::new().with_min_delay(FIRST_PAUSE / 2).with_max_delay(MAX_PAUSE / 2);
+        let mut pauses = backoff.with_jitter().with_jitter_seed(fastrand::u64(..)).without_max_times().build();
         let mut failures = 0;
         loop {
             // Boxed, so that a call which is only waiting for a slot takes little memory.
@@ -81,7 +84,7 @@ impl ServiceCaller {
                 Err(error) if !self.may_repeat && error.is_inconclusive() => return Err(error),
                 Err(error) if error.is_worth_retrying() && failures + 1 < max_tries(error.kind) => {
                     tracing::debug!(%error, failures, "retrying");
-                    tokio::time::sleep(pause(failures)).await;
+                    tokio::time::sleep(pauses.next().unwrap_or(MAX_PAUSE)).await;
                     self.cost.pay().await;
                     failures += 1;
                 }
@@ -93,18 +96,12 @@ impl ServiceCaller {
 
 /// An idempotency token, in the one form that every service takes.
 pub(crate) fn new_token() -> String {
-    let hex = format!("{:032x}", fastrand::u128(..));
-    [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
+    uuid::Uuid::new_v4().to_string()
 }
 
 /// Throttling passes with time. Other faults either pass at once or last.
 fn max_tries(kind: ErrorKind) -> u32 {
     if kind == ErrorKind::Throttled { 7 } else { 4 }
-}
-
-/// Exponential, with full jitter.
-fn pause(failures: u32) -> Duration {
-    (FIRST_PAUSE * 2u32.pow(failures)).min(MAX_PAUSE).mul_f64(fastrand::f64())
 }
 
 /// Every item of a listing. Only a missing token ends it, since a page may be empty and still have one.

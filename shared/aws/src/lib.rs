@@ -18,6 +18,7 @@ mod trail;
 mod truncation;
 mod webhook;
 mod write;
+mod xml;
 
 pub use self::calls::take_throttles;
 pub use self::ecs::{EcsError, EcsQuery};

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use aws_sdk_sns::types::MessageAttributeValue;
 use aws_sdk_sqs::types::{QueueAttributeName, SendMessageBatchRequestEntry};
+use driftfold_model::arn::Arn;
 use futures::future::try_join_all;
 
 use crate::calls::{ServiceCaller, all_pages};
@@ -82,7 +83,7 @@ pub struct Topic {
 
 impl Topic {
     pub fn new(session: &Session, arn: String) -> Self {
-        let client = aws_sdk_sns::Client::new(&session.config_without_retries(arn.split(':').nth(3)));
+        let client = aws_sdk_sns::Client::new(&session.config_without_retries(Arn::parse(&arn).map(|arn| arn.region)));
         Self { client, caller: ServiceCaller::default(), arn }
     }
 

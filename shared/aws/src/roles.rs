@@ -8,6 +8,7 @@ use aws_credential_types::Credentials;
 use aws_credential_types::credential_fn::provide_credentials_fn;
 use aws_credential_types::provider::SharedCredentialsProvider;
 use aws_credential_types::provider::error::CredentialsError;
+use driftfold_model::arn::Arn;
 use tokio::sync::Mutex;
 
 use crate::calls::ServiceCaller;
@@ -34,7 +35,7 @@ impl Session {
             async move { shared.0.renewed(&shared.1).await.map_err(CredentialsError::provider_error) }
         });
         let config = self.config().to_builder().credentials_provider(SharedCredentialsProvider::new(provider));
-        let identity = Identity { account: role_arn.split(':').nth(4).unwrap_or_default().to_owned(), arn };
+        let identity = Identity { account: Arn::parse(role_arn).map_or("", |arn| arn.account).to_owned(), arn };
         let pace = self.pace.in_account(&identity.account);
         Ok(Self::new(config.identity_cache(IdentityCache::no_cache()).build(), Some(identity)).paced(pace))
     }

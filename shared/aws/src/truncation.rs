@@ -6,9 +6,10 @@ use aws_smithy_runtime_api::client::interceptors::context::AfterDeserializationI
 use aws_smithy_runtime_api::client::orchestrator::Metadata;
 use aws_smithy_runtime_api::client::runtime_components::RuntimeComponents;
 use aws_smithy_types::config_bag::ConfigBag;
-use driftfold_model::text::is_cut_short_xml;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
+
+use crate::xml::is_cut_short_xml;
 
 pub(crate) const FOREIGN: &str = "the answer has none of the members that were expected";
 

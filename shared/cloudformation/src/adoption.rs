@@ -2,15 +2,15 @@
 
 use driftfold_catalog::TypeSpec;
 use driftfold_drift::Stack;
-use driftfold_drift::diff::fold::{Folding, fold};
 use driftfold_drift::diff::for_each_resource;
+use driftfold_drift::diff::fold::{Folding, fold};
 use driftfold_drift::diff::lists::each_element;
 use driftfold_drift::diff::raw_pointer::at_finding;
-use driftfold_drift::node::layout::Layout;
 use driftfold_drift::node::{DiffNode, Via};
+use driftfold_drift::node::layout::Layout;
 use driftfold_drift::revert::placeholder_in;
+use driftfold_model::{Finding, ResourceRef, Tier};
 use driftfold_model::value::any_leaf;
-use driftfold_model::{Finding, Tier};
 use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,15 +43,15 @@ pub fn adoptions(stack: &Stack, findings: &[Finding]) -> Vec<Adoption> {
     for_each_resource(stack, |resource, read| {
         let Some((subject, _)) = read else { return };
         for finding in findings.iter().filter(|finding| finding.owner() == resource.logical_id) {
-            let amendments = match (finding.tier, &finding.actual) {
+            let amendments = match (finding.tier(), finding.actual()) {
                 (Tier::Declared | Tier::Undeclared, _) => at_finding(subject, finding, &amendments),
                 (Tier::Added, Some(model)) => {
-                    vec![(Vec::new(), import(&stack.child_spec(&finding.resource_type), model))]
+                    vec![(Vec::new(), import(&stack.child_spec(&finding.resource.resource_type), model))]
                 }
                 _ => Vec::new(),
             };
             for (path, amendment) in amendments {
-                let Finding { logical_id, resource_type, construct_path, .. } = finding.clone();
+                let ResourceRef { logical_id, resource_type, construct_path, .. } = finding.resource.clone();
                 let is_conditional = resource.conditionals.contains(&path);
                 let is_create_only = !path.is_empty() && resource.spec.at(&path.join(".")).is_create_only();
                 let adoption = Adoption {

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use driftfold_catalog::Contribution;
-use driftfold_model::arn::names_same_thing;
+use driftfold_model::names::names_same_thing;
 use driftfold_model::path::select;
 use driftfold_model::unknown::Unknown;
 use driftfold_model::value::{items, scalar_text};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use driftfold_catalog::{Catalog, TypeSpec};
 use driftfold_masking::{SecretTable, holds_mask};
+use driftfold_model::{Gap, ResourceRef, StackId};
 use driftfold_model::unknown::mark_unknowns;
-use driftfold_model::{Gap, StackId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -59,6 +59,16 @@ pub struct Resource {
 }
 
 impl Resource {
+    pub fn reference(&self) -> ResourceRef {
+        ResourceRef {
+            logical_id: self.logical_id.clone(),
+            resource_type: self.spec.type_name.clone(),
+            physical_id: self.read.physical_id.clone(),
+            construct_path: self.construct_path.clone(),
+            ..ResourceRef::default()
+        }
+    }
+
     pub fn of_neighbour(mut other: Neighbour, catalog: &Catalog) -> Self {
         mark_unknowns(&mut other.properties);
         Self {

@@ -26,7 +26,7 @@ impl StandaloneResource<'_> {
         mask_ruled(self.spec, &mut Value::Null, Some(live));
     }
 
-    pub fn compare(self, mut declared: Value, mut live: Value) -> Vec<Finding> {
+    pub fn diff(self, mut declared: Value, mut live: Value) -> Vec<Finding> {
         mask_ruled(self.spec, &mut declared, Some(&mut live));
         let read =
             ResourceRead { physical_id: Some(self.physical_id.to_owned()), live: Some(live), ..Default::default() };

@@ -3,4 +3,4 @@
 mod claims;
 pub mod ecs;
 
-pub use self::claims::Claims;
+pub use self::claims::{ClaimIndex, Claimant};

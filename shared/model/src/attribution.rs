@@ -1,6 +1,7 @@
 //! Who changed something, and who decided about it.
 
 use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Who did something, when and why.
@@ -13,7 +14,7 @@ pub struct Attribution {
 }
 
 /// The fields that are not known are null.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct ChangedBy {
     pub actor: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -28,8 +29,10 @@ pub struct ChangedBy {
     pub note: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[derive(strum::IntoStaticStr)]
+#[strum(serialize_all = "camelCase")]
 pub enum Confidence {
     #[default]
     Unknown,
@@ -39,10 +42,6 @@ pub enum Confidence {
 
 impl Confidence {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Unknown => "unknown",
-            Self::Probable => "probable",
-            Self::Exact => "exact",
-        }
+        self.into()
     }
 }

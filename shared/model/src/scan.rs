@@ -1,16 +1,20 @@
-//! The outcome of checking one stack.
+//! The outcome of looking at one target.
 
 use std::collections::BTreeSet;
 
 use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::finding::{Finding, Severity, Tier};
+use crate::{FindingKind, Severity, Tier};
+use crate::finding::Finding;
+use crate::gap::Gap;
 use crate::stack_id::StackId;
+use crate::target::Target;
 use crate::tool::Tool;
 
 /// What set a check off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Trigger {
     Sweep,
@@ -35,7 +39,8 @@ impl Trigger {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Scan {
-    pub stack: StackId,
+    #[serde(rename = "stack")]
+    pub target: Target,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -51,31 +56,36 @@ pub struct Scan {
     /// How many the stack has, read or not.
     pub resources: usize,
     pub findings: Vec<Finding>,
+    /// What could not be read of the target as a whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<Gap>,
 }
 
 impl Scan {
-    pub fn of_deleted(stack: StackId, baseline_at: &str, trigger: Trigger, checked_at: DateTime<Utc>) -> Self {
-        let mut finding = Finding {
-            tier: Tier::Deleted,
-            severity: Severity::High,
-            logical_id: stack.name.clone(),
-            resource_type: "AWS::CloudFormation::Stack".to_owned(),
-            note: Some(format!("the stack is gone; if that is intended, delete its baseline {baseline_at}")),
-            ..Finding::default()
-        };
-        finding.assign_id(&stack);
-        let findings = vec![finding];
+    /// With nothing found yet.
+    pub fn new(target: Target, trigger: Trigger, checked_at: DateTime<Utc>) -> Self {
         Self {
-            stack,
+            target,
             status: None,
             managed_by: None,
             checked_at,
             trigger,
-            stack_deleted: true,
-            baseline: true,
+            stack_deleted: false,
+            baseline: false,
             resources: 0,
-            findings,
+            findings: Vec::new(),
+            gaps: Vec::new(),
         }
+    }
+
+    pub fn of_deleted(stack: StackId, baseline_at: &str, trigger: Trigger, checked_at: DateTime<Utc>) -> Self {
+        let note = format!("the stack is gone; if that is intended, delete its baseline {baseline_at}");
+        let mut finding = Finding { severity: Severity::High, ..Finding::new(FindingKind::Deleted, "").with_note(note) };
+        finding.resource.logical_id.clone_from(&stack.name);
+        finding.resource.resource_type = "AWS::CloudFormation::Stack".to_owned();
+        let target = Target::from(stack);
+        finding.assign_id(&target);
+        Self { stack_deleted: true, baseline: true, findings: vec![finding], ..Self::new(target, trigger, checked_at) }
     }
 
     pub fn drifted(&self) -> usize {
@@ -88,12 +98,17 @@ impl Scan {
 
     /// Confirmed and potential drift.
     pub fn open(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| finding.tier.is_drift())
+        self.findings.iter().filter(|finding| finding.is_drift())
+    }
+
+    pub fn open_but_not_in(&self, other: &Self) -> impl Iterator<Item = &Finding> {
+        let known: BTreeSet<String> = other.open().map(|finding| finding.id.clone()).collect();
+        self.open().filter(move |finding| !known.contains(&finding.id))
     }
 
     /// The open findings that an alert has told of, or is about to.
     pub fn announced(&self) -> impl Iterator<Item = &Finding> {
-        self.open().filter(|finding| !finding.pending)
+        self.open().filter(|finding| !finding.is_pending())
     }
 
     /// How many resources were not read in full, and could be.
@@ -103,7 +118,7 @@ impl Scan {
 
     /// How many resources were read and compared in full.
     pub fn compared(&self) -> usize {
-        self.resources.saturating_sub(self.resources_with(|it| it.tier == Tier::Skipped && !it.is_stale()))
+        self.resources.saturating_sub(self.resources_with(|it| it.tier() == Tier::Skipped && !it.is_stale()))
     }
 
     /// How many resources the baseline cannot vouch for, after a deploy.
@@ -118,19 +133,19 @@ impl Scan {
 
     /// Whether drift could have gone unseen.
     pub fn has_gaps(&self) -> bool {
-        self.findings.iter().any(Finding::is_gap)
+        !self.gaps.is_empty() || self.findings.iter().any(Finding::is_gap)
     }
 
     /// Whether some resource could have been read, and none was.
     pub fn read_nothing(&self) -> bool {
-        let is_whole = |it: &Finding| it.path.is_empty() && it.child_type.is_none() && it.parent_logical_id.is_none();
-        let unread = self.resources_with(|it| it.tier == Tier::Skipped && !it.is_stale() && is_whole(it));
+        let is_whole = |it: &Finding| it.path.is_empty() && it.child_type().is_none() && it.parent_logical_id().is_none();
+        let unread = self.resources_with(|it| it.tier() == Tier::Skipped && !it.is_stale() && is_whole(it));
         self.unchecked() > 0 && unread == self.resources
     }
 
     /// How many resources were not read in some part that the baseline holds.
     pub fn lost(&self) -> usize {
-        self.resources_with(|finding| finding.is_coverage_gap() && finding.watched)
+        self.resources_with(|finding| finding.is_coverage_gap() && finding.is_watched())
     }
 
     fn resources_with(&self, test: impl Fn(&Finding) -> bool) -> usize {
@@ -143,13 +158,16 @@ impl Scan {
 
     /// What could not be compared settles nothing, so what was open there stays open. Returns those findings.
     pub fn keep_unchecked_from(&mut self, previous: &Self) -> &mut [Finding] {
-        let (seen, unknown): (Vec<&Finding>, Vec<_>) = self.findings.iter().partition(|it| it.tier <= Tier::Ignored);
+        let (seen, unknown): (Vec<&Finding>, Vec<_>) = self.findings.iter().partition(|it| it.tier() <= Tier::Ignored);
         let seen: BTreeSet<&String> = seen.into_iter().map(|finding| &finding.id).collect();
+        // A resource that is gone is known to be so, whatever else could not be read.
+        let is_behind_a_gap = |then: &Finding| !self.gaps.is_empty() && then.tier() != Tier::Added;
         let is_hidden = |then: &&Finding| {
-            !seen.contains(&then.id) && unknown.iter().any(|now| now.hides(then) || now.leaves_uncompared(then))
+            !seen.contains(&then.id)
+                && (is_behind_a_gap(then) || unknown.iter().any(|now| now.hides(then) || now.leaves_uncompared(then)))
         };
-        let (kept, start): (Vec<Finding>, _) =
-            (previous.open().filter(is_hidden).cloned().collect(), self.findings.len());
+        let kept: Vec<Finding> = previous.open().filter(is_hidden).cloned().collect();
+        let start = self.findings.len();
         self.findings.extend(kept);
         &mut self.findings[start..]
     }

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::arn::Arn;
+
 /// The region of the types that have none.
 pub const GLOBAL: &str = "global";
-
-pub const TERRAFORM: &str = "terraform";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StackId {
@@ -19,9 +19,7 @@ pub struct StackId {
 impl StackId {
     /// Reads `arn:PARTITION:cloudformation:REGION:ACCOUNT:stack/NAME`, with or without the trailing `/UUID`.
     pub fn from_arn(arn: &str) -> Option<Self> {
-        let ["arn", _, "cloudformation", region, account, resource] = *arn.splitn(6, ':').collect::<Vec<_>>() else {
-            return None;
-        };
+        let Arn { service: "cloudformation", region, account, resource, .. } = Arn::parse(arn)? else { return None };
         let name = resource.strip_prefix("stack/")?.split('/').next()?;
         let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
         [region, account, name].into_iter().all(is_word).then(|| Self {
@@ -38,14 +36,9 @@ impl StackId {
         Self::from_arn(&format!("arn:{partition}:cloudformation:{region}:{account}:stack/{name}"))
     }
 
-    /// Stands for what Terraform has, or should have, in an account and region.
-    pub fn of_terraform(account: &str, region: &str) -> Self {
-        let id = format!("{TERRAFORM}:{account}:{region}");
-        Self { name: TERRAFORM.to_owned(), id, account: account.to_owned(), region: region.to_owned() }
-    }
-
-    pub fn is_terraform(&self) -> bool {
-        self.id.starts_with(TERRAFORM)
+    /// For the rules of a resource that is in no stack, which need only its account and region.
+    pub fn unnamed(account: &str, region: &str) -> Self {
+        Self { account: account.to_owned(), region: region.to_owned(), ..Self::default() }
     }
 
     /// `shop (eu-west-1)`.

@@ -17,30 +17,11 @@ pub fn decode_up_to(mebibytes: usize, bytes: &[u8]) -> Result<Cow<'_, str>, NotT
 
 /// Decodes UTF-8, with or without a byte order mark, or the UTF-16 that a PowerShell redirect writes.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => std::str::from_utf8(rest)
-            .map(Cow::Borrowed)
-            .map_err(|error| NotText::Encoding { line: line_at(rest, error.valid_up_to()) }),
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    match text.find(char::REPLACEMENT_CHARACTER).filter(|_| has_errors) {
+        Some(offset) => Err(NotText::Encoding { line: line_at(text.as_bytes(), offset) }),
+        None => Ok(text),
     }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, NotText> {
-    let mut text = String::new();
-    for decoded in char::decode_utf16(bytes.as_chunks().0.iter().map(|pair| unit(*pair))) {
-        text.push(decoded.map_err(|_| NotText::Encoding { line: line_at(text.as_bytes(), text.len()) })?);
-    }
-    Ok(Cow::Owned(text))
-}
-
-/// Whether a document starts as XML, and does not close its root element.
-pub fn is_cut_short_xml(bytes: &[u8]) -> bool {
-    let Some(rest) = bytes.trim_ascii().strip_prefix(b"<") else { return false };
-    let mut tags = rest.split(|byte| *byte == b'<').skip_while(|tag| tag.starts_with(b"?") || tag.starts_with(b"!"));
-    let Some(root) = tags.next() else { return true };
-    let name = root.split(|byte| b"/> \t\r\n".contains(byte)).next().unwrap_or_default();
-    tags.last().map_or(!root.ends_with(b"/>"), |last| last != [b"/", name, b">"].concat())
 }
 
 /// The line, counted from 1, that holds a byte offset.
@@ -71,14 +52,3 @@ impl Display for TerminalSafe<'_> {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn xml_is_whole_only_at_its_end() {
-        for whole in ["<?xml version=\"1.0\"?>\n<A xmlns=\"x/y\"><B/><AB>1</AB></A>", "<A/>"] {
-            assert!(!super::is_cut_short_xml(format!("{whole}\n").as_bytes()));
-            assert!((1..whole.len()).all(|end| super::is_cut_short_xml(&whole.as_bytes()[..end])));
-        }
-        assert!(!super::is_cut_short_xml(b"{\"a\": \"<b>\"}"));
-    }
-}

@@ -1,9 +1,10 @@
 //! The tools that make resources from code.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Of those that deploy through CloudFormation, the more specific is the greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Tool {
     Terraform,

@@ -117,10 +117,7 @@ impl Hasher {
     }
 
     pub fn hex(self) -> String {
-        let digits = self.0.finalize().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        let mut hex = String::with_capacity(64);
-        hex.extend(digits.filter_map(|digit| char::from_digit(digit.into(), 16)));
-        hex
+        hex::encode(self.0.finalize())
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::target_report::TargetReport;
 
-const COLUMNS: [&str; 20] = [
+const COLUMNS: [&str; 21] = [
     "account",
     "region",
     "stack",
@@ -28,23 +28,25 @@ const COLUMNS: [&str; 20] = [
     "changed_with",
     "changed_at",
     "note",
+    "source",
 ];
 /// A spreadsheet's cell holds 32,767 characters.
 const MAX_CELL_LENGTH: usize = 32_000;
 
 pub fn document<'s>(stacks: impl IntoIterator<Item = &'s TargetReport>) -> Result<String, String> {
     let mut rows = vec![COLUMNS.map(str::to_owned).to_vec()];
-    for examined @ TargetReport { stack, result, problem, .. } in stacks {
+    for examined @ TargetReport { target, result, problem, .. } in stacks {
         let checked_at = result.as_ref().map(|result| time(result.checked_at)).unwrap_or_default();
         let start =
-            [&stack.account, &stack.region, &stack.name, examined.standing().name(), &checked_at].map(str::to_owned);
+            [&target.account, &target.region, &target.name, examined.standing().name(), &checked_at].map(str::to_owned);
+        let source = [target.source.name().to_owned()];
         let findings = examined.findings();
         if findings.is_empty() || problem.is_some() {
             let mut row = start.to_vec();
-            row.resize(COLUMNS.len() - 1, String::new());
-            rows.push([row, vec![problem.clone().unwrap_or_default()]].concat());
+            row.resize(COLUMNS.len() - 2, String::new());
+            rows.push([row, vec![problem.clone().unwrap_or_default()], source.to_vec()].concat());
         }
-        rows.extend(findings.iter().map(|(shelf, it)| [&start[..], &cells(&stack.name, shelf.name(), it)].concat()));
+        rows.extend(findings.iter().map(|(shelf, it)| [&start[..], &cells(&target.name, shelf.name(), it), &source].concat()));
     }
     let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
     let written = rows.iter().try_for_each(|row| writer.write_record(row.iter().map(|cell| inert(cell))));
@@ -53,22 +55,22 @@ pub fn document<'s>(stacks: impl IntoIterator<Item = &'s TargetReport>) -> Resul
     String::from_utf8(bytes).map_err(|error| error.to_string())
 }
 
-fn cells(stack: &str, status: &str, finding: &Finding) -> [String; 15] {
+fn cells(target: &str, status: &str, finding: &Finding) -> [String; 15] {
     let shown =
-        |value: &Option<Value>| value.as_ref().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
+        |value: Option<&Value>| value.map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
     let by = finding.changed_by.clone().unwrap_or_default();
-    let tier = finding.ignored_from.unwrap_or(finding.tier);
+    let tier = finding.kind.unignored().tier();
     [
         Some(finding.id.clone()),
         Some(status.to_owned()),
         Some(tier.name().to_owned()),
         Some(finding.severity.name().to_owned()),
-        Some(finding.resource_label(stack).to_owned()),
-        Some(finding.resource_type.clone()),
-        finding.physical_id.clone(),
+        Some(finding.resource.label(target).to_owned()),
+        Some(finding.resource.resource_type.clone()),
+        finding.resource.physical_id.clone(),
         Some(finding.full_path()),
-        shown(&finding.desired),
-        shown(&finding.actual),
+        shown(finding.desired()),
+        shown(finding.actual()),
         finding.opened_at.map(time),
         by.actor,
         by.action,

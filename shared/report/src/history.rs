@@ -17,7 +17,7 @@ pub struct HistoryLine<'a> {
 
 impl Display for HistoryLine<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let Entry { stack, attribution, event } = self.entry;
+        let Entry { target, attribution, event } = self.entry;
         let by = &attribution.by;
         let what = match event {
             Event::Check { trigger, .. } => format!("found by {}", trigger.label()),
@@ -37,7 +37,7 @@ impl Display for HistoryLine<'_> {
             Event::Archive { .. } => "the stack was deleted".to_owned(),
         };
         let reason = attribution.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-        let place = format!("{} ({} {})", stack.name, stack.account, stack.region);
+        let place = format!("{} ({} {})", target.title(), target.account, target.region);
         write!(
             out,
             "{BOLD}{}  {}{BOLD:#}  {}{}",
@@ -47,7 +47,7 @@ impl Display for HistoryLine<'_> {
             TerminalSafe(&reason)
         )?;
         let mut row = |verb: &str, finding: &Finding, text: String| {
-            let label = finding.label(&stack.name);
+            let label = finding.label(&target.name);
             write!(
                 out,
                 "\n  {verb:<8}  {}  {}{}",
@@ -60,7 +60,7 @@ impl Display for HistoryLine<'_> {
         match event {
             Event::Check { findings, .. } => findings.iter().try_for_each(|it| {
                 let why = it.resolution.map(|why| format!(", as {}", why.label()));
-                row(it.step.name(), &it.finding, why.unwrap_or_else(|| self.change(&it.finding)))
+                row(it.kind.name(), &it.finding, why.unwrap_or_else(|| self.change(&it.finding)))
             }),
             Event::Birth { findings, .. } | Event::Record { findings } => {
                 findings.iter().try_for_each(|finding| row("accepted", finding, self.change(finding)))
@@ -76,8 +76,8 @@ impl Display for HistoryLine<'_> {
 
 impl HistoryLine<'_> {
     fn change(&self, finding: &Finding) -> String {
-        let shown = |value: &Option<_>| value.as_ref().map_or("(absent)".to_owned(), |it| shortened(it, self.verbose));
-        match (&finding.desired, &finding.actual) {
+        let shown = |value: Option<_>| value.map_or("(absent)".to_owned(), |it| shortened(it, self.verbose));
+        match (finding.desired(), finding.actual()) {
             (None, None) => finding.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default(),
             (before, after) => format!(": {} → {}", shown(before), shown(after)),
         }

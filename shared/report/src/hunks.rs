@@ -26,7 +26,7 @@ pub(crate) struct Hunk {
 }
 
 pub(crate) fn of_finding(finding: &Finding) -> Vec<Hunk> {
-    let Some(delta) = &finding.array_delta else { return between(finding.desired.as_ref(), finding.actual.as_ref()) };
+    let Some(delta) = finding.array_delta() else { return between(finding.desired(), finding.actual()) };
     let removed = delta.removed.iter().map(|it| (&it.id, Some(&it.value), None));
     let changed = delta.changed.iter().map(|it| (&it.id, Some(&it.recorded), Some(&it.actual)));
     let added = delta.added.iter().map(|it| (&it.id, None, Some(&it.value)));

@@ -53,7 +53,7 @@ impl Coverage {
 
 impl Checked {
     pub fn new(result: Scan, view: View) -> Self {
-        let (stack, drifted) = (result.stack.label(), result.drifted());
+        let (stack, drifted) = (result.target.label(), result.drifted());
         match result.stack_deleted {
             true => Self { stack, drifted, stack_deleted: true, ..Self::default() },
             false => {

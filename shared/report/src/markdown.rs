@@ -38,7 +38,7 @@ pub fn document(stacks: &[TargetReport], has_baselines: bool) -> String {
 }
 
 fn parts(stack: &TargetReport, standing: TargetStatus) -> Vec<String> {
-    let (name, findings) = (code(&stack.stack.label()), stack.findings());
+    let (name, findings) = (code(&stack.target.label()), stack.findings());
     let mut parts = vec![match standing {
         TargetStatus::Clean => format!("{name} is clean.\n"),
         _ => format!("### {name} is {}\n", standing.name()),
@@ -52,7 +52,7 @@ fn parts(stack: &TargetReport, standing: TargetStatus) -> Vec<String> {
         );
     }
     let listed = findings.iter().filter(|(shelf, finding)| *shelf < FindingGroup::Gap || finding.is_gap());
-    parts.extend(listed.map(|(shelf, finding)| entry(&stack.stack.name, *shelf, finding)));
+    parts.extend(listed.map(|(shelf, finding)| entry(&stack.target.name, *shelf, finding)));
     let ignored = findings.iter().filter(|(shelf, _)| *shelf == FindingGroup::Ignored).count();
     parts.extend((ignored > 0).then(|| format!("{ignored} finding(s) are ignored.\n")));
     parts
@@ -62,10 +62,10 @@ fn entry(stack: &str, shelf: FindingGroup, finding: &Finding) -> String {
     let kind = match shelf {
         FindingGroup::Gap => "Not checked".to_owned(),
         FindingGroup::Potential => "Potential drift".to_owned(),
-        _ if finding.severity == Severity::High => format!("**High, {}**", finding.tier.name()),
-        _ => format!("**Drift, {}**", finding.tier.name()),
+        _ if finding.severity == Severity::High => format!("**High, {}**", finding.tier().name()),
+        _ => format!("**Drift, {}**", finding.tier().name()),
     };
-    let mut text = format!("{kind}: {} ({})", code(&finding.label(stack)), code(&finding.resource_type));
+    let mut text = format!("{kind}: {} ({})", code(&finding.label(stack)), code(&finding.resource.resource_type));
     text.extend(finding.note.iter().map(|note| format!(", {}", code(note))));
     let actor = finding.changed_by.as_ref().and_then(|by| by.actor.as_ref().zip(by.action.as_ref()));
     text.extend(actor.map(|(actor, action)| format!(", changed by {} with {}", code(actor), code(action))));

@@ -26,9 +26,9 @@ pub struct ChangeSet {
 
 /// `-> 60 (declared)`, and the like.
 pub fn outcome(op: &Op, verbose: bool) -> String {
-    let why = match (op.finding.tier, &op.action) {
+    let why = match (op.finding.tier(), &op.action) {
         (Tier::Declared, _) => "declared",
-        (_, Action::Set(_)) if op.finding.desired.is_none() => "the stack's tag",
+        (_, Action::Set(_)) if op.finding.desired().is_none() => "the stack's tag",
         (_, Action::Set(_)) => "recorded",
         (Tier::Added, _) => "added, not in baseline",
         _ => "undeclared, not in baseline",
@@ -49,8 +49,8 @@ impl Display for Planned<'_> {
             writeln!(
                 out,
                 "\n  {} ({})",
-                TerminalSafe(resource.resource_label(&self.stack.name)),
-                TerminalSafe(&resource.resource_type)
+                TerminalSafe(resource.resource.label(&self.stack.name)),
+                TerminalSafe(&resource.resource.resource_type)
             )?;
             for op in &change.ops {
                 let warning = op.irreversible.map(|kind| format!("; this {kind}, and cannot be undone"));
@@ -84,7 +84,7 @@ impl Planned<'_> {
                     out,
                     "    - {} ({})",
                     TerminalSafe(&finding.label(&self.stack.name)),
-                    TerminalSafe(&finding.resource_type)
+                    TerminalSafe(&finding.resource.resource_type)
                 )?;
             }
             if named < findings.len() {

@@ -1,12 +1,12 @@
-//! A stack as a report of many sees it: checked or not, and where each of its findings belongs.
+//! A target as a report of many sees it: checked or not, and where each of its findings belongs.
 
 use driftfold_alerts::alert::Commands;
-use driftfold_model::{Finding, Scan, StackId, Tier};
+use driftfold_model::{Finding, Scan, Target, Tier};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default)]
 pub struct TargetReport {
-    pub stack: StackId,
+    pub target: Target,
     /// The last one.
     pub result: Option<Scan>,
     /// Why there is no result, or why it may be out of date.
@@ -17,6 +17,8 @@ pub struct TargetReport {
 /// The first that applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum TargetStatus {
     Drifted,
     /// Some or all of it could not be read.
@@ -28,6 +30,8 @@ pub(crate) enum TargetStatus {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum FindingGroup {
     Confirmed,
     Potential,
@@ -37,11 +41,11 @@ pub(crate) enum FindingGroup {
 
 impl TargetReport {
     pub fn of(result: Scan) -> Self {
-        Self { stack: result.stack.clone(), result: Some(result), ..Self::default() }
+        Self { target: result.target.clone(), result: Some(result), ..Self::default() }
     }
 
-    pub fn failed(stack: StackId, problem: String) -> Self {
-        Self { stack, problem: Some(problem), ..Self::default() }
+    pub fn failed(target: Target, problem: String) -> Self {
+        Self { target, problem: Some(problem), ..Self::default() }
     }
 
     pub(crate) fn standing(&self) -> TargetStatus {
@@ -49,7 +53,7 @@ impl TargetReport {
             Some(result) if result.drifted() > 0 => TargetStatus::Drifted,
             Some(result) if result.unchecked() == 0 && self.problem.is_none() => {
                 let is_watched =
-                    (result.baseline || self.stack.is_terraform()) && result.potential() == 0 && !result.has_gaps();
+                    (result.baseline || !self.target.is_stack()) && result.potential() == 0 && !result.has_gaps();
                 if is_watched { TargetStatus::Clean } else { TargetStatus::Unwatched }
             }
             _ => TargetStatus::Unchecked,
@@ -75,18 +79,13 @@ impl TargetStatus {
     pub const ALL: [Self; 4] = [Self::Drifted, Self::Unchecked, Self::Unwatched, Self::Clean];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Drifted => "drifted",
-            Self::Unchecked => "unchecked",
-            Self::Unwatched => "unwatched",
-            Self::Clean => "clean",
-        }
+        self.into()
     }
 }
 
 impl FindingGroup {
     fn of(finding: &Finding) -> Option<Self> {
-        match finding.tier {
+        match finding.tier() {
             _ if finding.is_confirmed() => Some(Self::Confirmed),
             _ if finding.is_potential() => Some(Self::Potential),
             Tier::Ignored => Some(Self::Ignored),
@@ -95,11 +94,6 @@ impl FindingGroup {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Confirmed => "confirmed",
-            Self::Potential => "potential",
-            Self::Gap => "gap",
-            Self::Ignored => "ignored",
-        }
+        self.into()
     }
 }

@@ -55,7 +55,7 @@ pub(crate) fn shortened(value: &Value, verbose: bool) -> String {
 impl Display for Report<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let result = self.result;
-        writeln!(out, "{BOLD}=== check: {} ==={BOLD:#}", TerminalSafe(&result.stack.label()))?;
+        writeln!(out, "{BOLD}=== check: {} ==={BOLD:#}", TerminalSafe(&result.target.label()))?;
         if !result.baseline && self.view.shows_undeclared() && self.view.consults_baseline() {
             writeln!(
                 out,
@@ -63,12 +63,12 @@ impl Display for Report<'_> {
             )?;
         }
         for (tier, title, meaning) in CONFIRMED {
-            self.section(out, RED, title, meaning, |finding| finding.tier == tier && finding.is_confirmed())?;
+            self.section(out, RED, title, meaning, |finding| finding.tier() == tier && finding.is_confirmed())?;
         }
         let meaning = "not in your template or your baseline: record it if it is intended";
         self.section(out, YELLOW, "Potential Drift", meaning, Finding::is_potential)?;
         for (tier, meaning) in INFORMATIONAL.into_iter().filter(|(tier, _)| self.lists(*tier)) {
-            self.section(out, BOLD, tier.name(), meaning, |finding| finding.tier == tier)?;
+            self.section(out, BOLD, tier.name(), meaning, |finding| finding.tier() == tier)?;
         }
         self.verdict(out)?;
         self.footer(out)
@@ -100,26 +100,26 @@ impl Report<'_> {
         write!(
             out,
             "  {} ({})",
-            TerminalSafe(&finding.label(&self.result.stack.name)),
-            TerminalSafe(&finding.resource_type)
+            TerminalSafe(&finding.label(&self.result.target.name)),
+            TerminalSafe(&finding.resource.resource_type)
         )?;
         if finding.severity == Severity::High {
             write!(out, " {RED}high{RED:#}")?;
         }
         finding.note.iter().try_for_each(|note| write!(out, " — {}", TerminalSafe(note)))?;
-        finding.rule.iter().try_for_each(|rule| write!(out, " [{}]", TerminalSafe(rule)))?;
+        finding.rule().into_iter().try_for_each(|rule| write!(out, " [{}]", TerminalSafe(rule)))?;
         writeln!(out)?;
-        if let Some(delta) = &finding.array_delta {
+        if let Some(delta) = finding.array_delta() {
             self.delta(out, delta)?;
         } else {
-            finding.desired.iter().try_for_each(|value| self.value(out, "desired=", value))?;
-            match &finding.actual {
+            finding.desired().into_iter().try_for_each(|value| self.value(out, "desired=", value))?;
+            match finding.actual() {
                 Some(value) => self.value(out, "actual =", value)?,
-                None if finding.desired.is_some() => writeln!(out, "      actual =(absent)")?,
+                None if finding.desired().is_some() => writeln!(out, "      actual =(absent)")?,
                 None => {}
             }
         }
-        finding.hint.iter().try_for_each(|hint| writeln!(out, "      ↳ {}", TerminalSafe(hint)))?;
+        finding.hint().into_iter().try_for_each(|hint| writeln!(out, "      ↳ {}", TerminalSafe(hint)))?;
         finding.changed_by.iter().try_for_each(|by| writeln!(out, "      {}", actor_text(by)))
     }
 
@@ -142,7 +142,7 @@ impl Report<'_> {
     fn verdict(&self, out: &mut Formatter) -> fmt::Result {
         let (drifted, potential) = (self.result.drifted(), self.result.potential());
         let count = |tier: Tier| {
-            self.result.findings.iter().filter(|finding| finding.tier == tier && finding.is_confirmed()).count()
+            self.result.findings.iter().filter(|finding| finding.tier() == tier && finding.is_confirmed()).count()
         };
         let counts = CONFIRMED
             .iter()
@@ -197,11 +197,11 @@ impl Report<'_> {
     }
 
     fn summary(&self, tier: Tier, meaning: &str) -> Option<String> {
-        let findings: Vec<&Finding> = self.result.findings.iter().filter(|finding| finding.tier == tier).collect();
+        let findings: Vec<&Finding> = self.result.findings.iter().filter(|finding| finding.tier() == tier).collect();
         let mut reasons: BTreeMap<&str, usize> = BTreeMap::new();
         for finding in findings.iter().filter(|_| tier > Tier::Ignored) {
-            let watched = (tier == Tier::Unresolved && finding.watched).then_some("unchanged since the record");
-            let reason = finding.gap.map(|gap| gap.label()).or(watched).or(finding.note.as_deref());
+            let watched = (tier == Tier::Unresolved && finding.is_watched()).then_some("unchanged since the record");
+            let reason = finding.gap().map(|gap| gap.label()).or(watched).or(finding.note.as_deref());
             *reasons.entry(reason.unwrap_or_default()).or_default() += 1;
         }
         let reasons: Vec<String> =

@@ -27,11 +27,11 @@ impl View {
 
     /// A deleted or unread resource matters to both sides.
     pub fn shows(self, finding: &Finding) -> bool {
-        match finding.ignored_from.unwrap_or(finding.tier) {
-            Tier::Undeclared if finding.loosely_declared => true,
+        match finding.kind.unignored().tier() {
+            Tier::Undeclared if finding.undeclared().is_some_and(|value| value.loosely_declared) => true,
             Tier::Declared | Tier::ReadGap | Tier::Unresolved => !self.undeclared_only,
             Tier::Undeclared | Tier::Added | Tier::AtDefault | Tier::Generated => self.shows_undeclared(),
-            Tier::Skipped if finding.child_type.is_some() || finding.parent_logical_id.is_some() => {
+            Tier::Skipped if finding.child_type().is_some() || finding.parent_logical_id().is_some() => {
                 self.shows_undeclared()
             }
             Tier::Deleted | Tier::Skipped | Tier::Ignored => true,

@@ -53,5 +53,5 @@ fn key(stack: &StackId) -> String {
     let port = name.strip_prefix("COM").or(name.strip_prefix("LPT"));
     let is_device = matches!(name.as_str(), "CON" | "PRN" | "AUX" | "NUL")
         || port.is_some_and(|number| matches!(number.as_bytes(), [b'1'..=b'9']));
-    Baseline::key(&StackId { name: format!("{}{}", stack.name, if is_device { "_" } else { "" }), ..stack.clone() })
+    Baseline::key(StackId { name: format!("{}{}", stack.name, if is_device { "_" } else { "" }), ..stack.clone() })
 }

@@ -2,39 +2,44 @@
 
 use driftfold_drift::Baseline;
 use driftfold_masking::MaskKey;
-use driftfold_model::StackId;
+use driftfold_model::{Source, StackId, Target};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::{Revision, Store};
 use crate::error::StoreError;
 use crate::history::{ARCHIVE_FOLDER, HISTORY_FOLDER};
 use crate::inventory::INVENTORY_FOLDER;
 use crate::rules::{IGNORE_KEY, RULES_FOLDER, file_name};
 use crate::terraform::TERRAFORM_FOLDER;
-use crate::{Revision, Store};
 
 /// What the service keeps, and would not make again.
-const SERVICE_FOLDERS: [&str; 4] = ["results", "reconciled", "ownership", "accounts"];
+const SERVICE_FOLDERS: [&str; 5] = ["results", "reconciled", "scans", "ownership", "accounts"];
 /// A name from a snapshot could hold anything, such as `../`.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
-/// A JSON document of which each stack has one.
+/// A JSON document of which each target has one.
 pub trait Document: Serialize + DeserializeOwned {
+    /// That of a stack's document.
     const FOLDER: &str;
 
-    fn key(stack: &StackId) -> String {
-        format!("{}/{}.json", Self::FOLDER, stem(stack))
+    fn folder(_: Source) -> &'static str {
+        Self::FOLDER
+    }
+
+    fn key(target: impl Into<Target>) -> String {
+        let target = target.into();
+        format!("{}/{}.json", Self::folder(target.source), stem(&target))
     }
 
     /// The stack that a key is of.
     fn stack_of(key: &str) -> Option<StackId> {
-        let stem = key.strip_prefix(Self::FOLDER)?.strip_prefix('/')?.strip_suffix(".json")?;
-        let [name, account, region] = *stem.split('.').collect::<Vec<_>>() else { return None };
+        let [name, account, region] = stem_parts(key, Self::FOLDER)?;
         StackId::named(name, account, region)
     }
 
-    fn stack(&self) -> &StackId;
+    fn target(&self) -> Target;
 
     /// For a kind that holds decisions: what it is worth when its masks have another key. It is never overwritten then.
     const UNDER_ANOTHER_KEY: Option<fn(Self) -> Self> = None;
@@ -53,22 +58,26 @@ pub(crate) fn escaped(name: &str) -> String {
     utf8_percent_encode(name, ESCAPED).to_string()
 }
 
-pub(crate) fn stem(stack: &StackId) -> String {
-    [&stack.name, &stack.account, &stack.region].map(|part| escaped(part)).join(".")
+pub(crate) fn stem(target: &Target) -> String {
+    [&target.name, &target.account, &target.region].map(|part| escaped(part)).join(".")
+}
+
+/// The name, account and region in a key.
+fn stem_parts<'k>(key: &'k str, folder: &str) -> Option<[&'k str; 3]> {
+    let stem = key.strip_prefix(folder)?.strip_prefix('/')?.strip_suffix(".json")?;
+    stem.split('.').collect::<Vec<_>>().try_into().ok()
 }
 
 impl Document for Baseline {
     const FOLDER: &str = "baselines";
     const UNDER_ANOTHER_KEY: Option<fn(Self) -> Self> = Some(Self::under_another_key);
 
-    fn stack(&self) -> &StackId {
-        &self.stack
-    }
+    fn target(&self) -> Target { Target::from(&self.stack) }
 }
 
 impl Store {
-    pub async fn load<D: Document>(&self, stack: &StackId) -> Result<Option<D>, StoreError> {
-        Ok(self.load_revision(stack).await?.map(|(document, _)| document))
+    pub async fn load<D: Document>(&self, target: impl Into<Target>) -> Result<Option<D>, StoreError> {
+        Ok(self.load_revision(target).await?.map(|(document, _)| document))
     }
 
     /// The stacks that have such a document, going by its key alone.
@@ -76,15 +85,25 @@ impl Store {
         Ok(self.list(D::FOLDER).await?.iter().filter_map(|key| D::stack_of(key)).collect())
     }
 
+    /// The same, for the targets of any source.
+    pub async fn targets_with<D: Document>(&self, source: Source) -> Result<Vec<Target>, StoreError> {
+        if source == Source::Stack {
+            return Ok(self.stacks_with::<D>().await?.into_iter().map(Target::from).collect());
+        }
+        let listed = self.list_starting(D::folder(source), &format!("{}.", source.name())).await?;
+        let stems = listed.iter().filter_map(|listed| stem_parts(&listed.key, D::folder(source)));
+        Ok(stems.map(|[_, account, region]| Target::new(source, account, region)).collect())
+    }
+
     /// As [`Store::modify`]. A document that is damaged or too new is an error, and `change` never sees it.
     pub async fn update<D: Document, T>(
         &self,
-        stack: &StackId,
+        target: impl Into<Target>,
         change: impl Fn(Option<D>) -> (Option<D>, T),
     ) -> Result<T, StoreError> {
-        let key = D::key(stack);
+        let key = D::key(target);
         self.modify(&key, |current| {
-            let (next, outcome) = change(current.map(|bytes| self.decode(stack, bytes)).transpose()?);
+            let (next, outcome) = change(current.map(|bytes| self.decode(&key, bytes)).transpose()?);
             if let Some(bytes) = current.filter(|_| next.is_some() && D::UNDER_ANOTHER_KEY.is_some())
                 && self.has_foreign_masks(&key, bytes)?
             {
@@ -98,19 +117,17 @@ impl Store {
     }
 
     /// Deletes the document unless `is_due` refuses it. One that changes meanwhile is a conflict.
-    pub async fn remove<D: Document>(&self, stack: &StackId, is_due: impl Fn(&D) -> bool) -> Result<(), StoreError> {
-        match self.load_revision(stack).await? {
-            Some((document, revision)) if is_due(&document) => self.delete(&D::key(stack), &revision).await,
+    pub async fn remove<D: Document>(&self, target: impl Into<Target>, is_due: impl Fn(&D) -> bool) -> Result<(), StoreError> {
+        match self.load_revision::<D>(target).await? {
+            Some((document, revision)) if is_due(&document) => self.delete(&D::key(document.target()), &revision).await,
             _ => Ok(()),
         }
     }
 
-    pub(crate) async fn load_revision<D: Document>(
-        &self,
-        stack: &StackId,
-    ) -> Result<Option<(D, Revision)>, StoreError> {
-        let Some(object) = self.get(&D::key(stack)).await? else { return Ok(None) };
-        Ok(Some((self.decode(stack, &object.bytes)?, object.revision)))
+    async fn load_revision<D: Document>(&self, target: impl Into<Target>) -> Result<Option<(D, Revision)>, StoreError> {
+        let key = D::key(target);
+        let Some(object) = self.get(&key).await? else { return Ok(None) };
+        Ok(Some((self.decode(&key, &object.bytes)?, object.revision)))
     }
 
     pub async fn state<S: State>(&self, name: &str) -> Result<S, StoreError> {
@@ -153,17 +170,15 @@ impl Store {
         Ok(keys)
     }
 
-    fn decode<D: Document>(&self, stack: &StackId, bytes: &[u8]) -> Result<D, StoreError> {
-        let key = D::key(stack);
-        let document: D = self.parse(&key, bytes)?;
-        match document.stack() {
-            owner if D::key(owner) == key => match D::UNDER_ANOTHER_KEY {
-                Some(without_masks) if self.has_foreign_masks(&key, bytes)? => Ok(without_masks(document)),
-                _ => Ok(document),
-            },
-            owner => {
-                Err(self.corrupt(&key, format!("it belongs to stack {} in account {}", owner.label(), owner.account)))
-            }
+    fn decode<D: Document>(&self, key: &str, bytes: &[u8]) -> Result<D, StoreError> {
+        let document: D = self.parse(key, bytes)?;
+        let owner = document.target();
+        if D::key(&owner) != key {
+            return Err(self.corrupt(key, format!("it belongs to stack {} in account {}", owner.label(), owner.account)));
+        }
+        match D::UNDER_ANOTHER_KEY {
+            Some(without_masks) if self.has_foreign_masks(key, bytes)? => Ok(without_masks(document)),
+            _ => Ok(document),
         }
     }
 

@@ -49,7 +49,7 @@ impl Content {
     fn of(key: &str) -> Self {
         match key.split_once('/').unwrap_or_default() {
             ("baselines" | "archive", _) => Self::Baseline,
-            ("results" | "reconciled" | "history", _) => Self::Findings,
+            ("results" | "reconciled" | "scans" | "history", _) => Self::Findings,
             ("progress", _) => Self::Reads,
             ("terraform", name) if name.starts_with("state.") => Self::State,
             ("inventory", _) => Self::Inventory,

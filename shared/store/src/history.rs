@@ -18,7 +18,7 @@ impl Store {
     /// Returns where the entry is. The key follows from the content, so adding an entry again changes nothing.
     pub async fn add_history(&self, entry: &Entry) -> Result<String, StoreError> {
         let start =
-            format!("{HISTORY_FOLDER}/{}.{}", stem(&entry.stack), entry.attribution.at.format("%Y%m%dT%H%M%S%3fZ"));
+            format!("{HISTORY_FOLDER}/{}.{}", stem(&entry.target), entry.attribution.at.format("%Y%m%dT%H%M%S%3fZ"));
         self.add_once(&start, self.encode::<Entry>(&start, entry)?).await
     }
 
@@ -55,7 +55,7 @@ impl Store {
 
     /// Copies a baseline into the archive, and returns where it is.
     pub async fn archive(&self, baseline: &Baseline) -> Result<String, StoreError> {
-        let start = format!("{ARCHIVE_FOLDER}/{}", stem(&baseline.stack));
+        let start = format!("{ARCHIVE_FOLDER}/{}", stem(&baseline.target()));
         // Masks that have another key were not read, so the file is copied as it is.
         let key = Baseline::key(&baseline.stack);
         if let Some(object) = self.get(&key).await?

@@ -3,6 +3,7 @@
 use aws_config::{Region, SdkConfig};
 use aws_sdk_secretsmanager::Client;
 use aws_sdk_secretsmanager::error::ProvideErrorMetadata;
+use driftfold_model::arn::Arn;
 
 use crate::error::StoreError;
 use crate::mask_key::{Found, Secret};
@@ -34,7 +35,7 @@ impl KeySecret {
 
     /// By its ARN where the store has recorded one, which also reaches another account.
     pub async fn find(&self, arn: Option<&str>, region: Option<Region>) -> Result<Found, StoreError> {
-        let region = arn.and_then(|arn| arn.split(':').nth(3)).map(|name| Region::new(name.to_owned())).or(region);
+        let region = arn.and_then(Arn::parse).map(|arn| Region::new(arn.region.to_owned())).or(region);
         match self.client(region).get_secret_value().secret_id(arn.unwrap_or(&self.name)).send().await {
             Ok(answer) => match answer.secret_string {
                 Some(text) => Ok(Found::Secret(Secret { text, arn: answer.arn })),

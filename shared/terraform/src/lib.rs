@@ -25,5 +25,5 @@ pub use self::projection::{Instance, Projection};
 pub use self::reconcile::{CoverageGap, Difference, MatchedBy, Reconciliation, Row, Status, reconcile, wanted_reads};
 pub use self::secrets::{mask_attributes, mask_stored_inventory, mask_stored_state};
 pub use self::state::{MAX_STATE_BYTES, StateError, parse};
-pub use self::uploads::{Source, Upload, Uploads};
+pub use self::uploads::{StateObjectRef, Upload, Uploads};
 pub use self::workspace::Workspace;

@@ -30,7 +30,7 @@ pub struct Upload {
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub accounts: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub source: Option<Source>,
+    pub source: Option<StateObjectRef>,
     /// Why the object of a backend could not be read. Its projection is then empty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
@@ -39,7 +39,7 @@ pub struct Upload {
 /// The object of an S3 backend that an upload was read from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Source {
+pub struct StateObjectRef {
     pub bucket: String,
     pub key: String,
     /// `None` when the object could not be fetched, so that it is tried again.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use driftfold_model::{GLOBAL, is_account};
+use driftfold_model::arn::Arn;
 use serde_json::Value;
 
 use crate::inventory::Inventory;
@@ -47,11 +48,10 @@ impl Location {
     /// Before provider 6, only an ARN gives the region.
     fn of(instance: &Instance) -> Self {
         let text = |name: &str| instance.attributes.get(name).and_then(Value::as_str).filter(|text| !text.is_empty());
-        let arn = text("arn").or(text("id")).filter(|text| text.starts_with("arn:"));
-        let part = |place: usize| arn?.split(':').nth(place).filter(|part| !part.is_empty());
+        let arn = text("arn").or(text("id")).and_then(Arn::parse);
         Self {
-            account: part(4).filter(|account| is_account(account)).map(str::to_owned),
-            region: part(3).or(text("region")).map(str::to_owned),
+            account: arn.map(|arn| arn.account).filter(|id| is_account(id)).map(str::to_owned),
+            region: arn.map(|arn| arn.region).filter(|name| !name.is_empty()).or(text("region")).map(str::to_owned),
         }
     }
 }

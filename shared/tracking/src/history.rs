@@ -1,7 +1,7 @@
-//! What was seen of a stack, and what was done to it. An entry is written once, and never changed.
+//! What was seen of a target, and what was done to it. An entry is written once, and never changed.
 
 use driftfold_drift::revert::Op;
-use driftfold_model::{Attribution, Finding, StackId, Trigger};
+use driftfold_model::{Attribution, Finding, Target, Trigger};
 use serde::{Deserialize, Serialize};
 
 use crate::lifecycle::Transition;
@@ -9,7 +9,8 @@ use crate::lifecycle::Transition;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
-    pub stack: StackId,
+    #[serde(rename = "stack")]
+    pub target: Target,
     #[serde(flatten)]
     pub attribution: Attribution,
     #[serde(flatten)]
@@ -22,7 +23,8 @@ pub enum Event {
     /// A check by the service that found something different.
     Check {
         trigger: Trigger,
-        alert_id: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+alert_id: Option<String>,
         findings: Vec<Transition>,
     },
     /// A deploy made the baseline of `born`, and moved that of `updated`.

@@ -3,6 +3,8 @@
 pub mod history;
 pub mod ignore;
 pub mod lifecycle;
+mod state;
 pub mod trail;
 
 pub use self::ignore::IgnoreRules;
+pub use self::state::{FindingState, Settling, Tracked, Tracker};

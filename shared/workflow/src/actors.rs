@@ -117,7 +117,7 @@ impl<'a> ActorLookup<'a> {
     }
 
     fn region_of(&self, finding: &Finding) -> &'a str {
-        recorded_in(&finding.resource_type, &self.stack.info.id.region)
+        recorded_in(&finding.resource.resource_type, &self.stack.info.id.region)
     }
 
     async fn look_up(&mut self, wanted: Vec<(&ChangeMatcher, &Finding)>, lookups: usize) {

@@ -3,17 +3,16 @@
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use chrono::{DateTime, Utc};
-use driftfold_aws::{
-    DescribedStack, Progress, ReadCheckpoint, ReadOptions, Session, confirm_absences, gather, has_unconfirmed_absences,
-};
+use driftfold_aws::{DescribedStack, Progress, ReadCheckpoint, ReadOptions, Session, confirm_absences, gather, has_unconfirmed_absences};
 use driftfold_catalog::{Catalog, RuleFile};
+use driftfold_cloudformation::{Local, Snapshot};
 use driftfold_cloudformation::cdkrd::CdkrdBaseline;
 use driftfold_cloudformation::template::Template;
-use driftfold_cloudformation::{Local, Snapshot};
-use driftfold_drift::{Baseline, Stack};
+use driftfold_drift::{Baseline, Exceptions, Stack};
+use driftfold_drift::node::DiffNode;
 use driftfold_masking::MaskKey;
+use driftfold_model::{Finding, Scan, StackId, Target, Trigger};
 use driftfold_model::status::StatusGroup;
-use driftfold_model::{Scan, StackId, Trigger};
 use driftfold_store::{CdkrdFolder, Document, Store};
 use driftfold_tracking::IgnoreRules;
 use futures::FutureExt;
@@ -136,17 +135,25 @@ impl<'s> Checker<'s> {
         read_at: DateTime<Utc>,
     ) -> Scan {
         let mut findings = driftfold_drift::check(stack, baseline).findings;
-        self.ignore_rules().apply(&stack.info.id, &mut findings);
+        let target = Target::from(&stack.info.id);
+        self.mark(&target, &mut findings);
         Scan {
-            stack: stack.info.id.clone(),
             status: stack.info.status.clone(),
             managed_by: Some(driftfold_cloudformation::tool_of_stack(stack)),
-            checked_at: read_at,
-            trigger,
-            stack_deleted: false,
             baseline: baseline.is_some(),
             resources: stack.resources.len(),
             findings,
+            ..Scan::new(target, trigger, read_at)
         }
+    }
+}
+
+impl Exceptions for Checker<'_> {
+    fn mark(&self, target: &Target, findings: &mut [Finding]) {
+        self.ignore_rules().mark(target, findings);
+    }
+
+    fn cover(&self, target: &Target, finding: &Finding, node: &DiffNode) -> bool {
+        self.ignore_rules().cover(target, finding, node)
     }
 }

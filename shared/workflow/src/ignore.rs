@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use driftfold_model::{Attribution, Finding, StackId};
+use driftfold_model::{Attribution, Finding, Target};
 use driftfold_store::Store;
 use driftfold_tracking::history::{Entry, Event};
 use driftfold_tracking::ignore::{IgnoreOptions, IgnoreRule};
@@ -12,7 +12,7 @@ use crate::error::Error;
 
 /// Someone's decision to ignore findings of one stack.
 pub struct IgnoreDecision {
-    pub stack: StackId,
+    pub target: Target,
     pub findings: Vec<Finding>,
     /// One for each finding.
     pub rules: Vec<IgnoreRule>,
@@ -20,9 +20,9 @@ pub struct IgnoreDecision {
 }
 
 impl IgnoreDecision {
-    pub fn new(stack: StackId, findings: Vec<Finding>, terms: &IgnoreOptions, attribution: Attribution) -> Self {
-        let rules = findings.iter().map(|finding| terms.rule_for(&stack, finding)).collect();
-        Self { stack, findings, rules, attribution }
+    pub fn new(target: Target, findings: Vec<Finding>, terms: &IgnoreOptions, attribution: Attribution) -> Self {
+        let rules = findings.iter().map(|finding| terms.rule_for(&target, finding)).collect();
+        Self { target, findings, rules, attribution }
     }
 
     /// Returns how many rules each decision added. One write holds them all, since a write reads the whole file.
@@ -30,12 +30,12 @@ impl IgnoreDecision {
         let rules: Vec<IgnoreRule> = decisions.iter().flat_map(|decision| decision.rules.clone()).collect();
         let mut new: HashSet<IgnoreRule> = store.add_ignore_rules(&rules).await?.into_iter().collect();
         let mut counts = Vec::new();
-        for Self { stack, findings, rules, attribution } in decisions {
+        for Self { target, findings, rules, attribution } in decisions {
             let added = rules.iter().filter(|rule| new.remove(rule)).count();
             if added > 0 {
                 let until = rules.iter().find_map(|rule| rule.until).map(|until| until.to_string());
                 let event = Event::Ignore { until, findings: findings.clone() };
-                let entry = Entry { stack: stack.clone(), attribution: attribution.clone(), event };
+                let entry = Entry { target: target.clone(), attribution: attribution.clone(), event };
                 store.add_history(&entry).await.map_err(Error::NotInHistory)?;
             }
             counts.push(added);

@@ -1,9 +1,9 @@
 //! Recording.
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::record::{Proposal, ProposalKind, Recording};
 use driftfold_drift::{Baseline, Stack};
-use driftfold_model::{Attribution, Finding};
+use driftfold_drift::record::{Proposal, ProposalKind, Recording};
+use driftfold_model::{Attribution, Finding, Target};
 use driftfold_tracking::history::{Entry, Event};
 
 use crate::check::Checker;
@@ -62,7 +62,7 @@ impl Checker<'_> {
     }
 
     async fn remember(&self, stack: &Stack, attribution: &Attribution, event: Event) -> Result<(), Error> {
-        let entry = Entry { stack: stack.info.id.clone(), attribution: attribution.clone(), event };
+        let entry = Entry { target: Target::from(&stack.info.id), attribution: attribution.clone(), event };
         self.store.add_history(&entry).await.map(drop).map_err(Error::NotInHistory)
     }
 }

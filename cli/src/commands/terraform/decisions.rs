@@ -1,26 +1,26 @@
 //! `terraform owner` and `terraform ignore`. Both go by the stored inventory, and call no account.
 
 use chrono::Utc;
+use driftfold_model::{Attribution, Finding, ResourceRef, Source, Target};
 use driftfold_model::text::TerminalSafe;
-use driftfold_model::{Attribution, Finding, StackId};
 use driftfold_terraform::Row;
 use driftfold_tracking::ignore::{IgnoreOptions, is_ignorable};
 use driftfold_workflow::IgnoreDecision;
 use serde_json::{Value, json};
 
-use super::Run;
-use super::status::named;
+use crate::prompt;
 use crate::args::{IgnoreResources, SetOwner};
 use crate::commands::Outcome;
 use crate::commands::ignore::QUESTION;
 use crate::console::Exit;
-use crate::prompt;
+use super::Run;
+use super::status::named;
 
 /// How many findings a refusal names.
 const MAX_NAMED: usize = 5;
 
 /// A finding, with the account and region that it is in.
-type Placed = (StackId, Finding);
+type Placed = (Target, Finding);
 
 impl Run<'_> {
     pub(super) async fn set_owner(&self, SetOwner { ids, to, .. }: &SetOwner) -> Outcome<()> {
@@ -56,7 +56,7 @@ impl Run<'_> {
             return Ok(Exit::Success);
         }
         let attribution = Attribution { by: self.user().await, at: Utc::now(), reason: options.reason.clone() };
-        let of_one_resource = found.chunk_by(|a, b| a.0 == b.0 && a.1.logical_id == b.1.logical_id);
+        let of_one_resource = found.chunk_by(|a, b| a.0 == b.0 && a.1.resource.logical_id == b.1.resource.logical_id);
         let decisions: Vec<IgnoreDecision> =
             of_one_resource.map(|found| ignoring(found, options, &attribution)).collect();
         let added: usize = IgnoreDecision::store_all(self.store, &decisions).await?.into_iter().sum();
@@ -79,8 +79,8 @@ impl Run<'_> {
         };
         let mut found = Vec::new();
         for row in rows {
-            let stack = StackId::of_terraform(row.account, row.region);
-            found.extend(row.findings(&stack).into_iter().filter(is_meant).map(|finding| (stack.clone(), finding)));
+            let target = Target::new(Source::Terraform, row.account, row.region);
+            found.extend(row.findings(&target).into_iter().filter(is_meant).map(|finding| (target.clone(), finding)));
         }
         if found.is_empty() {
             return Err(
@@ -103,14 +103,15 @@ impl Run<'_> {
 /// For the findings of one resource, of which there is at least one.
 fn ignoring(found: &[Placed], options: &IgnoreResources, attribution: &Attribution) -> IgnoreDecision {
     let terms = IgnoreOptions { reason: options.reason.clone(), until: options.until, any_value: options.any_value };
-    let rule = |(stack, finding): &Placed| {
+    let rule = |(target, finding): &Placed| {
         // Any value of an attribute takes in the parts of it that have not drifted yet.
         let path = options.attribute.as_ref().filter(|_| terms.any_value).unwrap_or(&finding.path).clone();
         // By its id, since two workspaces may have one address.
-        terms.rule_for(stack, &Finding { construct_path: None, path, ..finding.clone() })
+        let resource = ResourceRef { construct_path: None, ..finding.resource.clone() };
+terms.rule_for(target, &Finding { resource, path, ..finding.clone() })
     };
     IgnoreDecision {
-        stack: found[0].0.clone(),
+        target: found[0].0.clone(),
         findings: found.iter().map(|(_, finding)| finding.clone()).collect(),
         rules: found.iter().map(rule).collect(),
         attribution: attribution.clone(),
@@ -118,12 +119,12 @@ fn ignoring(found: &[Placed], options: &IgnoreResources, attribution: &Attributi
 }
 
 fn label(finding: &Finding) -> String {
-    format!("{} {}", finding.logical_id, finding.path).trim_end().to_owned()
+    format!("{} {}", finding.resource.logical_id, finding.path).trim_end().to_owned()
 }
 
 fn row(finding: &Finding) -> String {
     let [state, live] =
-        [&finding.desired, &finding.actual].map(|side| side.as_ref().map_or("(absent)".to_owned(), Value::to_string));
+        [finding.desired(), finding.actual()].map(|side| side.map_or("(absent)".to_owned(), Value::to_string));
     match finding.path.is_empty() {
         true => format!("{} (unmanaged)", label(finding)),
         false => format!("{}: {state} → {live}", label(finding)),

@@ -1,10 +1,11 @@
-//! What one check of a stack has to tell.
+//! What one check of a target has to tell.
 
 use std::cmp::Reverse;
 
 use chrono::{DateTime, Utc};
-use driftfold_model::{Finding, Scan, Severity, StackId, Tier, Tool, Trigger};
+use driftfold_model::{Finding, Scan, Severity, Target, Tier, Tool, Trigger};
 use driftfold_tracking::lifecycle::{Transition, TransitionKind};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::commands::Commands;
@@ -15,10 +16,11 @@ const FINDINGS_BYTES: usize = 150_000;
 /// A larger finding is sent without its values, so that one policy cannot crowd out the others.
 const FINDING_BYTES: usize = 32_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FindingsAlert {
-    pub stack: StackId,
+    #[serde(rename = "stack")]
+    pub target: Target,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub managed_by: Option<Tool>,
     pub checked_at: DateTime<Utc>,
@@ -45,7 +47,7 @@ impl FindingsAlert {
         let findings = most_urgent_that_fit(transitions);
         let omitted = transitions.len() - findings.len();
         Self {
-            stack: result.stack.clone(),
+            target: result.target.clone(),
             managed_by: result.managed_by,
             checked_at: result.checked_at,
             trigger: result.trigger,
@@ -53,7 +55,7 @@ impl FindingsAlert {
             stack_deleted: result.stack_deleted,
             drifted: result.drifted(),
             potential: result.potential(),
-            summary: (omitted > 0).then(|| FindingSummary::of(&result.stack, transitions)),
+            summary: (omitted > 0).then(|| FindingSummary::of(&result.target, transitions)),
             findings,
             omitted,
             result: stored_at,
@@ -62,11 +64,11 @@ impl FindingsAlert {
     }
 
     pub fn open(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|it| it.step != TransitionKind::Resolved).map(|it| &it.finding)
+        self.findings.iter().filter(|it| it.kind != TransitionKind::Resolved).map(|it| &it.finding)
     }
 
     pub fn tally(&self) -> FindingSummary {
-        self.summary.clone().unwrap_or_else(|| FindingSummary::of(&self.stack, &self.findings))
+        self.summary.clone().unwrap_or_else(|| FindingSummary::of(&self.target, &self.findings))
     }
 
     pub(super) fn severity(&self) -> Severity {
@@ -75,11 +77,11 @@ impl FindingsAlert {
     }
 
     pub(super) fn title(&self) -> String {
-        let (tally, name) = (self.tally(), &self.stack.name);
+        let (tally, name) = (self.tally(), self.target.title());
         let potential = tally.potential();
-        let kinds = [Tier::Added, Tier::Declared, Tier::Deleted].map(|tier| self.open().any(|it| it.tier == tier));
+        let kinds = [Tier::Added, Tier::Declared, Tier::Deleted].map(|tier| self.open().any(|it| it.tier() == tier));
         let confirmed = match kinds {
-            _ if !self.stack.is_terraform() => "drifted",
+            _ if self.target.is_stack() => "drifted",
             _ if self.omitted > 0 => "drifted or unmanaged",
             [true, false, false] => "unmanaged",
             [true, ..] => "drifted or unmanaged",
@@ -110,14 +112,14 @@ fn most_urgent_that_fit(transitions: &[Transition]) -> Vec<Transition> {
     let size = |it: &Transition| serde_json::to_vec(it).map_or(0, |json| json.len() + 1);
     let mut sorted: Vec<&Transition> = transitions.iter().collect();
     sorted.sort_by_key(|it| {
-        (it.step == TransitionKind::Resolved, Reverse(it.finding.severity), it.finding.unrecorded, it.finding.tier)
+        (it.kind == TransitionKind::Resolved, Reverse(it.finding.severity), it.finding.is_potential(), it.finding.tier())
     });
     let do_all_fit = sorted.iter().map(|it| size(it).min(FINDING_BYTES)).sum::<usize>() <= FINDINGS_BYTES;
     let mut total = 0;
     let fitted = sorted.into_iter().map_while(|transition| {
         let mut sent = transition.clone();
         if size(&sent) > FINDING_BYTES || !do_all_fit && total + size(&sent) > FINDINGS_BYTES / 2 {
-            (sent.finding.desired, sent.finding.actual, sent.finding.array_delta) = (None, None, None);
+            sent.finding = sent.finding.with_values(|values| (values.desired, values.actual) = (None, None)).with_undeclared(|value| value.array_delta = None);
         }
         total += size(&sent);
         (total <= FINDINGS_BYTES).then_some(sent)

@@ -3,23 +3,27 @@
 pub mod commands;
 mod findings;
 mod ownership;
+#[cfg(test)]
+mod schema;
 pub mod summary;
 
 use chrono::{DateTime, Utc};
+use driftfold_model::{Scan, Severity, Source, Target};
 use driftfold_model::value::short_digest;
-use driftfold_model::{Severity, StackId};
+use driftfold_tracking::lifecycle::Transition;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::commands::Commands;
-pub(crate) use self::commands::shell_line;
 pub use self::findings::FindingsAlert;
 pub use self::ownership::OwnershipAlert;
 pub use self::summary::{Cause, FindingSummary, Headline};
+pub(crate) use self::commands::shell_line;
 
 const VERSION: u32 = 1;
 const MAX_SUBJECT_LENGTH: usize = 99;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Alert {
     pub version: u32,
     /// The same when the alert is sent again.
@@ -31,7 +35,7 @@ pub struct Alert {
     pub body: AlertBody,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", tag = "kind")]
 pub enum AlertBody {
     /// Something opened, changed or reopened.
@@ -53,7 +57,7 @@ pub enum AlertBody {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", tag = "state")]
 pub enum Coverage {
     Lost {
@@ -67,7 +71,7 @@ pub enum Coverage {
 }
 
 /// Of driftfold's own rules, stored files and settings.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", tag = "state")]
 pub enum ConfigurationAlert {
     /// Those that are new. Each names a file and its line, or a setting.
@@ -77,9 +81,18 @@ pub enum ConfigurationAlert {
     Mended,
 }
 
+/// Where a reader of an alert can go on.
+pub struct Links<'a> {
+    pub store: &'a str,
+    /// Where the whole result can be read.
+    pub result: String,
+    /// The role through which the account is read.
+    pub role: Option<&'a str>,
+}
+
 impl Alert {
     pub fn new(account: &str, time: DateTime<Utc>, body: AlertBody) -> Self {
-        let (kind, about) = (body.kind(), body.of_stack().map(|body| body.stack.id.as_str()).or(body.region()));
+        let (kind, about) = (body.kind(), body.findings().map(|body| body.target.id.as_str()).or(body.region()));
         Self {
             version: VERSION,
             id: short_digest(format!("{kind}\n{account}\n{}\n{time:?}", about.unwrap_or_default()), 16),
@@ -90,8 +103,8 @@ impl Alert {
         }
     }
 
-    pub fn stack(&self) -> Option<&StackId> {
-        self.body.of_stack().map(|body| &body.stack)
+    pub fn target(&self) -> Option<&Target> {
+        self.body.findings().map(|body| &body.target)
     }
 
     pub fn is_test(&self) -> bool {
@@ -127,13 +140,13 @@ impl Alert {
     pub fn attributes(&self) -> Vec<(&'static str, String)> {
         let always =
             [("account", self.account.as_str()), ("severity", self.severity.name()), ("kind", self.body.kind())];
-        let place = [self.body.region().map(|it| ("region", it)), self.stack().map(|it| ("stack", it.name.as_str()))];
+        let place = [self.body.region().map(|it| ("region", it)), self.target().map(|it| ("stack", it.name.as_str()))];
         always.into_iter().chain(place.into_iter().flatten()).map(|(name, text)| (name, text.to_owned())).collect()
     }
 
     /// The part of the alert that has one of these severities, if there is one.
     pub fn narrowed(&self, severities: &[Severity]) -> Option<Self> {
-        let body = match self.body.of_stack() {
+        let body = match self.body.findings() {
             Some(body) => body.narrowed(severities)?.into(),
             None => severities.contains(&self.severity).then(|| self.body.clone())?,
         };
@@ -153,6 +166,15 @@ impl Alert {
 }
 
 impl AlertBody {
+    /// What subscribers hear of a scan's transitions, if anything.
+    pub fn of_scan(scan: &Scan, transitions: &[Transition], links: Links) -> Option<Self> {
+        if scan.target.source == Source::Ecs {
+            return OwnershipAlert::new(&scan.target, transitions, links).map(Self::Ownership);
+        }
+        let commands = Commands::new(&scan.target, links.store, links.role);
+        (!transitions.is_empty()).then(|| FindingsAlert::new(scan, transitions, links.result, commands).into())
+    }
+
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Drift(_) => "drift",
@@ -165,7 +187,7 @@ impl AlertBody {
         }
     }
 
-    fn of_stack(&self) -> Option<&FindingsAlert> {
+    fn findings(&self) -> Option<&FindingsAlert> {
         match self {
             Self::Drift(body) | Self::Resolved(body) => Some(body),
             _ => None,
@@ -175,7 +197,7 @@ impl AlertBody {
     fn region(&self) -> Option<&str> {
         match self {
             Self::Ownership(body) => Some(&body.region),
-            _ => self.of_stack().map(|body| body.stack.region.as_str()),
+            _ => self.findings().map(|body| body.target.region.as_str()),
         }
     }
 

@@ -1,15 +1,18 @@
 //! What one survey of ECS has to tell.
 
-use driftfold_inventory::ecs::{Change, Survey};
-use driftfold_model::Severity;
+use driftfold_inventory::ecs::Change;
+use driftfold_model::{Severity, Target};
+use driftfold_tracking::lifecycle::{Transition, TransitionKind};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Links;
 use super::commands::shell_line;
 
 /// With the longest names that ECS allows, these take 130 kB.
 const MAX_CHANGES: usize = 200;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct OwnershipAlert {
     pub region: String,
     /// Those that have no manager come first.
@@ -22,12 +25,15 @@ pub struct OwnershipAlert {
 }
 
 impl OwnershipAlert {
-    pub fn new(survey: &Survey, mut services: Vec<Change>, result: String, store: &str, role: Option<&str>) -> Self {
+    /// `None` when findings have only been resolved.
+pub(super) fn new(target: &Target, transitions: &[Transition], Links { store, result, role }: Links) -> Option<Self> {
+let open = transitions.iter().filter(|transition| transition.kind != TransitionKind::Resolved);
+let mut services: Vec<Change> = open.filter_map(|transition| Change::of(&transition.finding)).collect();
         let mut words = vec!["driftfold", "iac"];
         let cluster = services.first().map(|first| first.cluster.as_str());
         let cluster = cluster.filter(|cluster| services.iter().all(|change| change.cluster == *cluster));
         let service = services.first().filter(|_| services.len() == 1).map(|only| only.service.as_str());
-        let place = [("--account", Some(survey.account.as_str())), ("--region", Some(&survey.region))];
+        let place = [("--account", Some(target.account.as_str())), ("--region", Some(&target.region))];
         let named = [("--cluster", cluster), ("--service", service)].into_iter().chain(place);
         for (option, value) in named.chain([("--store", Some(store)), ("--role", role)]) {
             words.extend(value.into_iter().flat_map(|value| [option, value]));
@@ -35,7 +41,7 @@ impl OwnershipAlert {
         let command = shell_line(words.into_iter());
         services.sort_by_key(|change| change.to.is_some());
         let omitted = services.drain(services.len().min(MAX_CHANGES)..).count();
-        Self { region: survey.region.clone(), services, omitted, result, command }
+        (!services.is_empty()).then(|| Self { region: target.region.clone(), services, omitted, result, command })
     }
 
     pub(super) fn severity(&self) -> Severity {

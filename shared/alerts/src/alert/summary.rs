@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use driftfold_model::{Finding, Severity, StackId, Tier};
+use driftfold_model::{Finding, Severity, Target, Tier};
 use driftfold_tracking::lifecycle::{Transition, TransitionKind};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 const MAX_CAUSES: usize = 40;
@@ -11,7 +12,7 @@ const MAX_HIGH: usize = 100;
 const MAX_EXAMPLES: usize = 2;
 const MAX_TEXT_BYTES: usize = 160;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FindingSummary {
     /// The most severe first, and then the commonest.
     pub causes: Vec<Cause>,
@@ -22,7 +23,7 @@ pub struct FindingSummary {
 }
 
 /// The same change, wherever it was made.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Cause {
     /// `AWS::SQS::Queue DelaySeconds`, `added AWS::SNS::Subscription` or `tag owner`.
@@ -34,7 +35,7 @@ pub struct Cause {
     pub examples: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Headline {
     pub id: String,
     pub account: String,
@@ -44,17 +45,17 @@ pub struct Headline {
 }
 
 impl FindingSummary {
-    pub fn of(stack: &StackId, transitions: &[Transition]) -> Self {
+    pub fn of(stack: &Target, transitions: &[Transition]) -> Self {
         let mut tally = Self::default();
-        for Transition { step, finding, .. } in transitions {
-            if *step == TransitionKind::Resolved {
+        for Transition { kind, finding, .. } in transitions {
+            if *kind == TransitionKind::Resolved {
                 tally.resolved += 1;
                 continue;
             }
             let (what, examples) = (clipped(&cause_of(finding)), vec![stack.name.clone()]);
             count(
                 &mut tally.causes,
-                Cause { what, severity: finding.severity, potential: finding.unrecorded, count: 1, examples },
+                Cause { what, severity: finding.severity, potential: finding.is_potential(), count: 1, examples },
             );
             tally.high.extend((finding.severity == Severity::High).then(|| Headline {
                 id: finding.id.clone(),
@@ -129,14 +130,14 @@ fn count(causes: &mut Vec<Cause>, new: Cause) {
 
 /// A tag is one cause on every type, and a position in a list makes no other cause.
 pub fn cause_of(finding: &Finding) -> String {
-    let (path, resource_type) = (finding.full_path(), &finding.resource_type);
+    let (path, resource_type) = (finding.full_path(), &finding.resource.resource_type);
     let tag =
         path.strip_prefix(finding.property()).filter(|key| finding.property().ends_with("Tags") && !key.is_empty());
-    match (finding.tier, tag) {
-        (Tier::Deleted | Tier::Added, _) => format!("{} {resource_type}", finding.tier.name()),
+    match (finding.tier(), tag) {
+        (Tier::Deleted | Tier::Added, _) => format!("{} {resource_type}", finding.tier().name()),
         (_, Some(key)) => format!("tag {}", key.trim_matches(['.', '[', ']'])),
         _ => {
-            let steps = path.split('.').map(|step| if step.parse::<usize>().is_ok() { "*" } else { step });
+            let steps = path.split('.').map(|kind| if kind.parse::<usize>().is_ok() { "*" } else { kind });
             format!("{resource_type} {}", steps.collect::<Vec<_>>().join("."))
         }
     }

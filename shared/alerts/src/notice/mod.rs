@@ -11,7 +11,7 @@ mod values;
 use std::collections::HashSet;
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use driftfold_model::{ChangedBy, Finding, StackId, Tier};
+use driftfold_model::{ChangedBy, Finding, Target, Tier};
 use driftfold_tracking::lifecycle::Transition;
 
 pub use self::backlog::AlertBacklog;
@@ -135,15 +135,15 @@ impl Notice {
     }
 
     fn about_stack(mut self, body: &FindingsAlert) -> Self {
-        let FindingsAlert { stack, drifted, potential, .. } = body;
+        let FindingsAlert { target, drifted, potential, .. } = body;
         self.context = self.context.prose(format!(
             " · {} · found by {} · now open: {drifted} confirmed, {potential} potential",
-            stack.region,
+            target.region,
             body.trigger.label()
         ));
         body.warning.iter().for_each(|warning| self.say(Line::of(format!("Note that {warning}."))));
         let shown = &body.findings[..body.findings.len().min(MAX_IN_DETAIL)];
-        self.details.extend(shown.iter().map(|transition| detail(stack, transition)));
+        self.details.extend(shown.iter().map(|transition| detail(target, transition)));
         let left = body.findings.len() - shown.len() + body.omitted;
         if left > 0 {
             self.say(Line::of(format!("{left} more, all in ")).code(&body.result));
@@ -184,30 +184,30 @@ fn lost(scope: &str) -> String {
             "A Terraform state cannot be read, so nothing that it may hold is called unmanaged".to_owned()
         }
         (_, Some(("ecs", region))) => format!("Who manages the ECS services of {region} cannot be told in full"),
-        (_, Some((region, stack))) => format!("Stack {stack} in {region} cannot be read in full, and perhaps others"),
+        (_, Some((region, target))) => format!("Stack {target} in {region} cannot be read in full, and perhaps others"),
         (region, None) => format!("The stacks of {region} cannot be listed, and perhaps those of other regions"),
     }
 }
 
-fn detail(stack: &StackId, Transition { step, resolution, finding }: &Transition) -> Detail {
-    let kind = match finding.tier {
-        _ if finding.unrecorded => "Potential drift",
+fn detail(target: &Target, Transition { kind: transition, resolution, finding }: &Transition) -> Detail {
+    let kind = match finding.tier() {
+        _ if finding.is_potential() => "Potential drift",
         Tier::Deleted => "Deleted",
-        Tier::Added if stack.is_terraform() => "In no state or stack",
-        Tier::Declared if stack.is_terraform() => "Differs from the state",
+        Tier::Added if !target.is_stack() => "In no state or stack",
+        Tier::Declared if !target.is_stack() => "Differs from the state",
         Tier::Declared => "Differs from the template",
         _ => "Differs from the baseline",
     };
-    let title = Line::default().with(Span::Strong(format!("{}, {}", step.name(), finding.severity.name())));
+    let title = Line::default().with(Span::Strong(format!("{}, {}", transition.name(), finding.severity.name())));
     let mut lines = vec![
-        title.prose(" ").code(finding.label(&stack.name)),
-        Line::of(format!("{kind}: {} ", finding.resource_type)).code(finding.physical_id.clone().unwrap_or_default()),
+        title.prose(" ").code(finding.label(&target.name)),
+        Line::of(format!("{kind}: {} ", finding.resource.resource_type)).code(finding.resource.physical_id.clone().unwrap_or_default()),
     ];
     if let Some(resolution) = resolution {
         lines.push(Line::of(format!("Resolved, as {}.", resolution.label())));
         return Detail { lines, values: Vec::new() };
     }
-    lines.extend(finding.note.iter().chain(&finding.hint).map(Line::of));
+    lines.extend(finding.note.iter().chain(finding.hint()).map(Line::of));
     lines.extend(finding.changed_by.as_ref().map(actor));
     Detail { lines, values: values::before_and_after(finding) }
 }

@@ -9,7 +9,7 @@ const SHORT: usize = 200;
 
 pub(super) fn before_and_after(finding: &Finding) -> Vec<(&'static str, String)> {
     let shown = |value: Option<&Value>| value.map_or("(absent)".to_owned(), json_literal);
-    match (&finding.desired, &finding.actual) {
+    match (finding.desired(), finding.actual()) {
         (None, None) => Vec::new(),
         (Some(before), Some(after)) if before.to_string().len().max(after.to_string().len()) > SHORT => {
             let (mut before, mut after) = (before.clone(), after.clone());
@@ -19,7 +19,7 @@ pub(super) fn before_and_after(finding: &Finding) -> Vec<(&'static str, String)>
                 ("After, where they differ", json_literal(&after)),
             ]
         }
-        (before, after) => vec![("Before", shown(before.as_ref())), ("After", shown(after.as_ref()))],
+        (before, after) => vec![("Before", shown(before)), ("After", shown(after))],
     }
 }
 

@@ -3,7 +3,7 @@
 use driftfold_catalog::Catalog;
 use driftfold_catalog::reading::Found;
 use driftfold_drift::revert::{Fresh, Reread};
-use driftfold_inventory::Claims;
+use driftfold_inventory::ClaimIndex;
 use driftfold_model::Gap;
 use futures::FutureExt;
 use serde_json::json;
@@ -46,7 +46,7 @@ impl Gatherer<'_> {
                 let scope = listing.with("child", json!({ "id": id, "key": found.key(), "model": found.model }));
                 details = self.answers.about_existing(&backup.calls, scope).await?.evaluate(&backup.model)?;
             }
-            let child = self.identify(rule, vec![found], &Claims::default()).await?.pop();
+            let child = self.identify(rule, vec![found], &ClaimIndex::default()).await?.pop();
             return Ok(Fresh::Child(child.map(|child| (child, details))));
         }
         Ok(Fresh::Child(None))

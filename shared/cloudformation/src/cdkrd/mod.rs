@@ -30,7 +30,7 @@ impl CdkrdBaseline {
             Attribution { by: "cdkrd".to_owned(), at: self.captured_at.unwrap_or_default(), reason: None };
         let mut baseline = Baseline::of_reads(stack, None, &attribution);
         let mut loud = check(stack, None).findings;
-        loud.retain(|finding| finding.tier == Tier::Undeclared && finding.actual.is_some());
+        loud.retain(|finding| finding.tier() == Tier::Undeclared && finding.actual().is_some());
         for_each_resource(stack, |resource, read| {
             let id = &resource.logical_id;
             let recorded_id = self.recorded_physical_ids.get(id).map(|id| Value::from(id.as_str()));
@@ -47,7 +47,7 @@ impl CdkrdBaseline {
             // Deploys are then held against the time of their record.
             then.deployed_at = then.deployed_at.filter(|_| self.captured_at.is_none());
             then.is_rebuilt = true;
-            self.rebuild(subject, loud.iter().filter(|finding| finding.logical_id == *id), then);
+            self.rebuild(subject, loud.iter().filter(|finding| finding.resource.logical_id == *id), then);
             for (type_name, children) in &mut then.children {
                 let family = Family { stack, parent: resource, type_name };
                 *children = self.children(&family, &resource.read.children[type_name]);

@@ -10,7 +10,7 @@ use std::net::IpAddr;
 use chrono::DateTime;
 use driftfold_catalog::Comparator;
 use driftfold_masking::{Sameness, revealed_texts, texts};
-use driftfold_model::arn::names_same_thing;
+use driftfold_model::names::names_same_thing;
 use driftfold_model::value::{same_scalar, scalar_text};
 use serde_json::Value;
 

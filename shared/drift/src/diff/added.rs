@@ -3,40 +3,37 @@
 use std::cell::RefCell;
 
 use driftfold_catalog::{Children, evaluate};
-use driftfold_model::finding::CHILD_MARK;
+use driftfold_model::{Certainty, Finding, FindingKind, ResourceRef, Severity};
+use driftfold_model::finding::{Skipped, Values};
+use driftfold_model::resource::{CHILD_MARK, ParentRef};
 use driftfold_model::value::items;
-use driftfold_model::{Finding, Severity, Tier};
 use serde_json::{Value, json};
 
-use super::finding_builder::{APPEARED, CHANGED, REMOVED, build_findings};
-use super::normalise::{Normalised, normalise};
-use super::recorded::Recorded;
-use crate::baseline::redeploy::Redeploy;
 use crate::baseline::{RecordedChildren, ResourceBaseline};
+use crate::baseline::redeploy::Redeploy;
 use crate::node::Subject;
 use crate::read::{Child, Listing, ResourceRead};
 use crate::stack::{Resource, Stack};
+use super::finding_builder::build_findings;
+use super::findings::{APPEARED, CHANGED, REMOVED};
+use super::fingerprint::fingerprint_at;
+use super::normalise::{Normalised, normalise};
+use super::recorded::Recorded;
 
 const UNRECORDED: &str = "created outside CloudFormation";
 
 pub(super) fn findings(stack: &Stack, parent: &Resource, baseline: Option<&ResourceBaseline>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (type_name, listing) in &parent.read.children {
-        let family = Family { stack, parent, type_name };
-        match &listing.gap {
-            Some(gap) => findings.push(crate::diff::about(
-                parent,
-                Finding {
-                    note: Some(format!("cannot list its {type_name}: {gap}")),
-                    child_type: Some(type_name.clone()),
-                    watched: baseline.is_some_and(|then| then.children.contains_key(type_name)),
-                    ..crate::diff::skipped(gap)
-                },
-            )),
-            None => {
-                findings.extend(family.build_findings(listing, baseline.and_then(|then| then.children.get(type_name))))
-            }
-        }
+        let recorded = baseline.and_then(|then| then.children.get(type_name));
+        let Some(gap) = &listing.gap else {
+            findings.extend(Family { stack, parent, type_name }.compare(listing, recorded));
+            continue;
+        };
+        let child_type = Some(type_name.clone());
+        let skipped = Skipped { child_type, watched: recorded.is_some(), ..Skipped::because(gap.reason) };
+        let finding = Finding::new(skipped, "").with_note(format!("cannot list its {type_name}: {gap}"));
+        findings.push(Finding { resource: parent.reference(), ..finding });
     }
     findings
 }
@@ -49,43 +46,37 @@ pub struct Family<'a> {
 }
 
 impl Family<'_> {
-    fn build_findings(&self, listing: &Listing, recorded: Option<&RecordedChildren>) -> Vec<Finding> {
+    fn compare(&self, listing: &Listing, recorded: Option<&RecordedChildren>) -> Vec<Finding> {
         let added = listing.found.iter().filter(|child| child.owner.is_none());
-        let present = added.filter_map(|child| self.judge_child(child, recorded));
-        let is_gone = |id: &String| !listing.found.iter().any(|child| child.id == *id);
-        let gone = recorded.into_iter().flat_map(|recorded| &recorded.models).filter(|(id, _)| is_gone(id));
-        let gone = gone.map(|(id, model)| Finding { desired: Some(model.clone()), ..self.finding(id, None, REMOVED) });
-        present.chain(gone).collect()
+        let mut findings: Vec<Finding> = added.filter_map(|child| self.compare_child(child, recorded)).collect();
+        for (id, model) in recorded.into_iter().flat_map(|recorded| &recorded.models) {
+            if !listing.found.iter().any(|child| child.id == *id) {
+                let values = Values::new(Some(model.clone()), None);
+                let kind = FindingKind::Added { values, certainty: Certainty::Confirmed, model_read_failed: false };
+                findings.push(self.finding(id, None, kind).with_note(REMOVED));
+            }
+        }
+        findings
     }
 
-    fn judge_child(&self, child: &Child, recorded: Option<&RecordedChildren>) -> Option<Finding> {
+    fn compare_child(&self, child: &Child, recorded: Option<&RecordedChildren>) -> Option<Finding> {
+        let finding = |kind| self.finding(&child.id, child.label.as_deref(), kind);
         let then = recorded.and_then(|recorded| recorded.models.get(&child.id));
-        let (note, unrecorded) = match (then, recorded) {
+        let (note, certainty) = match (then, recorded) {
             (Some(_), _) if child.model_read_failed => {
-                let note = "its model could not be read, so a change would not show";
-                let finding = self.finding(&child.id, child.label.as_deref(), note);
-                return Some(Finding {
-                    tier: Tier::Skipped,
-                    severity: Severity::Info,
-                    model_read_failed: true,
-                    watched: true,
-                    ..finding
-                });
+                let skipped = Skipped { model_read_failed: true, watched: true, ..Skipped::default() };
+                let gap = finding(skipped.into()).with_note("its model could not be read, so a change would not show");
+                return Some(Finding { severity: Severity::Info, ..gap });
             }
-            (Some(then), _) => (!self.changes(child, then).is_empty()).then_some((CHANGED, false))?,
-            (None, Some(recorded)) if !recorded.unrecorded.contains(&child.id) => (APPEARED, false),
-            (None, _) => (UNRECORDED, true),
+            (Some(then), _) if self.changes(child, then).is_empty() => return None,
+            (Some(_), _) => (CHANGED, Certainty::Confirmed),
+            (None, Some(recorded)) if !recorded.unrecorded.contains(&child.id) => (APPEARED, Certainty::Confirmed),
+            (None, _) => (UNRECORDED, Certainty::Potential),
         };
-        Some(Finding {
-            unrecorded,
-            desired: then.cloned(),
-            actual: Some(self.model(child)),
-            fingerprint: Some(
-                self.as_resource(child, |subject, _| crate::diff::fingerprint::fingerprint_at(&subject.root())),
-            ),
-            model_read_failed: child.model_read_failed,
-            ..self.finding(&child.id, child.label.as_deref(), note)
-        })
+        let fingerprint = Some(self.as_resource(child, |subject, _| fingerprint_at(&subject.root())));
+        let values = Values { fingerprint, ..Values::new(then.cloned(), Some(self.model(child))) };
+        let kind = FindingKind::Added { values, certainty, model_read_failed: child.model_read_failed };
+        Some(finding(kind).with_note(note))
     }
 
     /// The child's read, without what is not configuration.
@@ -129,21 +120,22 @@ impl Family<'_> {
         items(&ids).iter().filter_map(Value::as_str).map(str::to_owned).collect()
     }
 
-    fn finding(&self, id: &str, label: Option<&str>, note: &str) -> Finding {
-        let (parent, rule) = (self.parent, self.rule());
-        let parent_path = parent.construct_path.as_ref().unwrap_or(&parent.logical_id);
-        Finding {
-            tier: Tier::Added,
-            severity: rule.and_then(|rule| rule.severity).unwrap_or(Severity::Medium),
-            logical_id: format!("{}/{id}", parent.logical_id),
+    fn finding(&self, id: &str, label: Option<&str>, kind: FindingKind) -> Finding {
+        let Resource { logical_id: parent_id, construct_path, spec, .. } = self.parent;
+        let parent_path = construct_path.as_ref().unwrap_or(parent_id);
+        let resource = ResourceRef {
+            logical_id: format!("{parent_id}/{id}"),
             resource_type: self.type_name.to_owned(),
             physical_id: Some(id.to_owned()),
             construct_path: Some(format!("{parent_path}{CHILD_MARK}{}", label.unwrap_or(id))),
-            parent_logical_id: Some(parent.logical_id.clone()),
-            parent_resource_type: Some(parent.spec.type_name.clone()),
-            note: Some(note.to_owned()),
-            aliases: self.cdkrd_ids(id).iter().map(|id| format!("{}/{id}", parent.logical_id)).collect(),
-            ..Finding::default()
+            stack_path: None,
+            parent: Some(ParentRef { logical_id: parent_id.clone(), resource_type: spec.type_name.clone() }),
+        };
+        Finding {
+            resource,
+            severity: self.rule().and_then(|rule| rule.severity).unwrap_or(Severity::Medium),
+            aliases: self.cdkrd_ids(id).iter().map(|id| format!("{parent_id}/{id}")).collect(),
+            ..Finding::new(kind, "")
         }
     }
 }

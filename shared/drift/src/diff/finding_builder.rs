@@ -2,25 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use driftfold_model::{Certainty, Finding, Gap, Severity};
 use driftfold_model::path::is_within;
 use driftfold_model::unknown::{Unknown, spelled_out};
 use driftfold_model::value::is_empty;
-use driftfold_model::{Finding, Gap, Severity, Tier};
-use serde_json::Value;
 
+use crate::node::{Basis, DiffNode, Subject};
 use super::absence::AbsenceReason;
-use super::fold::{Fold, Folding, default_of, fold};
+use super::findings::{APPEARED, CHANGED, REMOVED, UNVOUCHED, declared, doubt, folded, out_of_range, removed, undeclared, unreturned, unverifiable};
+use super::fold::{Folding, default_of, fold};
 use super::normalise::Normalised;
 use super::recorded::{Recorded, array_delta};
-use super::severity::Assessment;
 use super::walk::{Event, GO_ON, walk};
 use super::watch::{Comparison, Verdict, moved_by_aws};
-use crate::node::{Basis, DiffNode, Subject, Via};
-
-pub(crate) const CHANGED: &str = "changed since record";
-pub(crate) const APPEARED: &str = "appeared since record";
-pub(crate) const REMOVED: &str = "removed since record";
-const UNVOUCHED: &str = "set by a deploy, or by hand around the time of one";
 
 /// The findings lack what is common to the resource.
 #[derive(Default)]
@@ -57,7 +51,7 @@ pub(crate) fn build_findings(
     build_findings.report_missing_defaults(subject);
     build_findings.report_lost_stack_tags(subject, normalised);
     let contributed =
-        normalised.removed.iter().map(|(path, value, fold)| folded(path.clone(), Some(value), fold.clone()));
+        normalised.removed.iter().map(|(path, value, fold)| folded(path.clone(), Some(value), fold.clone(), false));
     build_findings.findings.extend(contributed);
     ResourceFindings { findings: build_findings.findings, doubts: build_findings.doubts }
 }
@@ -76,15 +70,12 @@ impl FindingBuilder<'_> {
             Event::Undeclared => self.undeclared(node),
             Event::Equivalent => self.equivalent(node),
             Event::Unverifiable(unknown) => Some(self.unknown(node, unknown)),
-            Event::Differs if node.lacks_a_setting() => Some(unverifiable(node, Unknown::Lookup)),
+            Event::Differs if node.lacks_a_setting() => Some(unverifiable(node, Unknown::Lookup, false)),
             Event::Differs => Some(declared(node)),
             Event::OutOfRange => {
-                Some(Finding { autoscaler_governed: true, ..noted(declared(node), "outside its declared range") })
+                Some(out_of_range(node))
             }
-            Event::Owned(fold) => Some(Finding {
-                desired: node.declared.map(spelled_out),
-                ..folded(node.path().by_position(), node.live, fold)
-            }),
+            Event::Owned(fold) => { let finding = folded(node.path().by_position(), node.live, fold, false); Some(finding.with_values(|values| values.desired = node.declared.map(spelled_out))) },
             Event::Absent(absence_reason) => self.absent(node, absence_reason),
         };
         self.findings.extend(finding);
@@ -95,25 +86,25 @@ impl FindingBuilder<'_> {
         let was_returned = recorded.is_some_and(|recorded| recorded.was_returned(node, absence_reason));
         match absence_reason {
             AbsenceReason::Unknown(unknown) => Some(self.absent_unknown(node, unknown, was_returned)),
-            _ if was_returned => Some(noted(declared(node), REMOVED)),
+            _ if was_returned => Some(declared(node).with_note(REMOVED)),
             AbsenceReason::Empty | AbsenceReason::Implied => None,
             AbsenceReason::WriteOnly => {
-                Some(Finding { write_only: true, ..unchecked(node, Tier::ReadGap, "write-only") })
+                Some(unreturned(node, true))
             }
-            AbsenceReason::NotReturned => Some(unchecked(node, Tier::ReadGap, "not returned by AWS")),
+            AbsenceReason::NotReturned => Some(unreturned(node, false)),
         }
     }
 
     /// An unknown may stand for no value, and a deploy may resolve it to none.
     fn absent_unknown(&mut self, node: &DiffNode, unknown: Unknown, was_returned: bool) -> Finding {
         match &self.recorded {
-            Some(recorded) if was_returned && !recorded.redeploy.has_touched => noted(declared(node), REMOVED),
+            Some(recorded) if was_returned && !recorded.redeploy.has_touched => declared(node).with_note(REMOVED),
             Some(recorded) if was_returned => {
                 let desired = recorded.loose_value(node).cloned();
-                self.doubts.push(Finding { desired, ..doubt(node) });
-                unverifiable(node, unknown)
+                self.doubts.push(doubt(node).with_values(|values| values.desired = desired));
+                unverifiable(node, unknown, false)
             }
-            recorded => Finding { watched: recorded.is_some(), ..unverifiable(node, unknown) },
+            recorded => unverifiable(node, unknown, recorded.is_some()),
         }
     }
 
@@ -131,23 +122,23 @@ impl FindingBuilder<'_> {
             (Verdict::Confirmed | Verdict::Potential | Verdict::StalePotential, _) => {
                 Some(self.against_baseline(node, path, comparison))
             }
-            (Verdict::Uncompared, _) => Some(Finding { path, ..unverifiable(node, Unknown::Limit) }),
+            (Verdict::Uncompared, _) => Some(Finding { path, ..unverifiable(node, Unknown::Limit, false) }),
             (_, Folding::Empty) | (Verdict::Accepted, Folding::Unexplained | Folding::Unverifiable(_)) => None,
-            (_, Folding::Folded(fold)) => Some(Finding { nested: node.is_nested(), ..folded(path, node.live, fold) }),
+            (_, Folding::Folded(fold)) => Some(folded(path, node.live, fold, node.is_nested())),
             (_, Folding::Unverifiable(unknown)) => {
-                Some(Finding { path, actual: node.live.cloned(), ..unverifiable(node, unknown) })
+                Some(Finding { path, ..unverifiable(node, unknown, false) }.with_values(|values| values.actual = node.live.cloned()))
             }
             (Verdict::Stale, Folding::Unexplained) if self.recorded.is_some() => {
                 Some(self.against_baseline(node, path, comparison))
             }
-            (_, Folding::Unexplained) => Some(Finding { unrecorded: true, ..undeclared(node, path) }),
+            (_, Folding::Unexplained) => Some(undeclared(node, path).with_certainty(Certainty::Potential)),
         }
     }
 
     /// A declared value that is not known in full.
     fn unknown(&mut self, node: &DiffNode, unknown: Unknown) -> Finding {
         if let Some(fold) = moved_by_aws(node) {
-            return folded(node.path().by_position(), node.live, fold);
+            return folded(node.path().by_position(), node.live, fold, false);
         }
         let comparison = match &mut self.recorded {
             Some(recorded) => recorded.watch_declared(node, Some(unknown)),
@@ -156,12 +147,12 @@ impl FindingBuilder<'_> {
         };
         let watched = comparison.verdict == Verdict::Accepted;
         match self.loosely_declared(node, comparison) {
-            Some(finding) if !finding.tier.is_drift() => finding,
+            Some(finding) if !finding.is_drift() => finding,
             Some(finding) => {
                 let hint = format!("the template declares it through a value that is not known: {}", unknown.label());
-                Finding { hint: Some(hint), ..finding }
+                finding.with_values(|values| values.hint = Some(hint))
             }
-            None => Finding { watched, ..unverifiable(node, unknown) },
+            None => unverifiable(node, unknown, watched),
         }
     }
 
@@ -172,7 +163,7 @@ impl FindingBuilder<'_> {
         let paths = is_structure.then(|| node.path()).map(|path| [path.by_position(), path.by_identity()]);
         // The walk has just been inside it, so any finding there is among the latest.
         let is_inside = |finding: &&Finding| paths.iter().flatten().any(|path| is_within(&finding.path, path));
-        if self.findings.iter().rev().take_while(is_inside).any(|finding| finding.tier.is_drift()) {
+        if self.findings.iter().rev().take_while(is_inside).any(|finding| finding.is_drift()) {
             return None;
         }
         let comparison = recorded.watch_declared(node, None);
@@ -182,14 +173,14 @@ impl FindingBuilder<'_> {
     fn loosely_declared(&mut self, node: &DiffNode, comparison: Comparison) -> Option<Finding> {
         match comparison.verdict {
             Verdict::Accepted | Verdict::Silent => None,
-            Verdict::Uncompared => Some(unverifiable(node, Unknown::Limit)),
+            Verdict::Uncompared => Some(unverifiable(node, Unknown::Limit, false)),
             Verdict::Stale | Verdict::StalePotential => {
-                self.doubts.push(Finding { loosely_declared: true, ..doubt(node) });
+                self.doubts.push(doubt(node).with_undeclared(|value| value.loosely_declared = true));
                 None
             }
             Verdict::Confirmed | Verdict::Potential => {
                 let finding = self.against_baseline(node, node.path().by_identity(), comparison);
-                Some(Finding { loosely_declared: true, ..finding })
+                Some(finding.with_undeclared(|value| value.loosely_declared = true))
             }
         }
     }
@@ -204,12 +195,7 @@ impl FindingBuilder<'_> {
             Some(_) => CHANGED,
         };
         let changed = DiffNode { declared: recorded.as_ref(), basis: Basis::Record, ..node.clone() };
-        Finding {
-            unrecorded: verdict != Verdict::Confirmed,
-            array_delta: recorded.as_ref().and_then(|recorded| array_delta(node, recorded)),
-            deployed_since,
-            ..noted(undeclared(&changed, path), note)
-        }
+        undeclared(&changed, path).with_note(note).with_undeclared(|value| { value.certainty = Certainty::confirmed_if(verdict == Verdict::Confirmed); value.array_delta = recorded.as_ref().and_then(|recorded| array_delta(node, recorded)); value.deployed_since = deployed_since; })
     }
 
     fn report_vanished(&mut self, subject: &Subject) {
@@ -221,17 +207,7 @@ impl FindingBuilder<'_> {
             let (severity, nested) = (entry.if_gone.severity(), entry.is_nested);
             let Comparison { verdict, recorded, deployed_since } =
                 recorded.watch_vanished(&path, entry, subject.declared);
-            let finding = Finding {
-                tier: Tier::Undeclared,
-                severity,
-                unrecorded: verdict != Verdict::Confirmed,
-                desired: recorded,
-                note: Some(REMOVED.to_owned()),
-                nested,
-                deployed_since,
-                path,
-                ..Finding::default()
-            };
+            let finding = removed(path, recorded, severity, nested).with_certainty(Certainty::confirmed_if(verdict == Verdict::Confirmed)).with_undeclared(|value| value.deployed_since = deployed_since);
             if matches!(verdict, Verdict::Stale | Verdict::StalePotential) {
                 self.doubts.push(finding.clone());
             }
@@ -251,7 +227,7 @@ impl FindingBuilder<'_> {
                 let finding = undeclared(&node.against(&default, Basis::Rule), property.to_owned());
                 let note = "AWS sets this on each new resource, and it is not there";
                 self.findings.retain(|finding| finding.path != property);
-                self.findings.push(Finding { unrecorded: true, ..noted(finding, note) });
+                self.findings.push(finding.with_note(note).with_certainty(Certainty::Potential));
             }
         }
     }
@@ -269,87 +245,10 @@ impl FindingBuilder<'_> {
                     && !self.findings.iter().any(|finding| paths.contains(&finding.path) || finding.path == *property)
                 {
                     let [path, _] = paths;
-                    let finding = Finding {
-                        tier: Tier::Undeclared,
-                        severity: Severity::Low,
-                        path,
-                        nested: true,
-                        ..Finding::default()
-                    };
-                    self.findings
-                        .push(Finding { desired: Some(Value::from(value.as_str())), ..noted(finding, REMOVED) });
+                    self.findings.push(removed(path, Some(value.as_str().into()), Severity::Low, true));
                 }
             }
         }
     }
 }
 
-fn noted(finding: Finding, note: &str) -> Finding {
-    Finding { note: Some(note.to_owned()), ..finding }
-}
-
-fn drift(node: &DiffNode, tier: Tier, path: String) -> Finding {
-    let assessment = Assessment::of(node);
-    let (desired, actual) = (node.declared.map(spelled_out), node.live.cloned());
-    Finding {
-        tier,
-        severity: assessment.severity(),
-        hint: assessment.hint,
-        fingerprint: Some(crate::diff::fingerprint::fingerprint_at(node)),
-        path,
-        desired,
-        actual,
-        ..Finding::default()
-    }
-}
-
-fn declared(node: &DiffNode) -> Finding {
-    match (node.step, node.up) {
-        (Via::Item { identity, is_entry: true, .. }, Some(list)) => Finding {
-            attribute_key: identity.map(str::to_owned),
-            aliases: vec![format!("{}.Value", node.path().by_position())],
-            ..drift(node, Tier::Declared, list.path().by_position())
-        },
-        _ => drift(node, Tier::Declared, node.path().by_position()),
-    }
-}
-
-/// As [`Finding::full_path`] gives it for a declared finding here.
-pub(super) fn declared_path(node: &DiffNode) -> String {
-    match (node.step, node.up) {
-        (Via::Item { identity: Some(key), is_entry: true, .. }, Some(list)) => {
-            format!("{}[{key}]", list.path().by_position())
-        }
-        _ => node.path().by_position(),
-    }
-}
-
-fn undeclared(node: &DiffNode, path: String) -> Finding {
-    let nested = node.is_nested();
-    Finding { nested, free_form_key: nested && node.rules.is_free_form(), ..drift(node, Tier::Undeclared, path) }
-}
-
-/// The live value, as potential drift.
-fn doubt(node: &DiffNode) -> Finding {
-    let finding = undeclared(&DiffNode { declared: None, ..node.clone() }, node.path().by_identity());
-    Finding { unrecorded: true, ..noted(finding, UNVOUCHED) }
-}
-
-fn folded(path: String, actual: Option<&Value>, fold: Fold) -> Finding {
-    Finding {
-        tier: fold.tier,
-        path,
-        actual: actual.cloned(),
-        rule: Some(fold.rule.to_string()),
-        note: fold.note,
-        ..Finding::default()
-    }
-}
-
-fn unchecked(node: &DiffNode, tier: Tier, why: &str) -> Finding {
-    noted(Finding { tier, path: node.path().by_position(), ..Finding::default() }, why)
-}
-
-fn unverifiable(node: &DiffNode, unknown: Unknown) -> Finding {
-    unchecked(node, if unknown == Unknown::NonAscii { Tier::ReadGap } else { Tier::Unresolved }, unknown.label())
-}

@@ -16,8 +16,8 @@ pub const HASH_DIGITS: usize = 32;
 
 /// The `valueHash` of a rule for this finding.
 pub fn value_hash(finding: &Finding) -> String {
-    let of_actual = || fingerprint(finding.actual.as_ref().unwrap_or(&Value::Null));
-    hash(&finding.full_path(), &finding.fingerprint.clone().unwrap_or_else(of_actual))
+    let given = finding.kind.values().and_then(|values| values.fingerprint.clone());
+    hash(&finding.full_path(), &given.unwrap_or_else(|| fingerprint(finding.actual().unwrap_or(&Value::Null))))
 }
 
 /// Those that a finding here could have. One about a key/value entry holds the entry's value alone.

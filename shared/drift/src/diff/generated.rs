@@ -1,6 +1,7 @@
 //! Recognises the names and ids that CloudFormation and AWS make up, on types that no rule covers.
 
-use driftfold_model::arn::{last_segment, names_same_thing};
+use driftfold_model::arn::last_segment;
+use driftfold_model::names::names_same_thing;
 use driftfold_model::value::any_leaf;
 use serde_json::Value;
 

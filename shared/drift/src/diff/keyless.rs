@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use driftfold_masking::{MaskKey, holds_mask, holds_unreadable_mask};
+use driftfold_model::{Finding, Gap, GapReason};
+use driftfold_model::finding::Skipped;
 use driftfold_model::path::top_property;
-use driftfold_model::{Finding, Gap, GapReason, Tier};
 use serde_json::{Value, json};
 
 use crate::baseline::ResourceBaseline;
@@ -45,26 +46,25 @@ impl<'a> Unreadable<'a> {
 
     /// Whether the finding rests on a mask that could not be compared.
     pub fn depends_on_mask(&self, finding: &Finding) -> bool {
-        let is_among = match finding.parent_logical_id {
-            Some(_) => self.child_types.contains(finding.resource_type.as_str()),
+        let is_among = match finding.parent_logical_id() {
+            Some(_) => self.child_types.contains(finding.resource.resource_type.as_str()),
             None => self.properties.contains(finding.property()),
         };
         let shown =
-            || json!([finding.desired, finding.actual, finding.physical_id, finding.path, finding.construct_path]);
-        is_among && holds_mask(&shown()) || !finding.tier.is_drift() && finding.actual.iter().any(holds_unreadable_mask)
+            || json!([finding.desired(), finding.actual(), finding.resource.physical_id, finding.path, finding.resource.construct_path]);
+        is_among && holds_mask(&shown()) || !finding.is_drift() && finding.actual().into_iter().any(holds_unreadable_mask)
     }
 
     pub fn gaps(&self) -> impl Iterator<Item = Finding> {
-        let properties = self.properties.iter().map(|name| Finding { path: (*name).to_owned(), ..self.gap() });
-        let children =
-            self.child_types.iter().map(|name| Finding { child_type: Some((*name).to_owned()), ..self.gap() });
-        properties.chain(children)
+        let properties = self.properties.iter().map(|name| self.gap(name, None));
+        properties.chain(self.child_types.iter().map(|name| self.gap("", Some(name))))
     }
 
-    pub fn gap(&self) -> Finding {
+    pub fn gap(&self, path: &str, child_type: Option<&str>) -> Finding {
         let gap = Gap::new(GapReason::MaskKey, format!("set ${} to the key of this store", MaskKey::VARIABLE));
-        let (note, watched) = (Some(gap.to_string()), self.is_recorded);
-        Finding { tier: Tier::Skipped, gap: Some(gap.reason), note, watched, ..Finding::default() }
+        let child_type = child_type.map(str::to_owned);
+        let skipped = Skipped { child_type, watched: self.is_recorded, ..Skipped::because(gap.reason) };
+        Finding::new(skipped, path).with_note(gap.to_string())
     }
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod absence;
 pub mod added;
 pub(crate) mod finding_builder;
+pub(crate) mod findings;
 pub mod fingerprint;
 pub mod fold;
 mod generated;
@@ -22,17 +23,18 @@ use std::collections::BTreeSet;
 
 use driftfold_catalog::Catalog;
 use driftfold_masking::holds_mask;
-use driftfold_model::{Finding, Gap, GapReason, Severity, Tier};
+use driftfold_model::{Finding, FindingKind, Gap, GapReason, ResourceRef, Severity, Target, Tier};
+use driftfold_model::finding::{Skipped, Values};
 
+use crate::siblings;
+use crate::baseline::{Baseline, ResourceBaseline};
+use crate::node::Subject;
+use crate::read::Neighbours;
+use crate::stack::{Resource, Stack};
 use self::finding_builder::ResourceFindings;
 use self::keyless::Unreadable;
 use self::normalise::{Normalised, normalise};
 use self::recorded::Recorded;
-use crate::baseline::{Baseline, ResourceBaseline};
-use crate::node::Subject;
-use crate::read::Neighbours;
-use crate::siblings;
-use crate::stack::{Resource, Stack};
 
 #[derive(Debug, Default)]
 pub struct Comparison {
@@ -47,64 +49,84 @@ pub fn check(stack: &Stack, stored: Option<&Baseline>) -> Comparison {
     let baseline = stored.filter(|baseline| baseline.is_of(&stack.info.id));
     let (mut findings, mut doubts) = (Vec::new(), Vec::new());
     let wanted_lookups = for_each_resource(stack, |resource, read| {
-        let recorded = baseline.and_then(|baseline| baseline.of(resource));
-        let entry = baseline.and_then(|baseline| baseline.resources.get(&resource.logical_id));
-        let unreadable = Unreadable::of(resource, entry);
-        if unreadable.has_id {
-            return findings.push(Finding { physical_id: None, ..about(resource, unreadable.gap()) });
-        }
-        let Some((subject, normalised)) = read else {
-            let watched = entry.is_some();
-            let finding = unread(resource, recorded);
-            return findings
-                .push(about(resource, Finding { watched: watched && finding.is_coverage_gap(), ..finding }));
-        };
-        let then = baseline.zip(recorded).map(|(baseline, recorded)| {
-            let redeploy = baseline.redeploy(resource, recorded);
-            Recorded::new(subject, recorded, baseline.known_properties(resource), redeploy)
-        });
-        let ResourceFindings { findings: mut own, doubts: own_doubts } =
-            finding_builder::build_findings(subject, normalised, then);
-        let mut children = added::findings(stack, resource, recorded);
-        match (stored, recorded) {
-            (None, _) => {}
-            (Some(_), Some(_)) => own.extend(own_doubts.iter().map(stale::of_value)),
-            (Some(_), None) => {
-                own.iter_mut().chain(&mut children).for_each(|finding| stale::confirm(finding, resource, baseline));
-                own.push(stale::of_resource(resource, baseline));
-            }
-        }
-        own.retain(|finding| !unreadable.depends_on_mask(finding));
-        own.retain(|it| it.tier != Tier::Unresolved || !resource.read.confirmed_zones.contains(it.property()));
-        children.retain(|finding| !unreadable.depends_on_mask(finding));
-        own.extend(unread_properties(resource, recorded).chain(unreadable.gaps()));
-        findings.extend(own.into_iter().map(|finding| about(resource, finding)).chain(children));
-        doubts.extend(own_doubts.into_iter().map(|doubt| about(resource, doubt)));
+        let own = check_resource(stack, resource, read, stored);
+        findings.extend(own.findings);
+        doubts.extend(own.doubts);
     });
-    for finding in &mut findings {
-        let could_own = |type_name: &str| Catalog::contributes(type_name, &finding.resource_type, finding.property());
-        let unreadable = || Neighbours::unreadable_gap(&stack.neighbours.unreadable, could_own);
-        if let Some(gap) = stack.neighbours.gap.clone().or_else(unreadable).filter(|_| could_be_another_stacks(finding))
-        {
-            let note = Some(format!("another stack may declare this, and they could not be read: {gap}"));
-            finding.watched = baseline.is_some_and(|baseline| baseline.resources.contains_key(&finding.logical_id));
-            (finding.tier, finding.severity, finding.unrecorded) = (Tier::Skipped, Severity::Info, false);
-            (finding.gap, finding.note) = (Some(gap.reason), note);
-        }
+    for finding in findings.iter_mut().filter(|finding| could_be_another_stacks(finding)) {
+        skip_if_other_stacks_are_unread(finding, stack, baseline);
     }
+    let target = Target::from(&stack.info.id);
     for finding in findings.iter_mut().chain(&mut doubts) {
-        finding.redacted = finding.desired.iter().chain(&finding.actual).any(holds_mask);
-        finding.stack_path = stack.path.clone().filter(|_| finding.construct_path.is_some());
-        finding.assign_id(&stack.info.id);
+        if let Some(values) = finding.kind.values_mut() {
+            values.redacted = values.desired.iter().chain(&values.actual).any(holds_mask);
+        }
+        finding.resource.stack_path = stack.path.clone().filter(|_| finding.resource.construct_path.is_some());
+        finding.assign_id(&target);
     }
     Comparison { findings, doubts, wanted_lookups }
 }
 
+/// `stored` may be of an earlier stack of this name.
+fn check_resource(
+    stack: &Stack,
+    resource: &Resource,
+    read: Option<(&Subject, &Normalised)>,
+    stored: Option<&Baseline>,
+) -> ResourceFindings {
+    let baseline = stored.filter(|baseline| baseline.is_of(&stack.info.id));
+    let recorded = baseline.and_then(|baseline| baseline.of(resource));
+    let entry = baseline.and_then(|baseline| baseline.resources.get(&resource.logical_id));
+    let about = |finding| Finding { resource: resource.reference(), ..finding };
+    let only = |finding| ResourceFindings { findings: vec![finding], doubts: Vec::new() };
+
+    let unreadable = Unreadable::of(resource, entry);
+    if unreadable.has_id {
+        let resource = ResourceRef { physical_id: None, ..resource.reference() };
+        return only(Finding { resource, ..unreadable.gap("", None) });
+    }
+    let Some((subject, normalised)) = read else {
+        return only(about(unread(resource, recorded.is_some(), entry.is_some())));
+    };
+
+    let then = baseline.zip(recorded).map(|(baseline, recorded)| {
+        Recorded::new(subject, recorded, baseline.known_properties(resource), baseline.redeploy(resource, recorded))
+    });
+    let ResourceFindings { findings: mut own, doubts } = finding_builder::build_findings(subject, normalised, then);
+    let mut children = added::findings(stack, resource, recorded);
+    match (stored, recorded) {
+        (None, _) => {}
+        (Some(_), Some(_)) => own.extend(doubts.iter().map(stale::of_value)),
+        (Some(_), None) => {
+            own.iter_mut().chain(&mut children).for_each(|finding| stale::confirm(finding, resource, baseline));
+            own.push(stale::of_resource(resource, baseline));
+        }
+    }
+    own.retain(|finding| !unreadable.depends_on_mask(finding));
+    own.retain(|it| it.tier() != Tier::Unresolved || !resource.read.confirmed_zones.contains(it.property()));
+    children.retain(|finding| !unreadable.depends_on_mask(finding));
+    own.extend(unread_properties(resource, recorded).chain(unreadable.gaps()));
+    ResourceFindings {
+        findings: own.into_iter().map(about).chain(children).collect(),
+        doubts: doubts.into_iter().map(about).collect(),
+    }
+}
+
+fn skip_if_other_stacks_are_unread(finding: &mut Finding, stack: &Stack, baseline: Option<&Baseline>) {
+    let ResourceRef { logical_id, resource_type, .. } = &finding.resource;
+    let could_own = |type_name: &str| Catalog::contributes(type_name, resource_type, finding.property());
+    let unreadable = || Neighbours::unreadable_gap(&stack.neighbours.unreadable, could_own);
+    let Some(gap) = stack.neighbours.gap.clone().or_else(unreadable) else { return };
+    let watched = baseline.is_some_and(|baseline| baseline.resources.contains_key(logical_id));
+    let note = format!("another stack may declare this, and they could not be read: {gap}");
+    finding.skip(Skipped { watched, ..Skipped::because(gap.reason) }, note);
+}
+
 /// Whether a rule or attachment in some other stack could explain the finding.
 pub fn could_be_another_stacks(finding: &Finding) -> bool {
-    matches!(finding.tier, Tier::Declared | Tier::Undeclared)
-        && finding.actual.is_some()
-        && Catalog::is_contributed_to(&finding.resource_type, finding.property())
+    matches!(finding.tier(), Tier::Declared | Tier::Undeclared)
+        && finding.actual().is_some()
+        && Catalog::is_contributed_to(&finding.resource.resource_type, finding.property())
 }
 
 /// Visits each resource, with its normalised read if it has one. Returns the lookups that were missed.
@@ -125,36 +147,29 @@ pub fn for_each_resource(
     wanted.into_inner()
 }
 
-fn unread(resource: &Resource, recorded: Option<&ResourceBaseline>) -> Finding {
+/// `is_recorded` is of this very resource, and `has_entry` of its logical id.
+fn unread(resource: &Resource, is_recorded: bool, has_entry: bool) -> Finding {
     // A baseline proves that the identifier once found this very resource.
-    if resource.read.deleted || resource.read.not_found && recorded.is_some() {
-        let note = Some("deleted outside CloudFormation".to_owned());
-        return Finding { tier: Tier::Deleted, severity: Severity::High, note, ..Finding::default() };
+    if resource.read.deleted || resource.read.not_found && is_recorded {
+        let finding = Finding::new(FindingKind::Deleted, "").with_note("deleted outside CloudFormation");
+        return Finding { severity: Severity::High, ..finding };
     }
-    let unexplained = resource.spec.lasting_gap().unwrap_or(GapReason::NotRead);
-    skipped(resource.read.gap.as_ref().unwrap_or(&Gap::new(unexplained, "")))
+    let unexplained = Gap::new(resource.spec.lasting_gap().unwrap_or(GapReason::NotRead), "");
+    let gap = resource.read.gap.as_ref().unwrap_or(&unexplained);
+    skipped(gap, "", has_entry && skipped(gap, "", false).is_coverage_gap())
 }
 
 fn unread_properties(resource: &Resource, recorded: Option<&ResourceBaseline>) -> impl Iterator<Item = Finding> {
     resource.read.unread.iter().map(move |(property, gap)| match gap.reason {
-        GapReason::OptIn => Finding { tier: Tier::ReadGap, path: property.clone(), gap: None, ..skipped(gap) },
-        _ => {
-            let watched = recorded.is_some_and(|recorded| recorded.has_read(property));
-            Finding { path: property.clone(), watched, ..skipped(gap) }
+        GapReason::OptIn => {
+            let kind = FindingKind::Unreturned { values: Values::default(), write_only: false, watched: false };
+            Finding::new(kind, property).with_note(gap.to_string())
         }
+        _ => skipped(gap, property, recorded.is_some_and(|recorded| recorded.has_read(property))),
     })
 }
 
-fn skipped(gap: &Gap) -> Finding {
-    Finding { tier: Tier::Skipped, gap: Some(gap.reason), note: Some(gap.to_string()), ..Finding::default() }
+fn skipped(gap: &Gap, path: &str, watched: bool) -> Finding {
+    Finding::new(Skipped { watched, ..Skipped::because(gap.reason) }, path).with_note(gap.to_string())
 }
 
-fn about(resource: &Resource, finding: Finding) -> Finding {
-    Finding {
-        logical_id: resource.logical_id.clone(),
-        resource_type: resource.spec.type_name.clone(),
-        physical_id: resource.read.physical_id.clone(),
-        construct_path: resource.construct_path.clone(),
-        ..finding
-    }
-}

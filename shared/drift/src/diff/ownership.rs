@@ -1,6 +1,6 @@
 //! Values that AWS or a controller moves with no one's help.
 
-use driftfold_model::arn::names_same_thing;
+use driftfold_model::names::names_same_thing;
 use driftfold_model::unknown::Unknown;
 use driftfold_model::value::{any_leaf, as_number, is_empty, items, same_scalar};
 use serde_json::Value;

@@ -11,7 +11,7 @@ use driftfold_model::value::{items, scalar_text};
 use driftfold_model::{Finding, Tier};
 use serde_json::{Map, Value};
 
-use super::finding_builder::declared_path;
+use super::findings::declared_path;
 use super::lists;
 use super::walk::{Event, GO_ON, field, walk};
 use crate::node::layout::{Layout, is_tag_property};
@@ -201,13 +201,13 @@ pub fn at_finding<T>(subject: &Subject, finding: &Finding, then: &dyn Fn(&DiffNo
     let (path, root, mut found) = (finding.full_path(), subject.root(), None);
     let _ = walk(&root, &mut |node, event| {
         let is_here = match event {
-            Event::Undeclared => finding.tier != Tier::Declared && node.path().by_identity() == path,
-            _ => finding.tier == Tier::Declared && declared_path(node) == path,
+            Event::Undeclared => finding.tier() != Tier::Declared && node.path().by_identity() == path,
+            _ => finding.tier() == Tier::Declared && declared_path(node) == path,
         };
         found = is_here.then(|| then(node));
         if is_here { ControlFlow::Break(()) } else { GO_ON }
     });
-    found.unwrap_or_else(|| at_path(&root, &path, finding.desired.as_ref(), then))
+    found.unwrap_or_else(|| at_path(&root, &path, finding.desired(), then))
 }
 
 /// Follows a path as findings write it. `value` is what belongs there, which tells an entry from a whole element.

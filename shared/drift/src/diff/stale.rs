@@ -1,6 +1,7 @@
 //! The gaps that a deploy leaves in a baseline, until a record or the service takes that deploy in.
 
-use driftfold_model::{Finding, GapReason, Severity, Tier};
+use driftfold_model::{Certainty, Finding, GapReason, Severity, Tier};
+use driftfold_model::finding::Skipped;
 
 use crate::baseline::Baseline;
 use crate::stack::Resource;
@@ -15,17 +16,13 @@ pub(super) fn of_resource(resource: &Resource, baseline: Option<&Baseline>) -> F
 }
 
 pub(super) fn of_value(doubt: &Finding) -> Finding {
-    let (path, actual) = (doubt.path.clone(), doubt.actual.clone());
-    Finding { path, actual, ..gap("a deploy may have set this since the record") }
+    let finding = Finding { path: doubt.path.clone(), ..gap("a deploy may have set this since the record") };
+    finding.with_values(|values| values.actual = doubt.actual().cloned())
 }
 
 fn gap(cause: &str) -> Finding {
-    Finding {
-        tier: Tier::Skipped,
-        gap: Some(GapReason::StaleBaseline),
-        note: Some(format!("{cause}; `driftfold record` starts watching it")),
-        ..Finding::default()
-    }
+    let note = format!("{cause}; `driftfold record` starts watching it");
+    Finding::new(Skipped::because(GapReason::StaleBaseline), "").with_note(note)
 }
 
 /// On a resource that came since the record, so did each of its values. One of high severity does not wait for a record.
@@ -33,10 +30,10 @@ pub(super) fn confirm(finding: &mut Finding, resource: &Resource, baseline: Opti
     let Some(baseline) = baseline.filter(|_| finding.is_potential() && finding.severity == Severity::High) else {
         return;
     };
-    let predecessor = baseline.resources.get(&resource.logical_id).filter(|_| finding.tier == Tier::Undeclared);
-    let is_inherited = predecessor.is_some_and(|then| then.was_undeclared(&finding.path, finding.actual.as_ref()));
+    let predecessor = baseline.resources.get(&resource.logical_id).filter(|_| finding.tier() == Tier::Undeclared);
+    let is_inherited = predecessor.is_some_and(|then| then.was_undeclared(&finding.path, finding.actual()));
     if baseline.is_older_than(resource) && !is_inherited {
-        finding.unrecorded = false;
-        finding.note = finding.note.take().or_else(|| Some(crate::diff::finding_builder::APPEARED.to_owned()));
+        finding.kind.set_certainty(Certainty::Confirmed);
+        finding.note = finding.note.take().or_else(|| Some(crate::diff::findings::APPEARED.to_owned()));
     }
 }

@@ -118,17 +118,17 @@ fn renewed(
         comparison.findings.iter().filter(|it| it.is_potential()).map(|it| &it.id).collect();
     let mut open: HashMap<&str, Vec<&Finding>> = HashMap::new();
     for finding in evidence.last_check.into_iter().flat_map(Scan::announced) {
-        open.entry(&finding.logical_id).or_default().push(finding);
+        open.entry(&finding.resource.logical_id).or_default().push(finding);
     }
     let recording = Baseline::record_with(stack, before, ignore, &|_| false, attribution, Doubts::All);
     let mut baseline = recording.baseline;
-    for Proposal { finding, .. } in recording.declined.into_iter().filter(|it| it.finding.unrecorded) {
+    for Proposal { finding, .. } in recording.declined.into_iter().filter(|it| it.finding.is_potential()) {
         let Some(due) = due.get(finding.owner()) else { continue };
-        let earlier = open.get(finding.logical_id.as_str()).filter(|_| !due.is_new).map_or(&[][..], Vec::as_slice);
+        let earlier = open.get(finding.resource.logical_id.as_str()).filter(|_| !due.is_new).map_or(&[][..], Vec::as_slice);
         let is_same_drift =
-            |then: &&&Finding| then.is_confirmed() && then.id == finding.id && then.actual == finding.actual;
-        if let Some(drift) = earlier.iter().find(is_same_drift).filter(|drift| drift.tier == finding.tier) {
-            baseline.decline(&Finding { deployed_since: true, ..(*drift).clone() }, before);
+            |then: &&&Finding| then.is_confirmed() && then.id == finding.id && then.actual() == finding.actual();
+        if let Some(drift) = earlier.iter().find(is_same_drift).filter(|drift| drift.tier() == finding.tier()) {
+            baseline.decline(&Finding::clone(drift).with_undeclared(|value| value.deployed_since = true), before);
             continue;
         }
         // A digest or an unknown that the deploy resolved anew is the deploy's, whatever it was before.

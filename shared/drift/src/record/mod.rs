@@ -6,16 +6,16 @@ mod pending;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use driftfold_model::{Attribution, Certainty, Finding, Target, Tier};
 use driftfold_model::finding::joined;
 use driftfold_model::value::is_empty;
-use driftfold_model::{Attribution, Finding, Tier};
 
-pub use self::birth::{Birth, Deployed, Evidence};
 use crate::baseline::{Baseline, ResourceBaseline};
-use crate::diff::finding_builder::APPEARED;
 use crate::diff::{Comparison, check, for_each_resource};
+use crate::diff::findings::APPEARED;
 use crate::exceptions::Exceptions;
 use crate::stack::{Resource, Stack};
+pub use self::birth::{Birth, Deployed, Evidence};
 
 /// One difference from the baseline, for someone to accept or leave.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +62,7 @@ impl Baseline {
         let at_default = at_default(&unaided);
         let open = findings
             .into_iter()
-            .filter(|it| matches!(it.tier, Tier::Undeclared | Tier::Added) && !it.model_read_failed);
+            .filter(|it| matches!(it.tier(), Tier::Undeclared | Tier::Added) && !it.model_read_failed());
         open.map(|finding| Proposal { kind: proposal_kind(&finding, &at_default), finding }).collect()
     }
 
@@ -95,14 +95,14 @@ impl Baseline {
         let mut baseline = Self::of_reads(stack, previous, attribution);
         let still_there: HashSet<String> = unaided.iter().chain(&findings).map(place_of).collect();
         let is_unread =
-            |place: &str| findings.iter().any(|it| it.is_coverage_gap() && place.starts_with(&it.logical_id));
+            |place: &str| findings.iter().any(|it| it.is_coverage_gap() && place.starts_with(&it.resource.logical_id));
         baseline.accepted.retain(|place, _| still_there.contains(place) || is_unread(place));
 
         let at_default = at_default(&unaided);
         let (mut accepted, mut declined, mut standing, mut unread) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for finding in findings {
-            match finding.tier {
-                Tier::Undeclared | Tier::Added if finding.model_read_failed => {
+            match finding.tier() {
+                Tier::Undeclared | Tier::Added if finding.model_read_failed() => {
                     baseline.decline(&finding, previous);
                     standing.push(finding);
                 }
@@ -116,7 +116,7 @@ impl Baseline {
                         declined.push(proposal);
                     }
                 }
-                Tier::Ignored if finding.ignored_from != Some(Tier::Declared) => baseline.decline(&finding, previous),
+                Tier::Ignored if finding.kind.unignored().tier() != Tier::Declared => baseline.decline(&finding, previous),
                 Tier::Declared | Tier::Deleted => standing.push(finding),
                 _ if finding.is_coverage_gap() => unread.push(finding),
                 _ => {}
@@ -158,17 +158,17 @@ impl Baseline {
     /// Leaves an undeclared or added finding as it stands.
     pub(super) fn decline(&mut self, finding: &Finding, previous: Option<&Baseline>) {
         let Some(resource) = self.resources.get_mut(finding.owner()) else { return };
-        if finding.parent_logical_id.is_none() {
+        if finding.parent_logical_id().is_none() {
             return resource.decline(finding, previous.and_then(|previous| previous.resources.get(finding.owner())));
         }
-        let Some(children) = resource.children.get_mut(&finding.resource_type) else { return };
-        let id = finding.physical_id.clone().unwrap_or_default();
+        let Some(children) = resource.children.get_mut(&finding.resource.resource_type) else { return };
+        let id = finding.resource.physical_id.clone().unwrap_or_default();
         children.models.remove(&id);
         children.unrecorded.remove(&id);
         // A child that is in neither of its lists has appeared.
-        match &finding.desired {
+        match finding.desired() {
             Some(recorded) => drop(children.models.insert(id, recorded.clone())),
-            None => children.unrecorded.extend(finding.unrecorded.then_some(id)),
+            None => children.unrecorded.extend(is_potential(finding).then_some(id)),
         }
     }
 }
@@ -177,7 +177,7 @@ impl ResourceBaseline {
     fn decline(&mut self, finding: &Finding, earlier: Option<&Self>) {
         let path = &finding.path;
         self.accept(path);
-        match (&finding.desired, finding.unrecorded) {
+        match (finding.desired(), is_potential(finding)) {
             (Some(recorded), false) => {
                 self.kept.insert(path.clone(), recorded.clone());
                 // To decline a change is not to accept the value before it.
@@ -186,7 +186,7 @@ impl ResourceBaseline {
                     self.unrecorded.insert(path.clone());
                 }
             }
-            (Some(recorded), true) if finding.actual.as_ref().is_none_or(is_empty) => {
+            (Some(recorded), true) if finding.actual().is_none_or(is_empty) => {
                 self.kept.insert(path.clone(), recorded.clone());
                 self.unvouched.insert(path.clone());
             }
@@ -197,7 +197,7 @@ impl ResourceBaseline {
             }
             (_, true) => drop(self.unvouched.insert(path.clone())),
         }
-        if finding.deployed_since && self.kept.contains_key(path) {
+        if finding.deployed_since() && self.kept.contains_key(path) {
             self.outdated.insert(path.clone());
         }
     }
@@ -227,24 +227,21 @@ fn findings(
     let Comparison { mut findings, mut doubts, .. } = check(stack, previous);
     let is_recorded = |resource: &&Resource| previous.is_some_and(|previous| previous.of(resource).is_some());
     let recorded: HashSet<&String> = stack.resources.iter().filter(is_recorded).map(|it| &it.logical_id).collect();
-    let open: HashSet<&String> = findings.iter().filter(|it| it.tier.is_drift()).map(|it| &it.id).collect();
-    doubts.retain(|doubt| !open.contains(&doubt.id) && (wanted == Doubts::All || recorded.contains(&doubt.logical_id)));
+    let open: HashSet<&String> = findings.iter().filter(|it| it.is_drift()).map(|it| &it.id).collect();
+    doubts.retain(|doubt| !open.contains(&doubt.id) && (wanted == Doubts::All || recorded.contains(&doubt.resource.logical_id)));
     findings.append(&mut doubts);
-    let were_potential: Vec<bool> = findings.iter().map(|finding| finding.unrecorded).collect();
-    ignore.mark(&stack.info.id, &mut findings);
-    // When its rule is gone, an ignored finding is to be what it was before.
-    findings.iter_mut().zip(were_potential).for_each(|(finding, was_potential)| finding.unrecorded = was_potential);
+    ignore.mark(&Target::from(&stack.info.id), &mut findings);
     (unaided, findings)
 }
 
 fn at_default(findings: &[Finding]) -> HashSet<&str> {
-    findings.iter().filter(|finding| finding.tier == Tier::AtDefault).map(|finding| finding.id.as_str()).collect()
+    findings.iter().filter(|finding| finding.tier() == Tier::AtDefault).map(|finding| finding.id.as_str()).collect()
 }
 
 /// Potential drift with a recorded value is something that a deploy or AWS has probably changed.
 fn proposal_kind(finding: &Finding, at_default: &HashSet<&str>) -> ProposalKind {
-    let has_lapsed = finding.actual.as_ref().is_none_or(is_empty) || at_default.contains(finding.id.as_str());
-    match finding.desired {
+    let has_lapsed = finding.actual().is_none_or(is_empty) || at_default.contains(finding.id.as_str());
+    match finding.desired() {
         None => ProposalKind::New,
         Some(_) if has_lapsed && finding.is_confirmed() => ProposalKind::Lapsed,
         Some(_) => ProposalKind::Changed,
@@ -252,5 +249,10 @@ fn proposal_kind(finding: &Finding, at_default: &HashSet<&str>) -> ProposalKind 
 }
 
 pub(super) fn place_of(finding: &Finding) -> String {
-    joined(&finding.logical_id, &finding.path)
+    joined(&finding.resource.logical_id, &finding.path)
+}
+
+/// When its rule is gone, an ignored finding is to be what it was before.
+fn is_potential(finding: &Finding) -> bool {
+    finding.kind.unignored().certainty() != Certainty::Confirmed
 }

@@ -21,10 +21,10 @@ impl Baseline {
         }
         for finding in &pending.findings {
             self.accepted.insert(place_of(finding), attribution.clone());
-            if finding.parent_logical_id.is_none() {
+            if finding.parent_logical_id().is_none() {
                 resource.accept(&finding.path);
-            } else if let Some(children) = resource.children.get_mut(&finding.resource_type)
-                && let Some((id, model)) = finding.physical_id.clone().zip(finding.actual.clone())
+            } else if let Some(children) = resource.children.get_mut(&finding.resource.resource_type)
+                && let Some((id, model)) = finding.resource.physical_id.clone().zip(finding.actual().cloned())
             {
                 children.unrecorded.remove(&id);
                 children.models.insert(id, model);
@@ -41,12 +41,12 @@ impl Baseline {
 
     /// What was pending, and is still there and not accepted, goes on waiting.
     pub(super) fn keep_pending(&mut self, previous: Option<&Self>, declined: &[Proposal]) {
-        let standing: HashSet<_> = declined.iter().map(|it| (&it.finding.id, &it.finding.actual)).collect();
+        let standing: HashSet<_> = declined.iter().map(|it| (&it.finding.id, it.finding.actual())).collect();
         for (logical_id, pending) in previous.into_iter().flat_map(Self::pending) {
             // An entry that has it still was carried over unread.
             let Some(resource) = self.resources.get_mut(logical_id).filter(|it| it.pending.is_none()) else { continue };
             let mut pending = pending.clone();
-            pending.findings.retain(|finding| standing.contains(&(&finding.id, &finding.actual)));
+            pending.findings.retain(|finding| standing.contains(&(&finding.id, finding.actual())));
             resource.pending = Some(pending).filter(|pending| !pending.findings.is_empty());
         }
     }

@@ -12,23 +12,23 @@ mod wanted;
 
 use driftfold_catalog::Call;
 use driftfold_catalog::reading::{Identifier, Scope};
-use driftfold_model::{Finding, Tier};
+use driftfold_model::{Finding, Target, Tier};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::baseline::{Baseline, ResourceBaseline};
+use crate::diff::for_each_resource;
+use crate::diff::added::Family;
+use crate::exceptions::Exceptions;
+use crate::node::{DiffNode, Subject};
+use crate::read::Child;
+use crate::stack::Stack;
+use self::resource::Reverter;
 pub use self::irreversible::Irreversible;
 pub use self::literal::placeholder_in;
 pub use self::owners::{Loss, LossKind, OtherTool, Owners, is_unique_id};
 pub use self::refusal::{Refusal, UNREAD_STACKS};
 pub use self::reread::{Backup, Fresh, Reread, holds_nothing_new, shows_in};
-use self::resource::Reverter;
-use crate::baseline::{Baseline, ResourceBaseline};
-use crate::diff::added::Family;
-use crate::diff::for_each_resource;
-use crate::exceptions::Exceptions;
-use crate::node::{DiffNode, Subject};
-use crate::read::Child;
-use crate::stack::Stack;
 
 #[derive(Default)]
 pub struct Plan {
@@ -156,7 +156,7 @@ impl Planner<'_> {
         let mut remote_effects = self.owners.remote_effects(stack).into_iter();
         for_each_resource(stack, |resource, read| {
             let remote_effects = remote_effects.next().unwrap_or_default();
-            let is_own = |finding: &&Finding| finding.logical_id == resource.logical_id;
+            let is_own = |finding: &&Finding| finding.resource.logical_id == resource.logical_id;
             let own: Vec<&Finding> = findings.iter().copied().filter(is_own).collect();
             let (Some((subject, _)), Some(raw)) = (read, &resource.read.live) else {
                 return own.into_iter().for_each(|finding| plan.add(finding, Err(Refusal::Deleted)));
@@ -167,8 +167,8 @@ impl Planner<'_> {
                 plan.changes.extend(undone.changes);
                 plan.refused.extend(undone.refused);
             }
-            for finding in findings.iter().filter(|it| it.parent_logical_id.as_ref() == Some(&resource.logical_id)) {
-                let family = Family { stack, parent: resource, type_name: &finding.resource_type };
+            for finding in findings.iter().filter(|it| it.parent_logical_id() == Some(&resource.logical_id)) {
+                let family = Family { stack, parent: resource, type_name: &finding.resource.resource_type };
                 plan.add(finding, self.undo_added(&family, finding));
             }
         });
@@ -179,7 +179,8 @@ impl Planner<'_> {
     fn undo_own(&self, subject: &Subject, raw: &Value, findings: &[&Finding]) -> Plan {
         let (stack, resource) = (self.stack, subject.resource);
         let recorded = self.baseline.and_then(|baseline| baseline.of(resource));
-        let is_ignored = &|node: &DiffNode| self.ignore.cover(&stack.info.id, findings[0], node);
+        let target = Target::from(&stack.info.id);
+let is_ignored = &|node: &DiffNode| self.ignore.cover(&target, findings[0], node);
         let (scope, declared) = (Scope::of_stack(&stack.info.id), stack.secret_table.reveal(&resource.declared));
         let physical_id = revealed(stack, resource.read.physical_id.as_deref().unwrap_or_default());
         let identifier = Identifier::derive(&resource.spec, &scope, &physical_id, &declared).map(|it| it.text);
@@ -190,17 +191,17 @@ impl Planner<'_> {
     /// One that was accepted is put back as it was recorded. Any other is deleted.
     fn undo_added(&self, family: &Family, finding: &Finding) -> Result<Change, Refusal> {
         let found = family.parent.read.children.get(family.type_name).into_iter().flat_map(|listing| &listing.found);
-        let mut found = found.filter(|child| Some(&child.id) == finding.physical_id.as_ref());
-        let child = found.next().filter(|_| finding.tier == Tier::Added).ok_or(Refusal::Gone)?;
+        let mut found = found.filter(|child| Some(&child.id) == finding.resource.physical_id.as_ref());
+        let child = found.next().filter(|_| finding.tier() == Tier::Added).ok_or(Refusal::Gone)?;
         let (stack, id) = (self.stack, revealed(self.stack, &child.id));
         let parent = revealed(stack, family.parent.read.physical_id.as_deref().unwrap_or_default());
         self.owners.ensure_unowned(family, child, &id, &parent)?;
         if child.model_read_failed {
             return Err(Refusal::Unread);
         }
-        let model = stack.secret_table.reveal(finding.desired.as_ref().unwrap_or(&child.live));
+        let model = stack.secret_table.reveal(finding.desired().unwrap_or(&child.live));
         let scope = Scope::of_stack(&stack.info.id).of_resource(Some(&id), &model).with("parent", Value::from(parent));
-        let (action, irreversible, writes) = match &finding.desired {
+        let (action, irreversible, writes) = match finding.desired() {
             Some(recorded) => {
                 let restored = self.restore_child(family, child, recorded, id, scope)?;
                 let irreversible = restored.ops().find_map(|op| op.irreversible);
@@ -253,7 +254,7 @@ impl Planner<'_> {
 
 /// Whether undoing it would write a recorded value that a deploy may have removed.
 fn is_outdated(finding: &Finding) -> bool {
-    finding.deployed_since && finding.desired.is_some() && finding.tier != Tier::Declared
+    finding.deployed_since() && finding.desired().is_some() && finding.tier() != Tier::Declared
 }
 
 fn revealed(stack: &Stack, id: &str) -> String {

@@ -2,23 +2,23 @@
 
 use std::collections::HashSet;
 
-use driftfold_catalog::reading::Scope;
 use driftfold_catalog::{Catalog, TypeSpec};
-use driftfold_inventory::Claims;
+use driftfold_catalog::reading::Scope;
+use driftfold_inventory::{ClaimIndex, Claimant};
+use driftfold_model::{Finding, Tier};
 use driftfold_model::arn::last_segment;
 use driftfold_model::value::{any_leaf, items, scalar_text};
-use driftfold_model::{Finding, Tier};
 use serde_json::Value;
 
-use super::refusal::Refusal;
-use super::resource::Reverter;
-use crate::diff::added::Family;
 use crate::diff::could_be_another_stacks;
+use crate::diff::added::Family;
 use crate::node::effect::{Effect, EffectKind};
 use crate::node::layout::Layout;
 use crate::read::{Child, Neighbours};
 use crate::siblings::effects_with;
 use crate::stack::{Resource, Stack};
+use super::refusal::Refusal;
+use super::resource::Reverter;
 
 const STACK_ID_TAG: &str = "aws:cloudformation:stack-id";
 const STACK_NAME_TAG: &str = "aws:cloudformation:stack-name";
@@ -70,8 +70,8 @@ impl Owners {
 
     /// Whether a stack in another region could account for the finding, as it is about a global resource.
     pub fn spans_regions(finding: &Finding, catalog: &Catalog) -> bool {
-        is_global(&catalog.get(&finding.resource_type))
-            && (finding.tier == Tier::Added || could_be_another_stacks(finding))
+        is_global(&catalog.get(&finding.resource.resource_type))
+            && (finding.tier() == Tier::Added || could_be_another_stacks(finding))
     }
 
     /// For each of the stack's resources, the elements that stacks in other regions may have put in it.
@@ -125,15 +125,13 @@ impl Owners {
 
     fn ensure_unclaimed_elsewhere(&self, family: &Family, key: &str) -> Result<(), Refusal> {
         let Some(rule) = family.rule() else { return Ok(()) };
-        let (scope, mut claims) = (Scope::of_stack(&family.stack.info.id), Claims::default());
+        let (scope, mut claims) = (Scope::of_stack(&family.stack.info.id), ClaimIndex::default());
         for other in &self.other_regions {
-            let (type_name, id) = (&other.spec.type_name, other.read.physical_id.as_deref());
-            claims
-                .add(rule, type_name, &other.logical_id, id, &other.declared, &scope)
-                .map_err(|_| Refusal::Shared(other.logical_id.clone()))?;
+            let claimant = Claimant { name: &other.logical_id, type_name: &other.spec.type_name, physical_id: other.read.physical_id.as_deref(), declared: &other.declared };
+            claims.add_children(rule, claimant, &scope).map_err(|_| Refusal::Shared(other.logical_id.clone()))?;
         }
-        match claims.possible_owner(key) {
-            Some(owner) => Err(Refusal::Shared(owner.clone())),
+        match claims.possible_stack_resource(&rule.type_name, key) {
+            Some(owner) => Err(Refusal::Shared(owner.to_owned())),
             None if self.has_unread_region => Err(Refusal::of_unread_regions()),
             None => Ok(()),
         }
@@ -151,8 +149,8 @@ impl Reverter<'_> {
         let (list, before, after) = (root.key(name), self.raw.get(name), wanted.get(name));
         let Some(Value::Array(elements)) = before else {
             // A list or a document may hold more than the template's part.
-            let is_scalar = finding.actual.as_ref().is_none_or(|actual| scalar_text(actual).is_some());
-            let is_declared = finding.tier == Tier::Declared && is_scalar;
+            let is_scalar = finding.actual().is_none_or(|actual| scalar_text(actual).is_some());
+            let is_declared = finding.tier() == Tier::Declared && is_scalar;
             return before.map_or(Ok(()), |_| self.ensure_may_lose(name, None, is_declared));
         };
         let layout = Layout::of(&list);

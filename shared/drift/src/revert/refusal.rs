@@ -75,7 +75,7 @@ impl Refusal {
 
     /// Whether a `REVERT_DRIFT` change set could undo the finding instead. It knows only what the template declares.
     pub fn suits_a_change_set(&self, finding: &Finding) -> bool {
-        matches!(finding.tier, Tier::Declared | Tier::Deleted)
+        matches!(finding.tier(), Tier::Declared | Tier::Deleted)
             && !matches!(self, Self::Governed | Self::HoldsIgnored | Self::Irreversible(_))
             && !matches!(self, Self::Shared(_) | Self::Terraform { .. } | Self::UnreadState(_))
     }

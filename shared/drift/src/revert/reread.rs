@@ -43,7 +43,7 @@ impl Reread {
         let (of_stack, declared) = (Scope::of_stack(&stack.info.id), stack.secret_table.reveal(&resource.declared));
         let physical_id = revealed(stack, resource.read.physical_id.as_deref()?);
         let scope = of_stack.of_resource(Some(&physical_id), &declared).with("peers", Value::from([&*physical_id]));
-        let child_id = finding.physical_id.as_ref().filter(|_| finding.parent_logical_id.is_some());
+        let child_id = finding.resource.physical_id.as_ref().filter(|_| finding.parent_logical_id().is_some());
         Some(Self {
             spec: Arc::clone(&resource.spec),
             identifier: Identifier::derive(&resource.spec, &of_stack, &physical_id, &declared),
@@ -51,7 +51,7 @@ impl Reread {
                 Some(_) => scope.with("live", stack.secret_table.reveal(resource.read.live.as_ref()?)),
                 None => scope,
             },
-            child: child_id.map(|id| (finding.resource_type.clone(), revealed(stack, id))),
+            child: child_id.map(|id| (finding.resource.resource_type.clone(), revealed(stack, id))),
             physical_id,
             declared,
         })
@@ -79,8 +79,8 @@ impl Stack {
             }
             Fresh::Child(found) => {
                 let masked = found.map(|(child, details)| self.masked_child(index, finding, child, details));
-                let listing = self.resources[index].read.children.get_mut(&finding.resource_type)?;
-                listing.found.retain(|child| Some(&child.id) != finding.physical_id.as_ref());
+                let listing = self.resources[index].read.children.get_mut(&finding.resource.resource_type)?;
+                listing.found.retain(|child| Some(&child.id) != finding.resource.physical_id.as_ref());
                 let (child, backup) = masked?;
                 listing.found.push(child);
                 Some(backup)
@@ -112,7 +112,7 @@ impl Stack {
         mut child: Child,
         mut details: Option<Value>,
     ) -> (Child, Backup) {
-        let (spec, plain) = (self.child_spec(&finding.resource_type), child.live.clone());
+        let (spec, plain) = (self.child_spec(&finding.resource.resource_type), child.live.clone());
         if spec.secret_id {
             mask_id(self.secret_table.key(), &mut child.id, Some(&mut child.live), child.label.as_mut());
         }
@@ -136,10 +136,10 @@ impl Stack {
 pub fn holds_nothing_new<'o>(finding: &Finding, known: impl IntoIterator<Item = &'o Op>) -> bool {
     let (mut old, mut new) = (HashSet::new(), HashSet::new());
     for op in known {
-        let values = [op.finding.actual.as_ref(), op.finding.desired.as_ref(), op.action.value()];
+        let values = [op.finding.actual(), op.finding.desired(), op.action.value()];
         values.into_iter().flatten().for_each(|value| add_leaves("", value, &mut old));
     }
-    finding.actual.iter().for_each(|value| add_leaves("", value, &mut new));
+    finding.actual().into_iter().for_each(|value| add_leaves("", value, &mut new));
     new.is_subset(&old)
 }
 
@@ -159,8 +159,8 @@ fn add_leaves(trail: &str, value: &Value, leaves: &mut HashSet<(String, String)>
 
 /// Whether a write to the first finding's resource can show in a read of the second's.
 pub fn shows_in(stack: &Stack, written: &Finding, read: &Finding) -> bool {
-    let resource = stack.resources.iter().find(|resource| resource.logical_id == written.logical_id);
-    let spec = resource.map_or_else(|| stack.child_spec(&written.resource_type), |it| Arc::clone(&it.spec));
-    let is_kin = written.parent_logical_id.is_some() && written.parent_logical_id == read.parent_logical_id;
-    is_kin || spec.contributions.iter().any(|rule| rule.to == read.resource_type)
+    let resource = stack.resources.iter().find(|resource| resource.logical_id == written.resource.logical_id);
+    let spec = resource.map_or_else(|| stack.child_spec(&written.resource.resource_type), |it| Arc::clone(&it.spec));
+    let is_kin = written.parent_logical_id().is_some() && written.parent_logical_id() == read.parent_logical_id();
+    is_kin || spec.contributions.iter().any(|rule| rule.to == read.resource.resource_type)
 }

@@ -3,7 +3,7 @@
 use chrono::DateTime;
 use driftfold_model::{Scan, Trigger};
 use driftfold_tracking::IgnoreRules;
-use driftfold_tracking::lifecycle::FindingState;
+use driftfold_tracking::FindingState;
 use serde_json::{Value, json};
 
 use crate::support::{NOTHING, findings, one, stack};

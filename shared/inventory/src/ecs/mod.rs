@@ -8,6 +8,7 @@ mod clues;
 mod cluster;
 mod facts;
 mod register;
+mod scan;
 mod schema;
 mod states;
 

@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_model::Tool;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::cluster::{Service, Survey};
+
+/// A move to another tool needs no repair, so its finding ends by itself.
+const MOVE_STAYS_OPEN: TimeDelta = TimeDelta::days(7);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,9 +22,12 @@ pub struct Register {
     /// A change that is not yet announced, and when it was first seen.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     unsettled: BTreeMap<String, (Option<Tool>, DateTime<Utc>)>,
+    /// The last change of each service that is still a finding, and when it settled.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    open: BTreeMap<String, (Change, DateTime<Utc>)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Change {
     pub cluster: String,
     pub service: String,
@@ -29,7 +36,7 @@ pub struct Change {
     pub to: Option<Tool>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ChangeKind {
     Appeared,
@@ -47,28 +54,38 @@ impl Register {
             if cluster.services_unknown {
                 self.managers.extend(before.managers.extract_if(.., |key, _| key.starts_with(&start)));
                 self.unsettled.extend(before.unsettled.extract_if(.., |key, _| key.starts_with(&start)));
+                self.open.extend(before.open.extract_if(.., |key, _| key.starts_with(&start)));
             }
             for service in &cluster.services {
                 let key = format!("{start}{}", service.service);
-                let (known, waiting) = (before.managers.get(&key).copied(), before.unsettled.get(&key).copied());
+                let mut manager = before.managers.get(&key).copied();
+                let mut waiting = before.unsettled.get(&key).copied();
+                let mut open = before.open.remove(&key).filter(|(it, at)| it.to.is_none() || now - *at < MOVE_STAYS_OPEN);
                 let to = service.claims.managed_by;
-                let (manager, waiting) = match before.change_of(service, known) {
-                    _ if service.claims.uncertain => (known, waiting),
-                    None => (Some(to), None),
-                    Some(change) => match waiting.filter(|(seen, _)| *seen == to).map_or(now, |(_, since)| since) {
-                        since if now - since < settle => (known, Some((to, since))),
-                        _ => {
+                let since = waiting.filter(|(seen, _)| *seen == to).map_or(now, |(_, since)| since);
+                match before.change_of(service, manager) {
+                    _ if service.claims.uncertain => {}
+                    Some(_) if now - since < settle => waiting = Some((to, since)),
+                    kind => {
+                        if let Some(change) = kind {
                             let (cluster, service) = (cluster.cluster.clone(), service.service.clone());
-                            changes.push(Change { cluster, service, change, from: known.flatten(), to });
-                            (Some(to), None)
+                            let change = Change { cluster, service, change, from: manager.flatten(), to };
+                            changes.push(change.clone());
+                            open = Some((change, now));
                         }
-                    },
-                };
+                        (manager, waiting) = (Some(to), None);
+                    }
+                }
                 self.managers.extend(manager.map(|manager| (key.clone(), manager)));
-                self.unsettled.extend(waiting.map(|waiting| (key, waiting)));
+                self.unsettled.extend(waiting.map(|waiting| (key.clone(), waiting)));
+                self.open.extend(open.map(|open| (key, open)));
             }
         }
         changes
+    }
+
+    pub fn open_changes(&self) -> impl Iterator<Item = &Change> {
+        self.open.values().map(|(change, _)| change)
     }
 
     pub fn is_settled(&self) -> bool {

@@ -49,7 +49,7 @@ impl Chart {
 
 fn change(entry: &Entry) -> Option<(DateTime<Utc>, isize)> {
     let Event::Check { findings, .. } = &entry.event else { return None };
-    let by = findings.iter().map(|transition| match transition.step {
+    let by = findings.iter().map(|transition| match transition.kind {
         TransitionKind::Opened | TransitionKind::Reopened => 1,
         TransitionKind::Changed => 0,
         TransitionKind::Resolved => -1,

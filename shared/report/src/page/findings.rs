@@ -6,11 +6,11 @@ use chrono::{DateTime, Utc};
 use driftfold_alerts::alert::Commands;
 use driftfold_alerts::alert::commands::shell_line;
 use driftfold_alerts::alert::summary::cause_of;
-use driftfold_model::{ChangedBy, Finding, Severity, Tier, Tool};
+use driftfold_model::{ChangedBy, Finding, Severity, Source, Tier, Tool};
 use driftfold_tracking::history::{Entry, Event};
 use serde::Serialize;
 
-use crate::hunks::{self, Hunk};
+use crate::hunks::{Hunk, self};
 use crate::target_report::{FindingGroup, TargetReport, TargetStatus};
 
 /// Of one finding, the newest.
@@ -25,7 +25,8 @@ pub(super) struct Findings<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Stack<'a> {
-    name: &'a str,
+    name: String,
+    source: Source,
     account: &'a str,
     region: &'a str,
     standing: TargetStatus,
@@ -80,10 +81,11 @@ impl<'a> Findings<'a> {
 
 impl<'a> Stack<'a> {
     fn of(examined: &'a TargetReport) -> Self {
-        let (id, result) = (&examined.stack, examined.result.as_ref());
+        let (id, result) = (&examined.target, examined.result.as_ref());
         let tool = result.and_then(|result| result.managed_by);
         Self {
-            name: &id.name,
+            name: id.title(),
+source: id.source,
             account: &id.account,
             region: &id.region,
             standing: examined.standing(),
@@ -100,14 +102,14 @@ impl<'a> Stack<'a> {
 
 impl<'a> Shown<'a> {
     fn of(stack: usize, examined: &TargetReport, shelf: FindingGroup, finding: &'a Finding) -> Self {
-        let tier = finding.ignored_from.unwrap_or(finding.tier);
+        let tier = finding.kind.unignored().tier();
         let cause = match (shelf, tier) {
             (FindingGroup::Gap, Tier::ReadGap) => format!("AWS does not return {}", cause_of(finding)),
             (FindingGroup::Gap, Tier::Unresolved) => format!("the declared value is not known: {}", cause_of(finding)),
             (FindingGroup::Gap, _) => {
-                format!("{}: {}", finding.gap.map_or("not read", |it| it.label()), finding.resource_type)
+                format!("{}: {}", finding.gap().map_or("not read", |it| it.label()), finding.resource.resource_type)
             }
-            _ => cause_of(&Finding { tier, ..finding.clone() }),
+            _ => cause_of(&Finding { kind: finding.kind.unignored().clone(), ..finding.clone() }),
         };
         let is_gone = examined.result.as_ref().is_some_and(|result| result.stack_deleted);
         Self {
@@ -117,15 +119,15 @@ impl<'a> Shown<'a> {
             tier,
             severity: finding.severity,
             cause,
-            label: finding.label(&examined.stack.name),
-            resource_type: &finding.resource_type,
-            physical_id: finding.physical_id.as_deref(),
-            notes: finding.note.iter().chain(&finding.hint).map(String::as_str).collect(),
+            label: finding.label(&examined.target.name),
+            resource_type: &finding.resource.resource_type,
+            physical_id: finding.resource.physical_id.as_deref(),
+            notes: finding.note.iter().chain(finding.hint()).map(String::as_str).collect(),
             hunks: if shelf == FindingGroup::Gap { Vec::new() } else { hunks::of_finding(finding) },
             opened_at: finding.opened_at,
             changed_by: finding.changed_by.as_ref(),
             history: Vec::new(),
-            verbs: if is_gone { Vec::new() } else { Commands::verbs_for(finding) },
+            verbs: examined.commands.iter().filter(|_| !is_gone).flat_map(|it| it.verbs_for(finding)).collect(),
             option: shell_line(["--finding", &finding.id].into_iter()),
         }
     }
@@ -151,7 +153,7 @@ fn history_items(history: &[Entry]) -> HashMap<&str, Vec<HistoryItem>> {
             Event::Check { trigger, findings, .. } => {
                 let why = |it: &driftfold_tracking::lifecycle::Transition| match it.resolution {
                     Some(resolution) => format!("resolved, as {}", resolution.label()),
-                    None => format!("{}, found by {}", it.step.name(), trigger.label()),
+                    None => format!("{}, found by {}", it.kind.name(), trigger.label()),
                 };
                 findings.iter().map(|it| (&it.finding, why(it))).collect()
             }

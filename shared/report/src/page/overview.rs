@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
-use driftfold_model::Severity;
+use driftfold_model::{Scan, Severity};
 
 use crate::target_report::{TargetReport, TargetStatus};
 
@@ -44,8 +44,12 @@ impl<'a> Overview<'a> {
     pub fn of(stacks: &'a [TargetReport]) -> Self {
         let (mut all, mut by_place) = (Totals::default(), BTreeMap::<_, Totals>::new());
         for examined in stacks {
+            if !examined.target.is_stack() {
+                all.add_findings(examined);
+                continue;
+            }
             all.add(examined);
-            by_place.entry((&*examined.stack.account, &*examined.stack.region)).or_default().add(examined);
+            by_place.entry((&*examined.target.account, &*examined.target.region)).or_default().add(examined);
         }
         let places = by_place.into_iter().map(|((account, region), totals)| AccountRegion { account, region, totals });
         let mut places: Vec<AccountRegion> = places.collect();
@@ -61,9 +65,15 @@ impl Totals {
         self.compared += compared;
         self.resources += resources;
         if let Some(result) = &examined.result {
-            self.open += result.open().count();
-            self.high += result.open().filter(|finding| finding.severity == Severity::High).count();
             self.oldest = Some(self.oldest.map_or(result.checked_at, |oldest| oldest.min(result.checked_at)));
+        }
+        self.add_findings(examined);
+    }
+
+    fn add_findings(&mut self, examined: &TargetReport) {
+        for finding in examined.result.iter().flat_map(Scan::open) {
+            self.open += 1;
+            self.high += usize::from(finding.severity == Severity::High);
         }
     }
 

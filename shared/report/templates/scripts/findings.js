@@ -1,7 +1,7 @@
 // The findings of the stacks, grouped by cause.
 
 /**
- * @typedef {{name: string, account: string, region: string, standing: string, checkedAt: ?string, compared: [number, number],
+ * @typedef {{name: string, source: string, account: string, region: string, standing: string, checkedAt: ?string, compared: [number, number],
  *   open: number, tool: ?string, code: ?string, note: ?string, commands: ?Record<string, string>}} Stack
  * @typedef {{stack: number, id: string, shelf: string, tier: string, severity: string, cause: string, label: string, type: string,
  *   physicalId: ?string, notes: string[], hunks: Hunk[], openedAt: ?string, history: [string, string][], verbs: string[], option: string,

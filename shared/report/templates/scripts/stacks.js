@@ -31,7 +31,7 @@ function startStacks() {
   const search = byId("stack-search");
   if (!search) return;
   const rank = (stack) => STANDINGS.indexOf(stack.standing);
-  const sorted = [...stacks].sort((one, other) => rank(one) - rank(other) || other.open - one.open);
+  const sorted = stacks.filter(({ source }) => source === "stack").sort((one, other) => rank(one) - rank(other) || other.open - one.open);
   const searched = searching(search, ({ name, account, region, standing, tool }) => [name, account, region, standing, tool]);
   const tiles = [...document.querySelectorAll("[data-standing]")];
   const redraw = () => {

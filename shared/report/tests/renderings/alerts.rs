@@ -11,7 +11,7 @@ use crate::{finding, result};
 fn alert_of(result: &Scan) -> Alert {
     let opened = |(number, finding): (usize, &Finding)| {
         let finding = Finding { id: format!("{}-{number}", result.stack.name.len()), ..finding.clone() };
-        Transition { step: TransitionKind::Opened, resolution: None, finding }
+        Transition { kind: TransitionKind::Opened, resolution: None, finding }
     };
     let transitions: Vec<Transition> = result.findings.iter().enumerate().map(opened).collect();
     let commands = Commands::new(&result.stack, "s3://store", Some("reader"));
@@ -125,7 +125,7 @@ fn the_worst_case_fits_every_limit() {
         let content = &amazon_q::message(&alert)["content"];
         let length = |text: &Value| text.as_str().unwrap().chars().count();
         assert!(length(&content["title"]) <= 250 && length(&content["description"]) <= 8000);
-        assert!(content["nextSteps"].as_array().into_iter().flatten().all(|step| length(step) <= 350));
+        assert!(content["nextSteps"].as_array().into_iter().flatten().all(|kind| length(kind) <= 350));
     }
 }
 

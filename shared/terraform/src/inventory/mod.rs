@@ -6,16 +6,16 @@ mod stacks;
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
-use driftfold_model::{GLOBAL, Gap, StackId};
+use driftfold_model::{GLOBAL, Gap, Source, StackId, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::merge::Listed;
-pub use self::stacks::Declared;
-use self::stacks::StackOwners;
 use crate::View;
 use crate::mapping::Mapping;
 use crate::owners::Creator;
+use self::stacks::StackOwners;
+pub use self::merge::Listed;
+pub use self::stacks::Declared;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -142,14 +142,13 @@ impl Inventory {
         Self { account: account.to_owned(), region: region.to_owned(), read_in: region.to_owned(), ..Self::default() }
     }
 
-    /// Stands for the stack in what is shared with stacks: findings, alerts, history and ignore rules.
-    pub fn as_stack(&self) -> StackId {
-        StackId::of_terraform(&self.account, &self.region)
+    pub fn target(&self) -> Target {
+        Target::new(Source::Terraform, &self.account, &self.region)
     }
 
     /// For expressions and comparisons, which need a real region.
     pub fn place(&self) -> StackId {
-        StackId::of_terraform(&self.account, &self.read_in)
+        StackId::unnamed(&self.account, &self.read_in)
     }
 
     pub fn holds(&self, mapping: &Mapping) -> bool {

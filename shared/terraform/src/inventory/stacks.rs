@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use driftfold_catalog::is_custom_resource;
 use driftfold_catalog::reading::{Identifier, Scope};
-use driftfold_model::Gap;
+use driftfold_inventory::ClaimIndex;
+use driftfold_model::{Gap, Manager};
 use driftfold_model::unknown::Unknown;
 use driftfold_model::value::items;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Attempt, Freshness, Inventory, Item, SyncTime};
 use crate::View;
 use crate::mapping::Mapping;
+use super::{Attempt, Freshness, Inventory, Item, SyncTime};
 
 /// The kind under which a custom resource's physical id is kept, as it may have made anything.
 const ANY_TYPE: &str = "*";
@@ -30,12 +31,33 @@ pub struct Declared {
 pub(crate) struct StackOwners {
     pub listing: Option<Attempt>,
     /// By CloudFormation type and id, and by Terraform type and claimed key.
-    owners: BTreeMap<String, BTreeMap<String, String>>,
+    #[serde(serialize_with = "write_owners", deserialize_with = "read_owners")]
+    owners: ClaimIndex,
+}
+
+/// As they are stored: `STACK/LOGICAL_ID`, by type and key.
+type StoredOwners = BTreeMap<String, BTreeMap<String, String>>;
+
+fn write_owners<S: serde::Serializer>(index: &ClaimIndex, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut stored = StoredOwners::new();
+    for (type_name, key, manager) in index.iter() {
+        let owner = manager.stack_resource().map(|owner| (key.to_owned(), owner.to_owned()));
+        stored.entry(type_name.to_owned()).or_default().extend(owner);
+    }
+    stored.serialize(serializer)
+}
+
+fn read_owners<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<ClaimIndex, D::Error> {
+    let mut index = ClaimIndex::default();
+    for (type_name, owners) in StoredOwners::deserialize(deserializer)? {
+        owners.into_iter().for_each(|(key, owner)| index.add(&type_name, &key, Manager::stack(owner)));
+    }
+    Ok(index)
 }
 
 impl StackOwners {
     fn get(&self, kind: &str, key: &str) -> Option<&str> {
-        self.owners.get(kind)?.get(key).map(String::as_str)
+        self.owners.stack_resource(kind, key)
     }
 
     /// A physical id that is not the identifier, such as a stage's name, may be that of several resources.
@@ -49,9 +71,11 @@ impl StackOwners {
     }
 
     pub fn of_view(&self, mapping: &Mapping, view: &View) -> Option<&str> {
-        let claimed = self.owners.get(&mapping.type_name)?;
+        if !self.owners.has_type(&mapping.type_name) {
+ return None;
+}
         let mut keys = mapping.key.iter().chain([&mapping.import]).filter_map(|pattern| pattern.fill(&view.attributes));
-        keys.find_map(|key| claimed.get(&key)).map(String::as_str)
+        keys.find_map(|key| self.get(&mapping.type_name, &key))
     }
 }
 
@@ -92,11 +116,9 @@ impl Inventory {
     /// With a gap, `declared` is only a part, and what was known before stays.
     pub fn merge_stacks(&mut self, declared: Vec<Declared>, gap: Option<Gap>, stamp: SyncTime) {
         let scope = Scope::of_stack(&self.place());
-        let mut owners = if gap.is_some() { std::mem::take(&mut self.stacks.owners) } else { BTreeMap::new() };
+        let mut owners = if gap.is_some() { std::mem::take(&mut self.stacks.owners) } else { ClaimIndex::default() };
         for resource in declared {
-            let mut own = |kind: &str, key: String| {
-                owners.entry(kind.to_owned()).or_default().insert(key, resource.owner.clone());
-            };
+            let mut own = |kind: &str, key: String| owners.add(kind, &key, Manager::stack(&resource.owner));
             let Declared { resource_type, physical_id, properties, .. } = &resource;
             // Any other physical id of a custom resource is free text, and may be a secret.
             if is_custom_resource(resource_type) && physical_id.starts_with("arn:") {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use driftfold_catalog::{Catalog, Scalar as ModelScalar, Schema, Shape};
 use driftfold_model::value::{is_empty, items};
+use heck::ToSnakeCase;
 use serde_json::{Map, Value};
 
 use super::attribute::named;
@@ -31,7 +32,7 @@ pub(super) fn fields_of(schema: &Schema) -> (Fields, Vec<Vec<String>>) {
     let mut walk = Walk { schema, ancestors: Vec::new(), path: Vec::new(), count: 0, unfollowed: Vec::new() };
     let mut fields = walk.fields(0);
     for (name, field) in &mut fields {
-        field.form.output = schema.read_only.iter().any(|property| snake_case(property) == *name);
+        field.form.output = schema.read_only.iter().any(|property| property.to_snake_case() == *name);
     }
     (fields, walk.unfollowed)
 }
@@ -52,7 +53,7 @@ impl Walk<'_> {
         for (name, shape) in properties {
             self.path.push(name.clone());
             match self.field(*shape) {
-                Some(field) => fields.extend([(snake_case(name), field)]),
+                Some(field) => fields.extend([(name.to_snake_case(), field)]),
                 None => self.unfollowed.push(self.path.clone()),
             }
             self.path.pop();
@@ -89,27 +90,15 @@ impl Walk<'_> {
 /// The attributes that have a value at one of these paths, in a model or in a state.
 pub(super) fn attributes_holding(paths: &[Vec<String>], fields: &Map<String, Value>) -> BTreeSet<String> {
     let held = paths.iter().filter(|path| has_value_at(fields, path));
-    held.filter_map(|path| path.first()).map(|property| snake_case(property)).collect()
+    held.filter_map(|path| path.first()).map(|property| property.to_snake_case()).collect()
 }
 
 fn has_value_at(fields: &Map<String, Value>, path: &[String]) -> bool {
     let Some((name, rest)) = path.split_first() else { return false };
-    let Some(value) = fields.get(name).or_else(|| named(fields, &snake_case(name))) else { return false };
+    let Some(value) = fields.get(name).or_else(|| named(fields, &name.to_snake_case())) else { return false };
     match rest {
         [] => !is_empty(value),
         _ => items(value).iter().filter_map(Value::as_object).any(|inner| has_value_at(inner, rest)),
     }
 }
 
-/// `SSEAlgorithm` is `sse_algorithm`.
-fn snake_case(name: &str) -> String {
-    let (letters, mut snake): (Vec<char>, _) = (name.chars().collect(), String::new());
-    for (at, letter) in letters.iter().enumerate() {
-        let ends_capitals = letters.get(at + 1).is_some_and(char::is_ascii_lowercase);
-        if at > 0 && letter.is_ascii_uppercase() && (ends_capitals || !letters[at - 1].is_ascii_uppercase()) {
-            snake.push('_');
-        }
-        snake.push(letter.to_ascii_lowercase());
-    }
-    snake
-}

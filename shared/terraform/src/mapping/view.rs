@@ -83,8 +83,8 @@ impl Mapping {
             return Vec::new();
         }
         let declared = fields().filter(|(name, _)| !is_unread(name)).map(|(name, it)| (name.clone(), it.clone()));
-        let findings = standalone.compare(json!(declared.collect::<Map<_, _>>()), model.clone());
-        let set = findings.iter().filter(|it| it.tier == Tier::Undeclared && is_unread(it.property()));
+        let findings = standalone.diff(json!(declared.collect::<Map<_, _>>()), model.clone());
+        let set = findings.iter().filter(|it| it.tier() == Tier::Undeclared && is_unread(it.property()));
         let mut properties: Vec<String> = set.map(|finding| finding.property().to_owned()).collect();
         properties.dedup();
         properties

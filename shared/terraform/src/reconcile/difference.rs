@@ -189,11 +189,11 @@ impl AttributeComparison<'_> {
         });
         let physical_id = subject.item.physical_id.as_deref().unwrap_or(subject.identifier);
         let findings = StandaloneResource { spec: &catalog.get(subject.mapping.model_type()), place, physical_id }
-            .compare(declared, read);
+            .diff(declared, read);
         let is_unset =
-            |it: &Finding| it.actual.is_none() && !it.desired.iter().any(|it| any_leaf(it, &mut |it| !is_zero(it)));
+            |it: &Finding| it.actual().is_none() && !it.desired().into_iter().any(|it| any_leaf(it, &mut |it| !is_zero(it)));
         let is_too_large = |it: &Finding| it.note.as_deref().is_some_and(|note| note.contains(Unknown::Limit.label()));
-        let drift: Vec<&Finding> = findings.iter().filter(|it| it.tier.is_drift() && !is_unset(it)).collect();
+        let drift: Vec<&Finding> = findings.iter().filter(|it| it.is_drift() && !is_unset(it)).collect();
         match drift.iter().map(|finding| finding.severity).max().or(attribute.rule.exact.then_some(Severity::Medium)) {
             Some(severity) => {
                 let least = subject.mapping.rule.severity.filter(|_| subject.mapping.is_part());
@@ -201,12 +201,12 @@ impl AttributeComparison<'_> {
                 let hashes: Value = drift.iter().map(|finding| value_hash(finding)).collect();
                 Verdict::Differs(Drift {
                     severity,
-                    is_secret: findings.iter().any(|finding| finding.redacted),
+                    is_secret: findings.iter().any(|finding| finding.is_redacted()),
                     fingerprint: (!drift.is_empty()).then(|| fingerprint(&hashes)),
                 })
             }
             None if findings.iter().any(is_too_large) => Verdict::TooLarge,
-            None if findings.iter().any(|it| matches!(it.tier, Tier::ReadGap | Tier::Unresolved)) => Verdict::Unknown,
+            None if findings.iter().any(|it| matches!(it.tier(), Tier::ReadGap | Tier::Unresolved)) => Verdict::Unknown,
             None => Verdict::Same,
         }
     }

@@ -2,23 +2,36 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use chrono::{DateTime, Utc};
 use driftfold_drift::diff::fingerprint::fingerprint;
-use driftfold_model::{Finding, GapReason, Severity, StackId, Tier};
-use driftfold_tracking::ignore::StackRules;
+use driftfold_model::{Certainty, Finding, FindingKind, Gap, GapReason, ResourceRef, Scan, Severity, Target, Tier, Trigger};
+use driftfold_model::finding::{Skipped, Values};
+use driftfold_tracking::ignore::TargetRules;
 
+use crate::mapping::TAGS;
 use super::Reconciliation;
 use super::difference::Difference;
 use super::row::{Row, Status};
 use super::sides::Live;
-use crate::mapping::TAGS;
 
 impl Reconciliation<'_> {
+    /// `checked_at` is when the reads began.
+    pub fn scan(&self, checked_at: DateTime<Utc>) -> Scan {
+        let of_states = self.gaps.iter().filter(|gap| gap.region.is_none());
+        Scan {
+            resources: self.rows.len(),
+            findings: self.findings(),
+            gaps: of_states.map(|gap| Gap::new(gap.reason, &gap.detail)).collect(),
+            ..Scan::new(self.inventory.target(), Trigger::Reconcile, checked_at)
+        }
+    }
+
     /// What is unknown is a gap, which keeps an earlier finding of that resource open.
     pub fn findings(&self) -> Vec<Finding> {
-        let (stack, mut seen) = (self.inventory.as_stack(), HashSet::new());
-        let mut findings: Vec<Finding> = self.rows.iter().flat_map(|row| row.findings(&stack)).collect();
+        let (target, mut seen) = (self.inventory.target(), HashSet::new());
+        let mut findings: Vec<Finding> = self.rows.iter().flat_map(|row| row.findings(&target)).collect();
         // Two workspaces may have the same resource.
-        findings.retain(|finding| seen.insert((finding.id.clone(), finding.tier.name())));
+        findings.retain(|finding| seen.insert((finding.id.clone(), finding.tier().name())));
         findings
     }
 
@@ -29,63 +42,56 @@ impl Reconciliation<'_> {
 
     /// The CloudFormation types of the resources that these findings are about.
     pub fn types_of<'f>(&self, findings: impl Iterator<Item = &'f Finding>) -> BTreeSet<String> {
-        let keys: HashSet<&String> = findings.map(|finding| &finding.logical_id).collect();
+        let keys: HashSet<&String> = findings.map(|finding| &finding.resource.logical_id).collect();
         let rows = self.rows.iter().filter(|row| !keys.is_empty() && keys.contains(&row.key()));
         rows.map(|row| row.model_type.to_owned()).collect()
     }
 }
 
 impl Row<'_> {
-    pub fn findings(&self, stack: &StackId) -> Vec<Finding> {
-        let about = |tier, severity, path: &str| {
-            let mut finding = Finding {
-                tier,
-                severity,
-                logical_id: self.key(),
-                resource_type: self.type_name.to_owned(),
-                path: path.to_owned(),
-                physical_id: Some(self.id.clone()),
-                construct_path: self.address.map(|address| format!("{}/{address}", stack.name)),
-                note: self.label.map(|label| format!("in the state \"{label}\"")),
-                ..Finding::default()
-            };
-            finding.assign_id(stack);
+    pub fn findings(&self, target: &Target) -> Vec<Finding> {
+        let resource = ResourceRef {
+            construct_path: self.address.map(|address| format!("{}/{address}", target.name)),
+            ..ResourceRef::outside_stacks(self.type_name, &self.id)
+        };
+        let about = |kind: FindingKind, severity, path: &str| {
+            let note = self.label.map(|label| format!("in the state \"{label}\""));
+            let mut finding = Finding { resource: resource.clone(), severity, note, ..Finding::new(kind, path) };
+            finding.assign_id(target);
             finding
         };
-        let gap = |path: &str| Finding { gap: Some(GapReason::NotRead), ..about(Tier::Skipped, Severity::Info, path) };
-        let differs = |tier, it: &Difference| {
-            let [desired, actual] = [&it.state, &it.live].map(|side| Some(side.clone()).filter(|it| !it.is_null()));
-            Finding { desired, actual, fingerprint: Some(it.fingerprint.clone()), ..about(tier, it.severity, &it.path) }
-        };
+        let gap = |path: &str| about(Skipped::because(GapReason::NotRead).into(), Severity::Info, path);
+        let ignored = |kind| FindingKind::Ignored(Box::new(kind));
         let whole = match self.status {
             _ if self.drift_unknown && !self.is_partly_compared() || self.is_doubtful => Some(gap("")),
             Status::Undetermined => Some(gap("")),
-            Status::Unmanaged if self.ignored => Some(about(Tier::Ignored, Severity::Info, "")),
+            Status::Unmanaged if self.ignored => Some(about(ignored(self.unmanaged()), Severity::Info, "")),
             Status::Unmanaged => {
                 let severity = self.live.and_then(|live| live.mapping.rule.severity).unwrap_or(Severity::Low);
                 let note = self.owner.as_ref().map(|owner| format!("its owner is {}", owner.name));
-                Some(Finding {
-                    note,
-                    fingerprint: self.live.map(settings_fingerprint),
-                    ..about(Tier::Added, severity, "")
-                })
+                Some(Finding { note, ..about(self.unmanaged(), severity, "") })
             }
-            Status::StateOnly => Some(about(Tier::Deleted, Severity::High, "")),
+            Status::StateOnly => Some(about(FindingKind::Deleted, Severity::High, "")),
             _ => None,
         };
-        let open = self.diff.iter().map(|difference| differs(Tier::Declared, difference));
-        let ignored = self.ignored_diff.iter().map(|difference| differs(Tier::Ignored, difference));
-        open.chain(ignored).chain(whole).chain(self.not_compared.iter().map(|name| gap(name))).collect()
+        let open = self.diff.iter().map(|it| about(it.kind(), it.severity, &it.path));
+        let covered = self.ignored_diff.iter().map(|it| about(ignored(it.kind()), it.severity, &it.path));
+        open.chain(covered).chain(whole).chain(self.not_compared.iter().map(|name| gap(name))).collect()
     }
 
-    pub(super) fn apply(&mut self, ignore: &StackRules, stack: &StackId) {
+    fn unmanaged(&self) -> FindingKind {
+        let values = Values { fingerprint: self.live.map(settings_fingerprint), ..Values::default() };
+        FindingKind::Added { values, certainty: Certainty::Confirmed, model_read_failed: false }
+    }
+
+    pub(super) fn apply(&mut self, ignore: &TargetRules, target: &Target) {
         if !matches!(self.status, Status::Drifted | Status::Unmanaged) {
             return;
         }
-        let mut findings = self.findings(stack);
+        let mut findings = self.findings(target);
         ignore.apply(&mut findings);
         // The findings of the differences come first, in their order.
-        let mut are_ignored = findings.iter().map(|finding| finding.tier == Tier::Ignored);
+        let mut are_ignored = findings.iter().map(|finding| finding.tier() == Tier::Ignored);
         self.ignored_diff = self.diff.extract_if(.., |_| are_ignored.next() == Some(true)).collect();
         match self.status {
             Status::Unmanaged => self.ignored = are_ignored.next() == Some(true),
@@ -102,4 +108,12 @@ fn settings_fingerprint(Live { mapping, view, .. }: Live) -> String {
         Some((attribute.name.clone(), attribute.canonical(view.attributes.get(&attribute.name)?)?))
     });
     fingerprint(&settings.collect())
+}
+
+impl Difference {
+    fn kind(&self) -> FindingKind {
+        let [desired, actual] = [&self.state, &self.live].map(|side| Some(side.clone()).filter(|it| !it.is_null()));
+        let values = Values { fingerprint: Some(self.fingerprint.clone()), ..Values::new(desired, actual) };
+        FindingKind::Declared { values, is_out_of_range: false }
+    }
 }

@@ -41,10 +41,10 @@ pub fn reconcile<'a>(
     let builder = RowBuilder::new(inventory, &matching, owners, catalog, gaps::unread_owner(inventory, workspaces));
     let of_live = (0..matching.live.len()).filter_map(|index| builder.of_live(index));
     let mut rows: Vec<Row> = of_live.chain(matching.untaken().map(|entry| builder.of_untaken(entry))).collect();
-    let stack = inventory.as_stack();
-    let ignore = ignore.for_stack(&stack);
+    let target = inventory.target();
+    let ignore = ignore.for_target(&target);
     if !ignore.is_empty() {
-        rows.iter_mut().for_each(|row| row.apply(&ignore, &stack));
+        rows.iter_mut().for_each(|row| row.apply(&ignore, &target));
     }
     rows.sort_by(|a, b| (a.status, a.type_name, &a.id).cmp(&(b.status, b.type_name, &b.id)));
     Reconciliation { inventory, gaps: gaps::all(inventory, workspaces, &rows), rows }
@@ -82,11 +82,12 @@ pub fn wanted_reads(inventory: &Inventory, workspaces: &[Workspace], freshness: 
 /// The read makes sure of an absence only if it knows that the value should be there.
 fn with_omissible_values(mut wanted: Wanted, Entry { mapping, attributes, .. }: &Entry) -> Wanted {
     let omissions = &wanted.mapping.spec.omissions;
-    if let Some(declared) = wanted.declared.as_object_mut().filter(|_| !omissions.is_empty() && !mapping.is_part()) {
-        let stated = mapping.model_of(attributes);
-        declared
-            .extend(omissions.iter().filter_map(|it| Some((it.property.clone(), stated.get(&it.property)?.clone()))));
-    }
+    if !omissions.is_empty() && !mapping.is_part() {
+let stated = mapping.model_of(attributes);
+let mut declared = wanted.declared.as_object().cloned().unwrap_or_default();
+declared.extend(omissions.iter().filter_map(|it| Some((it.property.clone(), stated.get(&it.property)?.clone()))));
+wanted.declared = declared.into();
+}
     wanted
 }
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use driftfold_drift::diff::fingerprint::HASH_DIGITS;
-use driftfold_model::Severity;
+use driftfold_model::{Severity, Source};
 use driftfold_model::text::decode;
 use regex::Regex;
 use serde::Deserialize;
@@ -11,10 +11,10 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde_json::Value;
 use serde_saphyr::Spanned;
 
+use super::{IgnoreRules, Loaded};
 use super::expiry::Expiry;
 use super::glob::PathGlob;
 use super::rule::IgnoreRule;
-use super::{IgnoreRules, Loaded};
 
 const FORMAT_VERSION: u64 = 1;
 
@@ -58,6 +58,13 @@ pub(super) fn scope<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result
 /// As with a scope, an `until` with no value must not mean for ever.
 pub(super) fn expiry<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Expiry>, D::Error> {
     scope(deserializer)?.map(|text| text.parse().map_err(D::Error::custom)).transpose()
+}
+
+pub(super) fn source<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Source>, D::Error> {
+    scope(deserializer)?.unwrap_or_default().trim().parse().map(Some).map_err(|_| {
+        let names: Vec<&str> = <Source as strum::VariantArray>::VARIANTS.iter().map(|source| source.name()).collect();
+        D::Error::custom(format!("source must be one of {}", names.join(", ")))
+    })
 }
 
 pub(super) fn value_hash<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {

@@ -14,14 +14,15 @@ use chrono::{DateTime, Utc};
 use driftfold_drift::Exceptions;
 use driftfold_drift::diff::fingerprint::{value_hash, value_hashes_at};
 use driftfold_drift::node::DiffNode;
-use driftfold_model::finding::{CHILD_MARK, joined};
-use driftfold_model::{Finding, Severity, StackId, TERRAFORM, Tier};
+use driftfold_model::{Finding, FindingKind, ResourceRef, Severity, Target, Tier};
+use driftfold_model::finding::{Skipped, joined};
+use driftfold_model::resource::CHILD_MARK;
 
+use self::glob::{Naming, PathGlob};
+use self::scope::Scope;
 pub use self::expiry::Expiry;
 pub use self::file::IgnoreError;
-use self::glob::{Naming, PathGlob};
 pub use self::rule::{IgnoreOptions, IgnoreRule};
-use self::scope::Scope;
 
 #[derive(Debug, Default)]
 pub struct IgnoreRules {
@@ -30,8 +31,8 @@ pub struct IgnoreRules {
 }
 
 /// The rules that are for one stack.
-pub struct StackRules<'a> {
-    stack: &'a StackId,
+pub struct TargetRules<'a> {
+    target: &'a Target,
     all: &'a [Loaded],
     scopes: Vec<&'a Scope>,
 }
@@ -96,20 +97,17 @@ impl IgnoreRules {
         self.rules.iter_mut().for_each(|it| it.has_expired = it.rule.until.is_some_and(|until| until.has_passed(now)));
     }
 
-    pub fn for_stack<'a>(&'a self, stack: &'a StackId) -> StackRules<'a> {
-        StackRules { stack, all: &self.rules, scopes: self.scopes.iter().filter(|scope| scope.meets(stack)).collect() }
+    pub fn for_target<'a>(&'a self, target: &'a Target) -> TargetRules<'a> {
+        TargetRules { target, all: &self.rules, scopes: self.scopes.iter().filter(|scope| scope.meets(target)).collect() }
     }
 
-    pub fn apply(&self, stack: &StackId, findings: &mut [Finding]) {
-        self.for_stack(stack).apply(findings);
+    pub fn apply(&self, target: &Target, findings: &mut [Finding]) {
+        self.for_target(target).apply(findings);
     }
 
     /// A line for each rule that has done nothing so far. One for other stacks is idle only if all were seen.
     pub fn idle(&self, saw_every_stack: bool) -> impl Iterator<Item = String> {
-        let is_idle = |loaded: &Loaded| {
-            // A check of stacks never sees what Terraform's rules are about.
-            loaded.rule.stack.as_deref() != Some(TERRAFORM) && !loaded.has_held.load(Ordering::Relaxed)
-        };
+        let is_idle = |loaded: &Loaded| loaded.rule.is_for_stacks() && !loaded.has_held.load(Ordering::Relaxed);
         let mut idle: Vec<usize> = Vec::new();
         for scope in &self.scopes {
             if scope.is_for_nowhere() {
@@ -125,20 +123,14 @@ impl IgnoreRules {
 }
 
 impl Exceptions for IgnoreRules {
-    fn mark(&self, stack: &StackId, findings: &mut [Finding]) {
-        self.apply(stack, findings);
+    fn mark(&self, target: &Target, findings: &mut [Finding]) {
+        self.apply(target, findings);
     }
 
-    fn cover(&self, stack: &StackId, finding: &Finding, node: &DiffNode) -> bool {
+    fn cover(&self, target: &Target, finding: &Finding, node: &DiffNode) -> bool {
+        let resource = ResourceRef { parent: None, ..finding.resource.clone() };
         let names_at = |path: &str| {
-            let there = Finding {
-                logical_id: finding.logical_id.clone(),
-                construct_path: finding.construct_path.clone(),
-                stack_path: finding.stack_path.clone(),
-                path: path.to_owned(),
-                ..Finding::default()
-            };
-            names_of(&there, &stack.name)
+            names_of(&Finding { resource: resource.clone(), path: path.to_owned(), ..Finding::default() }, &target.name)
         };
         let paths_of = |node: &DiffNode| [node.path().by_position(), node.path().by_identity()];
         // Inside a finding that was too severe for the rule, the harmless parts are reverted with the rest.
@@ -149,12 +141,12 @@ impl Exceptions for IgnoreRules {
             value_hash.as_ref().is_none_or(|hash| value_hashes_at(node, path).contains(hash))
                 && max_severity.is_none_or(|max| node.severity() <= max && !covers_parent(loaded))
         };
-        let rules = self.for_stack(stack);
+        let rules = self.for_target(target);
         paths_of(node).iter().any(|path| rules.matching(&names_at(path)).iter().any(|loaded| holds(loaded, path)))
     }
 }
 
-impl StackRules<'_> {
+impl TargetRules<'_> {
     pub fn is_empty(&self) -> bool {
         self.scopes.is_empty()
     }
@@ -164,13 +156,13 @@ impl StackRules<'_> {
         if self.is_empty() {
             return;
         }
-        for finding in findings.iter_mut().filter(|finding| is_ignorable(finding) || finding.tier.is_folded()) {
-            let matching = self.matching(&names_of(finding, &self.stack.name));
+        for finding in findings.iter_mut().filter(|finding| is_ignorable(finding) || finding.tier().is_folded()) {
+            let matching = self.matching(&names_of(finding, &self.target.name));
             let holding = holding_for(finding, &matching);
             match holding.first() {
-                _ if finding.tier.is_folded() => {}
+                _ if finding.tier().is_folded() => {}
                 Some(Loaded { rule, .. }) => mark_ignored(finding, rule),
-                None if finding.model_read_failed && matching.iter().any(|it| it.rule.value_hash.is_some()) => {
+                None if finding.model_read_failed() && matching.iter().any(|it| it.rule.value_hash.is_some()) => {
                     matching.iter().for_each(|loaded| loaded.has_held.store(true, Ordering::Relaxed));
                     mark_unread(finding);
                 }
@@ -209,32 +201,32 @@ fn holding_for<'r>(finding: &Finding, matching: &[&'r Loaded]) -> Vec<&'r Loaded
 
 fn mark_ignored(finding: &mut Finding, rule: &IgnoreRule) {
     let reason = rule.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-    finding.ignored_from = Some(std::mem::replace(&mut finding.tier, Tier::Ignored));
+    finding.kind = FindingKind::Ignored(Box::new(std::mem::take(&mut finding.kind)));
     finding.note = Some(format!("ignored by config rule \"{rule}\"{}{reason}", rule.conditions()));
-    (finding.severity, finding.unrecorded) = (Severity::Info, false);
+    finding.severity = Severity::Info;
 }
 
 /// For an added resource that may or may not be as it was when it was ignored.
 fn mark_unread(finding: &mut Finding) {
-    (finding.tier, finding.severity, finding.unrecorded) = (Tier::Skipped, Severity::Info, false);
-    finding.note = Some("its model could not be read, so a change since it was ignored would not show".to_owned());
+    let note = "its model could not be read, so a change since it was ignored would not show".to_owned();
+    finding.skip(Skipped { model_read_failed: true, ..Skipped::default() }, note);
 }
 
 /// Every name that a rule may give a finding. An added resource is covered with its parent, too.
 fn names_of(finding: &Finding, stack_name: &str) -> Vec<(String, Naming)> {
-    let labels = [finding.resource_label(stack_name), finding.guessed_label(stack_name)];
-    let resources = labels.into_iter().chain(finding.construct_path.as_deref());
-    let Some(parent) = &finding.parent_logical_id else {
+    let labels = [finding.resource.label(stack_name), finding.resource.guessed_label(stack_name)];
+    let resources = labels.into_iter().chain(finding.resource.construct_path.as_deref());
+    let Some(parent) = finding.parent_logical_id() else {
         let paths: Vec<String> = [finding.full_path()].into_iter().chain(finding.aliases.clone()).collect();
         let at_each = |resource| paths.iter().map(move |path| (joined(resource, path), Naming::Path));
-        return resources.chain([finding.logical_id.as_str()]).flat_map(at_each).collect();
+        return resources.chain([finding.resource.logical_id.as_str()]).flat_map(at_each).collect();
     };
     let parents = resources.clone().filter_map(|label| Some(label.split_once(CHILD_MARK)?.0)).chain([parent.as_str()]);
-    let own = resources.chain(finding.aliases.iter().chain([&finding.logical_id]).map(String::as_str));
+    let own = resources.chain(finding.aliases.iter().chain([&finding.resource.logical_id]).map(String::as_str));
     let named = own.map(|name| (name, Naming::Identifier)).chain(parents.map(|name| (name, Naming::Path)));
     named.map(|(name, naming)| (name.to_owned(), naming)).collect()
 }
 
 pub fn is_ignorable(finding: &Finding) -> bool {
-    finding.tier.is_drift() && finding.tier != Tier::Deleted
+    finding.is_drift() && finding.tier() != Tier::Deleted
 }

@@ -3,18 +3,24 @@
 use std::fmt;
 
 use driftfold_drift::diff::fingerprint::value_hash;
+use driftfold_model::{Finding, Severity, Source, Target, Tier};
 use driftfold_model::value::embedded_json;
-use driftfold_model::{Finding, Severity, StackId, Tier};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::expiry::Expiry;
 use super::{file, glob};
+use super::expiry::Expiry;
+
+/// What a rule with no `source` covers.
+pub(super) const DEFAULT_SOURCES: [Source; 2] = [Source::Stack, Source::Terraform];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct IgnoreRule {
     pub path: String,
+    /// It covers the findings of this source alone. Without it, it covers those of stacks and of Terraform.
+    #[serde(default, deserialize_with = "file::source")]
+    pub source: Option<Source>,
     #[serde(default, deserialize_with = "file::scope")]
     pub stack: Option<String>,
     #[serde(default, deserialize_with = "file::scope")]
@@ -43,9 +49,9 @@ pub struct IgnoreOptions {
 impl IgnoreOptions {
     /// Unless any value is asked for, the rule covers what its maker saw. For a harmless scalar, which is mostly one
     /// that some other system keeps setting, that is any harmless value.
-    pub fn rule_for(&self, stack: &StackId, finding: &Finding) -> IgnoreRule {
+    pub fn rule_for(&self, target: &Target, finding: &Finding) -> IgnoreRule {
         let wide =
-            IgnoreRule { reason: self.reason.clone(), until: self.until, ..IgnoreRule::for_finding(stack, finding) };
+            IgnoreRule { reason: self.reason.clone(), until: self.until, ..IgnoreRule::for_finding(target, finding) };
         if self.any_value {
             wide
         } else if self.until.is_some() || finding.severity == Severity::High || !is_of_one_scalar(finding) {
@@ -60,17 +66,35 @@ fn is_of_one_scalar(finding: &Finding) -> bool {
     let has_parts =
         |value: &Value| value.is_array() || value.is_object() || value.as_str().and_then(embedded_json).is_some();
     let is_an_element = finding.path.rsplit('.').next().is_some_and(|step| step.parse::<usize>().is_ok());
-    finding.tier != Tier::Added && !is_an_element && !finding.actual.iter().chain(&finding.desired).any(has_parts)
+    finding.tier() != Tier::Added && !is_an_element && !finding.actual().into_iter().chain(finding.desired()).any(has_parts)
 }
 
 impl IgnoreRule {
-    /// A rule for any value of this finding alone, in this stack alone.
-    pub fn for_finding(stack: &StackId, finding: &Finding) -> Self {
-        let [stack_name, account, region] =
-            [&stack.name, &stack.account, &stack.region].map(|scope| Some(scope.clone()));
+    /// A rule for any value of this finding alone, in this target alone.
+    pub fn for_finding(target: &Target, finding: &Finding) -> Self {
         // The label of an added resource need not be unique.
-        let path = if finding.tier == Tier::Added { finding.logical_id.clone() } else { finding.label(&stack.name) };
-        Self { path: glob::escape(&path), stack: stack_name, account, region, ..Self::default() }
+        let is_added = finding.tier() == Tier::Added;
+        let path = if is_added { finding.resource.logical_id.clone() } else { finding.label(&target.name) };
+        let goes_by_name = DEFAULT_SOURCES.contains(&target.source);
+        Self {
+            path: glob::escape(&path),
+            source: (!goes_by_name || target.is_namesake()).then_some(target.source),
+            stack: goes_by_name.then(|| target.name.clone()),
+            account: Some(target.account.clone()),
+            region: Some(target.region.clone()),
+            ..Self::default()
+        }
+    }
+
+    /// `stack: terraform` means Terraform. With a path that names one thing, it may mean a stack of that name.
+    pub fn only_source(&self) -> Option<Source> {
+        let is_terraforms = self.stack.as_deref() == Some(Source::Terraform.name()) && self.path.contains(['*', '?']);
+        self.source.or(is_terraforms.then_some(Source::Terraform))
+    }
+
+    /// Whether a check of stacks can tell that the rule is of no use.
+    pub(super) fn is_for_stacks(&self) -> bool {
+        self.source.map_or(self.stack.as_deref() != Some(Source::Terraform.name()), |source| source == Source::Stack)
     }
 
     /// How far it holds, to follow its name in a sentence. Empty for a rule that always does.
@@ -85,7 +109,8 @@ impl IgnoreRule {
 
     pub(super) fn scopes(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let scopes = [("stack", &self.stack), ("account", &self.account), ("region", &self.region)];
-        scopes.into_iter().filter_map(|(name, glob)| Some((name, glob.as_deref()?)))
+        let source = self.source.map(|source| ("source", source.name()));
+source.into_iter().chain(scopes.into_iter().filter_map(|(name, glob)| Some((name, glob.as_deref()?))))
     }
 }
 

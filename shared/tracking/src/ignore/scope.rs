@@ -6,13 +6,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use aho_corasick::automaton::Automaton;
 use aho_corasick::nfa::noncontiguous::NFA;
-use driftfold_model::{StackId, is_account};
+use driftfold_model::{Source, Target, is_account};
 use wildmatch::WildMatch;
 
 use super::Loaded;
+use super::rule::DEFAULT_SOURCES;
 
 #[derive(Debug, Default)]
 pub(super) struct Scope {
+    source: Option<Source>,
     stack: Option<String>,
     account: Option<String>,
     region: Option<String>,
@@ -34,11 +36,11 @@ impl Scope {
     pub fn group(rules: &[Loaded]) -> Vec<Self> {
         let mut positions: HashMap<_, Vec<usize>> = HashMap::new();
         for (position, Loaded { rule, .. }) in rules.iter().enumerate() {
-            positions.entry([&rule.stack, &rule.account, &rule.region]).or_default().push(position);
+            positions.entry((rule.only_source(), [&rule.stack, &rule.account, &rule.region])).or_default().push(position);
         }
-        let scope = |(globs, rules): ([&Option<String>; 3], _)| {
+        let scope = |((source, globs), rules): ((_, [&Option<String>; 3]), _)| {
             let [stack, account, region] = globs.map(Clone::clone);
-            Self { stack, account, region, rules, ..Self::default() }
+            Self { source, stack, account, region, rules, ..Self::default() }
         };
         positions.into_iter().map(scope).collect()
     }
@@ -50,9 +52,10 @@ impl Scope {
     }
 
     /// Whether the stack is in it, which is remembered.
-    pub fn meets(&self, stack: &StackId) -> bool {
-        let is_its_place = fits(&self.account, &stack.account) && fits(&self.region, &stack.region);
-        let is_its_stack = is_its_place && fits(&self.stack, &stack.name);
+    pub fn meets(&self, target: &Target) -> bool {
+        let is_its_source = self.source.map_or(DEFAULT_SOURCES.contains(&target.source), |source| source == target.source);
+        let is_its_place = is_its_source && fits(&self.account, &target.account) && fits(&self.region, &target.region);
+        let is_its_stack = is_its_place && fits(&self.stack, &target.name);
         self.has_met_its_place.fetch_or(is_its_place, Ordering::Relaxed);
         self.has_met_its_stack.fetch_or(is_its_stack, Ordering::Relaxed);
         is_its_stack

@@ -50,20 +50,20 @@ impl ChangeMatcher {
             .filter(|key| key.parse::<usize>().is_err())
             .collect();
         let inner = keys.last().filter(|_| keys.len() > 1);
-        let service = trail::of_type(&finding.resource_type);
+        let service = trail::of_type(&finding.resource.resource_type);
         Self {
             identity: Identity::of_finding(stack, finding, baseline),
-            tier: finding.tier,
-            listed: match finding.tier {
-                Tier::Deleted => trail::deleters(&finding.resource_type),
+            tier: finding.tier(),
+            listed: match finding.tier() {
+                Tier::Deleted => trail::deleters(&finding.resource.resource_type),
                 _ => trail::setters(&service, finding.property()),
             },
-            type_words: words::stems(finding.resource_type.rsplit("::").next().unwrap_or_default()),
+            type_words: words::stems(finding.resource.resource_type.rsplit("::").next().unwrap_or_default()),
             path_words: words::stems(finding.property()),
             property_keys: words::member_names(finding.property()).map(key_digest).collect(),
             inner_key: inner.filter(|key| !words::is_common(key)).map(|key| key_digest(key)),
             element_keys: changed_elements(finding).into_iter().map(key_digest).collect(),
-            value: keys.last().map(|key| key_digest(key)).zip(finding.actual.as_ref().and_then(plain_digest)),
+            value: keys.last().map(|key| key_digest(key)).zip(finding.actual().and_then(plain_digest)),
         }
     }
 
@@ -142,9 +142,9 @@ impl ChangeMatcher {
 fn changed_elements(finding: &Finding) -> Vec<&str> {
     let in_path =
         selectors(&finding.path).filter_map(|step| if let Selector::Identity(it) = step { Some(it) } else { None });
-    let [before, after] = [&finding.desired, &finding.actual].map(|side| side.as_ref().map_or(&[][..], items));
+    let [before, after] = [finding.desired(), finding.actual()].map(|side| side.map_or(&[][..], items));
     let [before, after] = [before, after].map(|list| &list[..list.len().min(MAX_ELEMENTS)]);
-    let is_in_list = [&finding.desired, &finding.actual].into_iter().flatten().any(Value::is_array);
+    let is_in_list = [finding.desired(), finding.actual()].into_iter().flatten().any(Value::is_array);
     let one_sided =
         before.iter().filter(|it| !after.contains(it)).chain(after.iter().filter(|it| !before.contains(it)));
     let in_list = one_sided.filter(|_| is_in_list).filter_map(|element| {

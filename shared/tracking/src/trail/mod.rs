@@ -10,14 +10,15 @@ use chrono::{DateTime, Utc};
 use driftfold_catalog::trail;
 use driftfold_drift::secrets::mask_attribute;
 use driftfold_masking::MaskKey;
+use driftfold_model::arn::Arn;
 use driftfold_model::value::items;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use self::request::{Keys, NAMES_ELEMENTS, Request, key_digest};
 pub use self::creation::creator;
 pub use self::matcher::ChangeMatcher;
 pub use self::names::{Names, names_in};
-use self::request::{Keys, NAMES_ELEMENTS, Request, key_digest};
 
 const CLOUDFORMATION: &str = "cloudformation.amazonaws.com";
 
@@ -96,7 +97,7 @@ impl Call {
         // These two act on the resources of other services.
         let service_of = |text: &str| match source {
             "cloudcontrolapi" => trail::of_type(request["typeName"].as_str().unwrap_or_default()),
-            "tagging" => trail::canonical(text.split(':').nth(2).unwrap_or_default()),
+            "tagging" => trail::canonical(Arn::parse(text).map_or("", |arn| arn.service)),
             _ => trail::canonical(source),
         };
         Ok(Self {
@@ -127,7 +128,7 @@ fn without_version(name: &str) -> &str {
 
 impl Actor {
     fn of(identity: &Value) -> Self {
-        let resource = identity["arn"].as_str().and_then(|arn| arn.splitn(6, ':').nth(5)).unwrap_or_default();
+        let resource = identity["arn"].as_str().and_then(Arn::parse).map_or("", |arn| arn.resource);
         if let Some((role, session)) = resource.strip_prefix("assumed-role/").and_then(|rest| rest.split_once('/')) {
             return Self { name: format!("{role}/{session}"), role: Some(role.into()), session: Some(session.into()) };
         }

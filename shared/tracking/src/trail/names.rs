@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use driftfold_catalog::trail;
-use driftfold_drift::baseline::ResourceBaseline;
 use driftfold_drift::{Baseline, Resource, Stack};
+use driftfold_drift::baseline::ResourceBaseline;
 use driftfold_model::Finding;
+use driftfold_model::arn::Arn;
 use driftfold_model::unknown::Unknown;
 use driftfold_model::value::{items, short_digest};
 use percent_encoding::percent_decode_str;
@@ -25,7 +26,7 @@ fn spellings(text: &str) -> Vec<&str> {
     let mut found = vec![text];
     for part in text.split('|') {
         found.push(part);
-        if let ["arn", _, service, _, _, resource] = *part.splitn(6, ':').collect::<Vec<_>>() {
+        if let Some(Arn { service, resource, .. }) = Arn::parse(part) {
             let name = resource.split_once(['/', ':']).map_or(resource, |(_, name)| name);
             // What follows a colon is a version or a wildcard. What comes before an IAM name is its path.
             let name = name.split(':').next().unwrap_or(name);
@@ -80,8 +81,8 @@ impl Identity {
         let owner = stack.resources.iter().find(|resource| resource.logical_id == finding.owner());
         let recorded = baseline.zip(owner).and_then(|(baseline, owner)| baseline.of(owner));
         let mut identity = owner.map(|resource| Self::of_resource(stack, resource, recorded)).unwrap_or_default();
-        let service = trail::of_type(&finding.resource_type);
-        identity.names.extend(finding.physical_id.iter().flat_map(|id| digests(&service, id)));
+        let service = trail::of_type(&finding.resource.resource_type);
+        identity.names.extend(finding.resource.physical_id.iter().flat_map(|id| digests(&service, id)));
         identity
     }
 

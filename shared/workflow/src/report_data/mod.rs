@@ -5,18 +5,19 @@ mod stacks;
 use chrono::Utc;
 use driftfold_alerts::alert::Commands;
 use driftfold_inventory::ecs::Survey;
-use driftfold_model::{GLOBAL, Scan, Trigger};
+use driftfold_model::{GLOBAL, Source, Target};
 use driftfold_report::TargetReport;
 use driftfold_report::page::{History, Page};
 use driftfold_report::terraform::StatusReport;
 use driftfold_store::Store;
 use driftfold_terraform::Inventory;
 
-pub use self::stacks::has_results;
 use crate::error::Error;
 use crate::service::StoredSurvey;
 use crate::service::configuration::{CONFIGURATION, Configuration, ignore_rules_or_last_good};
+use crate::stored::last_scans;
 use crate::terraform::Account;
+pub use self::stacks::has_results;
 
 /// Where the service keeps the page.
 pub const PAGE_KEY: &str = "report/index.html";
@@ -40,6 +41,7 @@ impl ReportData {
         let source = format!("The last results in {}", store.locate("").trim_end_matches('/'));
         let mut data = Self { source, ..Self::default() };
         data.add_stored_stacks(store, scope).await?;
+        data.add_other_scans(store, scope).await;
         data.add_history(store, scope, true).await;
         data.add_stored_terraform(store, scope).await;
         data.add_stored_surveys(store, scope).await;
@@ -60,6 +62,21 @@ impl ReportData {
     /// What comes of an attempt, or else a line among the problems.
     pub fn tolerate<T>(&mut self, what: &str, attempt: Result<T, impl std::fmt::Display>) -> Option<T> {
         attempt.inspect_err(|error| self.problems.push(format!("{what}: {error}"))).ok()
+    }
+
+    /// Those that are not of a stack, nor of Terraform, which has a view of its own.
+    async fn add_other_scans(&mut self, store: &Store, scope: Scope<'_>) {
+        let mut sources = <Source as strum::VariantArray>::VARIANTS.to_vec();
+        sources.retain(|source| !matches!(source, Source::Stack | Source::Terraform));
+        let is_wanted = |target: &Target| scope(&target.account, Some(target.region.as_str()).filter(|it| *it != GLOBAL));
+        let scans = self.tolerate("Some findings are not shown", last_scans(store, &sources, is_wanted).await);
+        for (target, scan) in scans.into_iter().flatten() {
+            match scan {
+                Ok(scan) if scan.findings.is_empty() => {}
+                Ok(scan) => self.stacks.push(TargetReport::of(scan)),
+                Err(error) => self.stacks.push(TargetReport::failed(target, error.to_string())),
+            }
+        }
     }
 
     pub async fn add_stored_terraform(&mut self, store: &Store, scope: Scope<'_>) {
@@ -92,9 +109,7 @@ impl ReportData {
 
     /// `role_in` gives the role through which an account is read.
     pub fn add_commands<'r>(&mut self, store: &str, role_in: impl Fn(&str) -> Option<&'r str>) {
-        for TargetReport { stack, commands, .. } in &mut self.stacks {
-            *commands = Some(Commands::new(stack, store, role_in(&stack.account)));
-        }
+        for TargetReport { target, commands, .. } in &mut self.stacks { *commands = Some(Commands::new(target, store, role_in(&target.account))); }
     }
 
     pub fn html(&self) -> Result<String, Error> {
@@ -109,23 +124,12 @@ impl ReportData {
         page.html().map_err(Error::Rendering)
     }
 
-    /// Terraform's findings are under the stack name `terraform`, as in an alert.
     pub fn csv(&self) -> Result<String, Error> {
         let places = self.terraform.iter().flat_map(|(account, all)| all.iter().map(|it| account.reconcile(it)));
         let terraform = places.map(|reconciled| {
             let problem =
                 reconciled.gaps.first().map(|gap| format!("{} gap(s), such as: {}", reconciled.gaps.len(), gap.detail));
-            let result = Scan {
-                stack: reconciled.inventory.as_stack(),
-                status: None,
-                managed_by: None,
-                checked_at: reconciled.inventory.synced_at.unwrap_or_default(),
-                trigger: Trigger::Reconcile,
-                stack_deleted: false,
-                baseline: false,
-                resources: reconciled.rows.len(),
-                findings: reconciled.findings(),
-            };
+            let result = reconciled.scan(reconciled.inventory.synced_at.unwrap_or_default());
             TargetReport { problem, ..TargetReport::of(result) }
         });
         let problems = self.problems.iter().map(|problem| TargetReport::failed(Default::default(), problem.clone()));

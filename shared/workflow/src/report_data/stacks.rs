@@ -5,16 +5,16 @@ use std::pin::pin;
 
 use chrono::{TimeDelta, Utc};
 use driftfold_drift::Baseline;
+use driftfold_model::{Source, StackId, is_account};
 use driftfold_model::status::DELETED;
-use driftfold_model::{StackId, is_account};
 use driftfold_report::TargetReport;
 use driftfold_store::{Document, Store};
-use futures::stream::{self, StreamExt};
+use futures::stream::{StreamExt, self};
 
-use super::{ReportData, Scope};
 use crate::error::Error;
-use crate::service::StoredResult;
+use crate::service::StoredScan;
 use crate::service::account::{Account, ROLE, scope_of};
+use super::{ReportData, Scope};
 
 const READS_AT_ONCE: usize = 16;
 const HISTORY_SHOWN: TimeDelta = TimeDelta::days(90);
@@ -22,13 +22,13 @@ const HISTORY_SHOWN: TimeDelta = TimeDelta::days(90);
 const MAX_ENTRIES: usize = 5000;
 
 pub async fn has_results(store: &Store) -> Result<bool, Error> {
-    Ok(!store.stacks_with::<StoredResult>().await?.is_empty())
+    Ok(!store.stacks_with::<StoredScan>().await?.is_empty())
 }
 
 impl ReportData {
     pub(super) async fn add_stored_stacks(&mut self, store: &Store, scope: Scope<'_>) -> Result<(), Error> {
         let (checked, recorded) =
-            tokio::try_join!(store.stacks_with::<StoredResult>(), store.stacks_with::<Baseline>())?;
+            tokio::try_join!(store.stacks_with::<StoredScan>(), store.stacks_with::<Baseline>())?;
         let lost = self.lost_coverage(store, scope).await;
         let refused = lost.keys().filter_map(|(account, scope)| {
             let (region, name) = scope.split_once('/').filter(|(region, _)| driftfold_model::is_region(region))?;
@@ -36,22 +36,21 @@ impl ReportData {
         });
         let known =
             checked.into_iter().chain(recorded).chain(refused).filter(|it| scope(&it.account, Some(&it.region)));
-        let known: BTreeMap<String, StackId> = known.map(|stack| (StoredResult::key(&stack), stack)).collect();
+        let known: BTreeMap<String, StackId> = known.map(|stack| (StoredScan::key(&stack), stack)).collect();
         let examine = async |stack: StackId| {
             let scopes = [ROLE.to_owned(), stack.region.clone(), scope_of(&stack)];
             let cause = scopes.into_iter().find_map(|scope| lost.get(&(stack.account.clone(), scope))).cloned();
-            Some(match store.load::<StoredResult>(&stack).await.map(|stored| stored.map(|it| it.tracked)) {
-                Ok(Some(tracked)) if tracked.result.status.as_deref() == Some(DELETED) => return None,
+            Some(match store.load::<StoredScan>(&stack).await.map(|stored| stored.map(|it| it.state)) {
+                Ok(Some(tracked)) if tracked.scan.status.as_deref() == Some(DELETED) => return None,
                 // A result that has the denial as a gap is up to date.
                 Ok(Some(tracked)) if !tracked.newly_denied.is_empty() && !is_place_lost(&lost, &stack) => {
-                    TargetReport::of(tracked.result)
+                    TargetReport::of(tracked.scan)
                 }
-                Ok(Some(tracked)) => TargetReport { problem: cause, ..TargetReport::of(tracked.result) },
-                Ok(None) => TargetReport::failed(
-                    stack,
+                Ok(Some(tracked)) => TargetReport { problem: cause, ..TargetReport::of(tracked.scan) },
+                Ok(None) => TargetReport::failed(stack.into(),
                     cause.unwrap_or("it has a baseline, and no sweep has checked it".to_owned()),
                 ),
-                Err(error) => TargetReport::failed(stack, error.to_string()),
+                Err(error) => TargetReport::failed(stack.into(), error.to_string()),
             })
         };
         let stacks: Vec<_> = stream::iter(known.into_values()).map(examine).buffered(READS_AT_ONCE).collect().await;
@@ -92,7 +91,7 @@ impl ReportData {
                 since = since.max(entry.attribution.at);
                 break;
             }
-            self.history.entries.extend((!entry.stack.is_terraform()).then_some(entry));
+            self.history.entries.extend((entry.target.source != Source::Terraform).then_some(entry));
         }
         self.history.whole_since = leads_to_the_results.then_some(since);
     }

@@ -72,7 +72,7 @@ impl Reverter<'_> {
         }
         self.writable().await?;
         let event = Event::Revert { ops: plan.ops().cloned().collect() };
-        let entry = Entry { stack: result.stack.clone(), attribution, event };
+        let entry = Entry { target: result.target.clone(), attribution, event };
         self.observer.saved(&self.checker.store.add_history(&entry).await?);
 
         let outcomes = writer.write_all(&plan).await;
@@ -93,7 +93,7 @@ impl Reverter<'_> {
                 }
                 Ok(()) => unconverged.extend(left),
                 Err(_) => {
-                    failed += usize::from(!moved.contains(&change.resource().logical_id));
+                    failed += usize::from(!moved.contains(&change.resource().resource.logical_id));
                     continue;
                 }
             }
@@ -157,9 +157,9 @@ impl Reverter<'_> {
                 (None, Some((_, refusal))) => refusal.to_string(),
                 (None, None) => "it has moved since the plan was made; run revert again".to_owned(),
             };
-            let label = op.finding.label(&now.stack.name);
+            let label = op.finding.label(&now.target.name);
             self.observer.failed(&op.finding, &format!("{label} was left alone, as {why}"));
-            moved.extend(Some(op.finding.logical_id.clone()).filter(|id| !moved.contains(id)));
+            moved.extend(Some(op.finding.resource.logical_id.clone()).filter(|id| !moved.contains(id)));
         }
         (plan, moved)
     }
@@ -172,7 +172,7 @@ impl Reverter<'_> {
                 Ok(backup) => change.ops[0].backup = backup,
                 Err(why) => {
                     self.observer.failed(change.resource(), &format!("it was not deleted, as {why}"));
-                    unsaved.push(change.resource().logical_id.clone());
+                    unsaved.push(change.resource().resource.logical_id.clone());
                 }
             }
         }

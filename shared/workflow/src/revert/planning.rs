@@ -26,7 +26,7 @@ impl Checker<'_> {
 
     pub(super) async fn owners(&self, session: &Session, stack: &DescribedStack, findings: &[Finding]) -> Owners {
         let (mut owners, catalog) = (Owners::default(), &self.catalog);
-        if findings.iter().any(|finding| finding.tier == Tier::Added) {
+        if findings.iter().any(|finding| finding.tier() == Tier::Added) {
             owners = owners.with_same_region(stacks_in_same_region(session, stack, catalog).await, catalog);
         }
         if findings.iter().any(|finding| Owners::spans_regions(finding, catalog)) {
@@ -57,7 +57,7 @@ impl Reverter<'_> {
         reach: PlanOptions,
     ) -> Result<Plan, Error> {
         let baseline = self.checker.baseline(stack).await?;
-        let (wanted, held): (Vec<_>, _) = findings.cloned().partition(|it| reach.unrecorded || !it.unrecorded);
+        let (wanted, held): (Vec<_>, _) = findings.cloned().partition(|it| reach.unrecorded || !it.is_potential());
         let owners = &self.checker.owners(self.session, self.described, &wanted).await;
         let (baseline, ignore) = (baseline.as_ref(), &self.checker.ignore_rules());
         let mut plan = Planner { stack, baseline, ignore: &**ignore, owners, allow_irreversible: reach.irreversible }

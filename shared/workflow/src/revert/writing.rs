@@ -142,7 +142,7 @@ impl<'a> Writer<'a> {
                 || is_reached && holds_nothing_new(finding, agreed.ops.iter().chain(sent.iter()))
         };
         let is_of_resource =
-            |it: &&Finding| it.logical_id == resource.logical_id && it.resource_type == resource.resource_type;
+            |it: &&Finding| it.resource.logical_id == resource.resource.logical_id && it.resource.resource_type == resource.resource.resource_type;
         let open: Vec<Finding> = now.open().filter(is_of_resource).cloned().collect();
         if open.iter().all(is_as_expected) { Ok(open) } else { Err(left_alone(MOVED)) }
     }
@@ -156,7 +156,7 @@ impl<'a> Writer<'a> {
         };
         let writing = Writing { session, region: &described.info.id.region, wait: *wait, before_retry };
         for write in writes {
-            writing.perform(&agreed.resource().resource_type, write).await?;
+            writing.perform(&agreed.resource().resource.resource_type, write).await?;
         }
         Ok(())
     }
@@ -191,7 +191,7 @@ impl<'a> Writer<'a> {
         let holds_secret = |write: &Write| matches!(write, Write::Patch { patch, .. } if is_secret(&patch.to_string()));
         secret_table.scrub(&match error.quotation.as_str() {
             "" => error.summary.clone(),
-            _ if change.ops.iter().any(|op| op.finding.redacted) || change.writes.iter().any(holds_secret) => {
+            _ if change.ops.iter().any(|op| op.finding.is_redacted()) || change.writes.iter().any(holds_secret) => {
                 format!("{} (AWS's message may quote a secret, so it is left out; CloudTrail has it)", error.summary)
             }
             quotation => format!("{}: {quotation}", error.summary),

@@ -9,7 +9,7 @@ use driftfold_store::State;
 use serde::{Deserialize, Serialize};
 
 use super::hub::{Hub, ORGANIZATION};
-use super::outbox::Outbox;
+use super::pipeline::outbox::Outbox;
 use super::settings::Settings;
 use crate::error::Error;
 

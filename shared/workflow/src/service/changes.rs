@@ -2,17 +2,17 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_aws::Queue;
-use driftfold_model::{StackId, Trigger};
+use driftfold_model::{StackId, Target, Trigger};
 use driftfold_store::Document;
 use driftfold_tracking::trail::{Call, NoCause};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::error::Error;
 use super::hub::Hub;
 use super::index::Index;
 use super::request::{CheckRequest, Malformed};
 use super::settings::ENVIRONMENT;
-use crate::error::Error;
 
 const MAX_CALLS: usize = 100;
 
@@ -31,9 +31,7 @@ pub(super) struct Changes {
 impl Document for Changes {
     const FOLDER: &str = "changes";
 
-    fn stack(&self) -> &StackId {
-        &self.stack
-    }
+    fn target(&self) -> Target { Target::from(&self.stack) }
 }
 
 pub struct ChangeWatcher {

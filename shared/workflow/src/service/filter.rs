@@ -3,7 +3,7 @@
 use driftfold_aws::DescribedStack;
 use driftfold_drift::StackInfo;
 
-use super::settings::Source;
+use super::settings::SettingSource;
 use crate::error::Error;
 use crate::select::matches;
 
@@ -19,7 +19,7 @@ pub(super) struct StackFilter {
 
 impl StackFilter {
     /// An item that can match nothing would leave stacks unwatched in silence.
-    pub fn read(source: &Source) -> Result<Self, Error> {
+    pub fn read(source: &SettingSource) -> Result<Self, Error> {
         let names = |name| source.set(name, "a stack's name or a glob with * and ?", is_name_glob).map(Vec::from_iter);
         let tags = |name| source.set(name, "KEY or KEY=GLOB", is_tag_filter).map(Vec::from_iter);
         Ok(Self {

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{account, changes, ecs, hub, index, ledger, reconcile, slack, stack_check};
+use super::{StoredScan, account, changes, hub, index, ledger, slack, stack_check, survey};
 
 type Reopen = fn(&Value) -> Value;
 
@@ -27,10 +27,10 @@ const KINDS: [(&str, Reopen); 17] = [
     ("history/", reopened::<Entry>),
     ("index/", reopened::<index::Index>),
     ("inventory/", reopened::<Inventory>),
-    ("ownership/", reopened::<ecs::StoredSurvey>),
+    ("ownership/", reopened::<survey::StoredSurvey>),
     ("progress/", reopened::<stack_check::progress::Progress>),
-    ("reconciled/", reopened::<reconcile::tracked::StoredReconciliation>),
-    ("results/", reopened::<stack_check::StoredResult>),
+    ("reconciled/", reopened::<StoredScan>),
+    ("results/", reopened::<StoredScan>),
     ("slack/", reopened::<slack::channel::Channel>),
     ("terraform/owners", reopened::<Owners>),
     ("terraform/state", reopened::<Projection>),

@@ -1,6 +1,7 @@
 //! The deployment: its settings and its store, which accounts it watches, and a session in each.
 
 use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -8,17 +9,18 @@ use chrono::{DateTime, Utc};
 use driftfold_aws::{Budget, Pace, Queue, Session, TIMEOUT_VARIABLE, attempt_timeout};
 use driftfold_model::StackId;
 use driftfold_store::{State, Store};
+use lru::LruCache;
 use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
 use super::ledger::StoredLedger;
-use super::publish::Publisher;
+use super::pipeline::publish::Publisher;
 use super::settings::{ENVIRONMENT, Settings};
 use crate::error::Error;
 
 pub(super) const ORGANIZATION: &str = "organization";
 /// Each session holds clients, and what it has learnt of the account's stacks.
-const MAX_SESSIONS: usize = 16;
+const MAX_SESSIONS: NonZeroUsize = NonZeroUsize::MIN.saturating_add(15);
 
 pub(super) struct Hub {
     pub settings: Settings,
@@ -27,12 +29,11 @@ pub(super) struct Hub {
     pub publisher: Publisher,
     /// This process has seen that no old document is left for it to mask.
     pub is_migrated: AtomicBool,
-    /// The one used last comes last.
-    members: Mutex<Vec<Member>>,
+    /// By account.
+    members: Mutex<LruCache<String, Member>>,
 }
 
 struct Member {
-    account: String,
     since: DateTime<Utc>,
     session: Arc<OnceCell<Arc<Session>>>,
 }
@@ -72,7 +73,7 @@ impl Hub {
             session,
             store,
             is_migrated: AtomicBool::new(false),
-            members: Mutex::default(),
+            members: Mutex::new(LruCache::new(MAX_SESSIONS)),
         }
     }
 
@@ -132,17 +133,10 @@ impl Hub {
 
     fn cell(&self, account: &str, not_before: DateTime<Utc>) -> Arc<OnceCell<Arc<Session>>> {
         let mut members = self.members.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = members.iter().position(|member| member.account == account).map(|at| members.remove(at));
-        let member = known.filter(|member| member.since >= not_before).unwrap_or_else(|| Member {
-            account: account.to_owned(),
-            since: Utc::now(),
-            session: Arc::default(),
-        });
-        let cell = Arc::clone(&member.session);
-        members.push(member);
-        if members.len() > MAX_SESSIONS {
-            members.remove(0);
+        if members.peek(account).is_some_and(|member| member.since < not_before) {
+            members.pop(account);
         }
-        cell
+        let member = members.get_or_insert(account.to_owned(), || Member { since: Utc::now(), session: Arc::default() });
+        Arc::clone(&member.session)
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
-use driftfold_model::{StackId, Trigger};
-use serde::de::DeserializeOwned;
+use driftfold_model::{Source, StackId, Target, Trigger};
 use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 const REQUEST_VERSION: u64 = 1;
@@ -138,9 +138,7 @@ impl ReconcileRequest {
         json!(self).to_string()
     }
 
-    pub(super) fn as_stack(&self) -> StackId {
-        StackId::of_terraform(&self.account, &self.region)
-    }
+    pub(super) fn target(&self) -> Target { Target::new(Source::Terraform, &self.account, &self.region) }
 
     pub(super) fn is_second_look(&self) -> bool {
         self.types.as_ref().is_some_and(|types| !types.is_empty())

@@ -7,6 +7,7 @@ use chrono::TimeDelta;
 use driftfold_aws::MAX_DELAY;
 use driftfold_model::{StackId, is_account, is_region};
 use driftfold_store::Location;
+use heck::ToShoutySnakeCase;
 
 use super::filter::StackFilter;
 use super::slack::Routes;
@@ -38,15 +39,12 @@ pub(super) struct Settings {
     pub slack_routes: Routes,
 }
 
-pub(super) struct Source<'a>(pub &'a dyn Fn(&str) -> Option<String>);
+pub(super) struct SettingSource<'a>(pub &'a dyn Fn(&str) -> Option<String>);
 
 /// `RoleName` is `DRIFTFOLD_ROLE_NAME`.
-pub(super) const ENVIRONMENT: Source = Source(&|name| {
-    let words = name.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c.to_ascii_uppercase()]));
-    std::env::var(format!("DRIFTFOLD{}", words.collect::<String>())).ok()
-});
+pub(super) const ENVIRONMENT: SettingSource = SettingSource(&|name| std::env::var(format!("DRIFTFOLD_{}", name.to_shouty_snake_case())).ok());
 
-impl Source<'_> {
+impl SettingSource<'_> {
     pub fn optional(&self, name: &str) -> Option<String> {
         self.0(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
     }
@@ -90,12 +88,12 @@ impl Source<'_> {
     }
 }
 
-pub(super) fn topics(source: &Source) -> Result<[String; 3], Error> {
+pub(super) fn topics(source: &SettingSource) -> Result<[String; 3], Error> {
     Ok([source.required("TopicArn")?, source.required("EmailTopicArn")?, source.required("ChatTopicArn")?])
 }
 
 impl Settings {
-    pub fn read(source: &Source) -> Result<Self, Error> {
+    pub fn read(source: &SettingSource) -> Result<Self, Error> {
         let home = source.parsed("StackId", "the ARN of a stack", StackId::from_arn)?;
         let accounts_in = |name| source.set(name, "an account id of 12 digits", is_account);
         let mut regions = source.set("Regions", "a region", is_region)?;
@@ -150,7 +148,7 @@ mod tests {
             "BirthWindowMinutes" | "CallsPerSecond" | "DebounceSeconds" | "TrailLagSeconds" => "10",
             _ => "",
         };
-        Settings::read(&Source(&|asked| Some(if asked == name { value } else { sound(asked) }.to_owned())))
+        Settings::read(&SettingSource(&|asked| Some(if asked == name { value } else { sound(asked) }.to_owned())))
     }
 
     #[test]

@@ -9,7 +9,7 @@ use driftfold_model::{StackId, Trigger};
 use driftfold_store::Document;
 use serde_json::json;
 
-use super::StoredResult;
+use super::StoredScan;
 use super::account::{ROLE, scope_of};
 use super::hub::{Hub, ORGANIZATION};
 use super::metrics::{self, Metric};
@@ -64,8 +64,8 @@ impl Sweeper {
     async fn known(&self) -> Result<BTreeMap<(String, String), Known>, Error> {
         let store = &self.hub.store;
         let (recorded, results) =
-            tokio::try_join!(store.stacks_with::<Baseline>(), store.list_starting(StoredResult::FOLDER, ""))?;
-        let checked = results.iter().filter_map(|it| Some((StoredResult::stack_of(&it.key)?, Some(it.written_at))));
+            tokio::try_join!(store.stacks_with::<Baseline>(), store.list_starting(StoredScan::FOLDER, ""))?;
+        let checked = results.iter().filter_map(|it| Some((StoredScan::stack_of(&it.key)?, Some(it.written_at))));
         let mut known: BTreeMap<_, Known> = BTreeMap::new();
         for (stack, at) in recorded.into_iter().map(|stack| (stack, None)).chain(checked) {
             known.entry((stack.account, stack.region)).or_default().insert(stack.name, at);

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::rules::ignore_rules_or_last_good;
 use super::hub::Hub;
-use super::outbox::Outbox;
-use super::publish::Publisher;
+use super::pipeline::outbox::Outbox;
+use super::pipeline::publish::Publisher;
 use super::settings::{ENVIRONMENT, topics};
 use crate::error::Error;
 

@@ -12,7 +12,7 @@ use driftfold_store::{Store, StoreError};
 use serde::Serialize;
 
 use super::hub::Hub;
-use super::settings::{Settings, Source};
+use super::settings::{Settings, SettingSource};
 use super::slack::Webhooks;
 use crate::check::Checker;
 use crate::error::Error;
@@ -83,7 +83,7 @@ impl Doctor<'_> {
             accounts::examine_region(&region, "this account").await.into_iter().for_each(self.tell);
             return Ok(());
         };
-        let settings = Settings::read(&Source(&|name| setting(&stack, name)));
+        let settings = Settings::read(&SettingSource(&|name| setting(&stack, name)));
         let detail = settings.as_ref().map(|_| format!("{} is {}", stack.info.id.label(), stack.status()));
         (self.tell)(Diagnosis::of("deployment", detail, "until then its functions refuse to start"));
         let Ok(settings) = settings else { return Ok(()) };

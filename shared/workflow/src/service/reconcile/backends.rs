@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use chrono::Utc;
 use driftfold_store::{StateBucket, StateObject, Store, StoreError};
-use driftfold_terraform::{Projection, Source, StateError, Upload, Uploads, parse};
+use driftfold_terraform::{Projection, StateObjectRef, StateError, Upload, Uploads, parse};
 use serde_json::Value;
 
 use crate::error::Error;
@@ -12,7 +12,7 @@ use crate::select::matches;
 use crate::service::SIGNER;
 use crate::service::account::TERRAFORM;
 use crate::service::hub::Hub;
-use crate::service::settings::Source as Settings;
+use crate::service::settings::SettingSource;
 
 pub(super) struct Backends {
     buckets: BTreeMap<String, StateBucket>,
@@ -27,7 +27,7 @@ struct Fetch<'a> {
 }
 
 impl Backends {
-    pub fn new(hub: &Hub, settings: &Settings) -> Self {
+    pub fn new(hub: &Hub, settings: &SettingSource) -> Self {
         let bucket = |name: String| (name.clone(), StateBucket::new(hub.session.config(), &name));
         Self {
             buckets: settings.list("StateBuckets").into_iter().map(bucket).collect(),
@@ -111,7 +111,7 @@ impl<'a> Fetch<'a> {
             label: format!("s3://{bucket}/{key}"),
             uploaded_at: Utc::now(),
             uploaded_by: SIGNER.to_owned(),
-            source: Some(Source { bucket: bucket.to_owned(), key: key.to_owned(), etag: None }),
+            source: Some(StateObjectRef { bucket: bucket.to_owned(), key: key.to_owned(), etag: None }),
             ..Upload::default()
         };
         Self { store, upload, previous }

@@ -2,23 +2,22 @@
 
 mod backends;
 mod region;
-pub(super) mod tracked;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::Queue;
-use driftfold_model::GLOBAL;
+use driftfold_model::{GLOBAL, Source};
 use serde_json::Value;
 
+use crate::error::Error;
 use self::backends::{Backends, announce_unreadable};
-pub use self::region::Reconciled;
-use self::tracked::StoredReconciliation;
 use super::hub::Hub;
+use super::pipeline::StoredScan;
 use super::request::ReconcileRequest;
 use super::settings::ENVIRONMENT;
-use crate::error::Error;
+pub use self::region::Reconciled;
 
 pub struct Reconciler {
     hub: Hub,
@@ -55,7 +54,7 @@ impl Reconciler {
     async fn queue_all(&self) -> Result<usize, Error> {
         self.backends.refresh(&self.hub).await?;
         let store = &self.hub.store;
-        let (uploads, tracked) = tokio::try_join!(store.uploads(), store.stacks_with::<StoredReconciliation>())?;
+        let (uploads, tracked) = tokio::try_join!(store.uploads(), store.targets_with::<StoredScan>(Source::Terraform))?;
         let tracked: BTreeSet<String> = tracked.into_iter().map(|place| place.account).collect();
         let is_due = |account: &str| tracked.contains(account) || uploads.current().any(|it| it.applies_to(account));
         let bodies: Vec<String> = self.places(is_due).await?.iter().map(ReconcileRequest::body).collect();
@@ -99,12 +98,12 @@ impl Reconciler {
         self.hub.store.unlock().await?;
         let outcome = self.reconcile(request, holder, deadline).await;
         // An earlier try may have left an alert behind, so this is done whatever came of the sync.
-        let mut delivery = self.deliver(&request.as_stack(), holder).await;
+        let mut delivery = self.hub.deliver(&request.target(), holder).await;
         if request.is_second_look() {
             delivery = delivery.and(announce_unreadable(&self.hub, holder).await);
         }
         if matches!(outcome, Ok(Reconciled::NoState)) {
-            self.forget(&request.as_stack()).await?;
+            self.hub.forget(&request.target(), |scan| scan.findings.is_empty()).await?;
         }
         match outcome {
             // The sweep announces that as lost coverage.

@@ -3,16 +3,19 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use chrono::{DateTime, Utc};
-use driftfold_model::GLOBAL;
+use chrono::{DateTime, TimeDelta, Utc};
+use driftfold_model::{Finding, GLOBAL, Scan, Trigger};
 use driftfold_store::StoreError;
 use driftfold_terraform::{Freshness, Inventory};
+use driftfold_tracking::{Settling, Tracker};
+use driftfold_tracking::lifecycle::Resolution;
 
-use super::Reconciler;
 use crate::error::Error;
-use crate::service::request::ReconcileRequest;
 use crate::service::{MAX_HOPS, stop_reading_at};
+use crate::service::pipeline::{Committed, StoredScan};
+use crate::service::request::ReconcileRequest;
 use crate::terraform::{Account, InventorySync};
+use super::Reconciler;
 
 const TIME_TO_FINISH: Duration = Duration::from_secs(90);
 const MAX_LOOKUPS: usize = 20;
@@ -51,8 +54,13 @@ impl Reconciler {
         if request.after_upload.as_ref().zip(newest).is_some_and(|(meant, newest)| *meant != newest.id) {
             return Ok(Reconciled::PassedOver("a later state has a message of its own"));
         }
+        let previous = store.load::<StoredScan>(request.target()).await?.map(|stored| stored.state.scan);
+        let tracker = Tracker::new(account.ignore_rules());
         if account.workspaces.is_empty() {
-            self.resolve_all(&request.as_stack(), started, holder).await?;
+            if previous.is_some() {
+                let empty = Scan::new(request.target(), Trigger::Reconcile, started);
+                self.hub.commit(&empty, Tracker { ending: Some(Resolution::StateDeleted), ..tracker }, holder).await?;
+            }
             return Ok(Reconciled::NoState);
         }
         let session = &*self.hub.session_in(&request.account, started).await?;
@@ -61,7 +69,7 @@ impl Reconciler {
             inventory.read_in.clone_from(&self.hub.settings.home.region);
         }
         let mut freshness = Freshness { since: request.since.unwrap_or(started), types: request.types.clone() };
-        let known = self.open_findings(&request.as_stack()).await?;
+        let known: BTreeSet<String> = previous.iter().flat_map(Scan::open).map(|finding| finding.id.clone()).collect();
         let sync = async {
             InventorySync { session, account: &account, freshness: &freshness, only: None, progress: &() }
                 .run(&mut inventory)
@@ -90,7 +98,14 @@ impl Reconciler {
             saved => saved?,
         }
         let reconciliation = account.reconcile(&inventory);
-        let (transitions, unsettled) = self.commit(&account, &reconciliation, &freshness, holder).await?;
+        let read_again = reconciliation.keys_of(freshness.types.as_ref());
+let was_read = &|finding: &Finding| read_again.contains(&finding.resource.logical_id);
+let settling = Some(Settling { time: TimeDelta::from_std(self.settle).unwrap_or_default(), now: Utc::now(), was_read });
+let (transitions, unsettled) = match self.hub.commit(&reconciliation.scan(freshness.since), Tracker { settling, ..tracker }, holder).await? {
+Committed::Stored(tracked) => (tracked.transitions.len(), tracked.unsettled),
+// What only this sync saw is looked at again.
+Committed::Superseded(unseen) => (0, unseen),
+};
         if !unsettled.is_empty() {
             let types = Some(reconciliation.types_of(unsettled.iter()));
             let again = ReconcileRequest { types, since: None, after_upload: None, ..request.clone() };
@@ -113,5 +128,5 @@ impl Reconciler {
 fn new_types(account: &Account, inventory: &Inventory, known: &BTreeSet<String>) -> BTreeSet<String> {
     let reconciliation = account.reconcile(inventory);
     let findings = reconciliation.findings();
-    reconciliation.types_of(findings.iter().filter(|it| it.tier.is_drift() && !known.contains(&it.id)))
+    reconciliation.types_of(findings.iter().filter(|it| it.is_drift() && !known.contains(&it.id)))
 }

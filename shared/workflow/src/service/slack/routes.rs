@@ -73,7 +73,7 @@ impl Routes {
         let fits = |globs: &[String], name: Option<&String>| {
             globs.is_empty() || name.is_some_and(|name| globs.iter().any(|glob| matches(glob, name)))
         };
-        let stack = alert.stack().map(|stack| &stack.name);
+        let stack = alert.target().map(|stack| &stack.name);
         let routes = || self.0.iter().filter(|it| fits(&it.accounts, Some(&alert.account)) && fits(&it.stacks, stack));
         let mut heard: BTreeMap<&str, Vec<Severity>> = BTreeMap::new();
         for severity in SEVERITIES {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use driftfold_aws::Webhook;
+use driftfold_model::arn::Arn;
 
-use super::routes::DEFAULT;
 use crate::error::Error;
 use crate::service::hub::Hub;
+use super::routes::DEFAULT;
 
 pub(in crate::service) struct Webhooks(BTreeMap<String, Option<Webhook>>);
 
@@ -14,7 +15,7 @@ impl Webhooks {
     pub async fn fetch(hub: &Hub) -> Result<Self, Error> {
         let unset = || Error::Setting { name: "SlackSecretArn", problem: "it is not set".to_owned() };
         let arn = hub.settings.slack_secret.as_ref().ok_or_else(unset)?;
-        let region = hub.session.region(arn.split(':').nth(3).unwrap_or(&hub.settings.home.region));
+        let region = hub.session.region(Arn::parse(arn).map_or(&*hub.settings.home.region, |arn| arn.region));
         let secret = region.secret_text(arn).await?;
         let text = secret.trim_start_matches('\u{FEFF}').trim();
         let urls: BTreeMap<String, String> = match text.starts_with('{') {

@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use driftfold_aws::DescribedStack;
-use driftfold_drift::Baseline;
-use driftfold_model::{Finding, Trigger};
-use driftfold_tracking::lifecycle::{FindingState, TransitionKind};
+use driftfold_model::{Finding, Scan, Trigger};
+use driftfold_tracking::Tracker;
+use driftfold_tracking::lifecycle::TransitionKind;
 
-use super::{CheckContext, StackCheck};
 use crate::actors::{ActorLookup, Since};
 use crate::service::changes::Changes;
+use super::{CheckContext, StackCheck};
 
 impl StackCheck<'_> {
     /// Those that are news. One that was there at the first check is worth a lookup only if it is confirmed.
@@ -17,24 +17,23 @@ impl StackCheck<'_> {
         self,
         context: CheckContext<'_>,
         stack: &DescribedStack,
-        baseline: Option<&Baseline>,
-        tracked: &mut FindingState,
+        tracker: Tracker<'_>, scan: &mut Scan,
     ) {
-        let mut news = tracked.clone().follow(context.previous, None, &context.checker.ignore_rules());
+        let mut news = tracker.track(context.previous, scan.clone()).transitions;
         news.retain(|it| {
-            it.step != TransitionKind::Resolved && (context.previous.is_some() || it.finding.is_confirmed())
+            it.kind != TransitionKind::Resolved && (context.previous.is_some() || it.finding.is_confirmed())
         });
         if news.is_empty() && self.request.trigger != Trigger::ChangeEvent {
             return;
         }
         let ids: HashSet<&String> = news.iter().map(|it| &it.finding.id).collect();
-        let open = tracked.result.findings.iter_mut().filter(|finding| finding.tier.is_drift());
+        let open = scan.findings.iter_mut().filter(|finding| finding.is_drift());
         let (new, old): (Vec<&mut Finding>, Vec<_>) = open.partition(|finding| ids.contains(&finding.id));
-        let last = context.previous.map(|previous| &previous.result);
+        let last = context.previous.map(|previous| &previous.scan);
         // A finding that was held back is older than the last check.
-        let unaware = last.filter(|last| !last.open().any(|then| then.pending && ids.contains(&then.id)));
+        let unaware = last.filter(|last| !last.open().any(|then| then.is_pending() && ids.contains(&then.id)));
         let since = unaware.map_or(Since::Likely(stack.deployed_at), |last| Since::Check(last.checked_at));
-        let actor_lookup = self.actor_lookup(context, since).await.with_baseline(baseline);
+        let actor_lookup = self.actor_lookup(context, since).await.with_baseline(tracker.baseline);
         if let Some(last) = last {
             let known: HashMap<&String, &Finding> = last.open().map(|finding| (&finding.id, finding)).collect();
             for finding in old {

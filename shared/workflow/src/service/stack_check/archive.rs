@@ -2,27 +2,28 @@
 
 use driftfold_aws::Region;
 use driftfold_drift::Baseline;
-use driftfold_model::status::DELETED;
 use driftfold_model::{Scan, StackId};
+use driftfold_model::status::DELETED;
+use driftfold_tracking::{FindingState, IgnoreRules, Tracker};
 use driftfold_tracking::history::Event;
-use driftfold_tracking::lifecycle::FindingState;
+use driftfold_tracking::lifecycle::Resolution;
 
-use super::stored::StoredResult;
-use super::{CheckOutcome, StackCheck};
 use crate::error::Error;
+use crate::service::pipeline::StoredScan;
+use super::{CheckOutcome, StackCheck};
 
 /// What the store has under a stack's name.
 type Stored = (Option<Baseline>, Option<FindingState>);
 
-fn owner((baseline, tracked): &Stored) -> Option<&StackId> {
-    baseline.as_ref().map(|it| &it.stack).or(tracked.as_ref().map(|it| &it.result.stack))
+fn owner((baseline, state): &Stored) -> Option<StackId> {
+    baseline.as_ref().map(|it| it.stack.clone()).or_else(|| state.as_ref()?.scan.target.stack())
 }
 
 impl StackCheck<'_> {
     async fn stored(self) -> Result<Stored, Error> {
         let (name, store) = (&self.request.stack, &self.hub.store);
-        let (baseline, stored) = tokio::try_join!(store.load::<Baseline>(name), store.load::<StoredResult>(name))?;
-        Ok((baseline, stored.map(|stored| stored.tracked)))
+        let (baseline, stored) = tokio::try_join!(store.load::<Baseline>(name), store.load::<StoredScan>(name))?;
+        Ok((baseline, stored.map(|stored| stored.state)))
     }
 
     /// What a deleted namesake has left behind is archived first, in case the event of its deletion was lost.
@@ -32,15 +33,15 @@ impl StackCheck<'_> {
         if !region.stack(&other.id).await?.is_some_and(|other| other.is_deleted()) {
             return Ok(stored);
         }
-        let result = stored.1.clone().filter(|tracked| tracked.result.stack.id == other.id);
-        self.put_away(other, &(stored.0.clone(), result)).await?;
+        let result = stored.1.clone().filter(|tracked| tracked.scan.target.id == other.id);
+        self.put_away(&other, &(stored.0.clone(), result)).await?;
         self.stored().await
     }
 
     /// Quietly, if CloudFormation confirms that it deleted the stack. It forgets that after 90 days.
     pub(super) async fn archive(self, region: &Region) -> Result<CheckOutcome, Error> {
         let stored = self.stored().await?;
-        let Some(stack) = owner(&stored) else { return Ok(CheckOutcome::PassedOver("it no longer exists")) };
+        let Some(stack) = &owner(&stored) else { return Ok(CheckOutcome::PassedOver("it no longer exists")) };
         match region.stack(&stack.id).await? {
             Some(found) if !found.is_deleted() => return Ok(CheckOutcome::Postponed),
             Some(_) => {}
@@ -48,11 +49,16 @@ impl StackCheck<'_> {
                 let checker = self.hub.checker(self.holder).await?;
                 if let Some(result) = checker.check_deleted(stack, self.request.trigger).await? {
                     let result = Scan { checked_at: self.started, ..result };
-                    return self.commit(&FindingState::new(result, []), None, None).await;
+                    return self.commit_deleted(&result).await;
                 }
             }
         }
         self.put_away(stack, &stored).await.map(|()| CheckOutcome::Archived)
+    }
+
+    async fn commit_deleted(self, scan: &Scan) -> Result<CheckOutcome, Error> {
+        let no_rules = IgnoreRules::default();
+        self.commit(scan, Tracker { ending: Some(Resolution::StackDeleted), ..Tracker::new(&no_rules) }).await
     }
 
     /// The baseline goes last, so that a retry finds it.
@@ -65,7 +71,7 @@ impl StackCheck<'_> {
                 findings: Vec::new(),
                 ..Scan::of_deleted(stack.clone(), "", self.request.trigger, self.started)
             };
-            self.commit(&FindingState::new(result, []), None, None).await?;
+            self.commit_deleted(&result).await?;
         }
         let place = match baseline {
             Some(baseline) => Some(store.archive(baseline).await?),

@@ -40,7 +40,7 @@ impl StackCheck<'_> {
             return Ok(None);
         }
         let baseline = baseline.filter(|baseline| baseline.is_of(&described.info.id));
-        let last_check = context.previous.map(|previous| previous.result.checked_at);
+        let last_check = context.previous.map(|previous| previous.scan.checked_at);
         let horizon = last_check.map_or(self.started - TRAIL_HISTORY, |at| at.min(self.started - RETRY_BIRTH_FOR));
         let is_recent =
             |resource: &Resource, since: DateTime<Utc>| resource.read.deployed_at > Some(since - MAX_DEPLOY);
@@ -78,7 +78,7 @@ impl StackCheck<'_> {
         read_by: DateTime<Utc>,
     ) -> Result<Option<Baseline>, Error> {
         let CheckContext { checker, stack, previous, .. } = context;
-        let evidence = Evidence { deployed, last_check: previous.map(|previous| &previous.result), read_by };
+        let evidence = Evidence { deployed, last_check: previous.map(|previous| &previous.scan), read_by };
         let birth = |baseline: Option<&Baseline>| {
             Baseline::after_deploy(stack, baseline, &*checker.ignore_rules(), evidence, &self.attribution())
         };

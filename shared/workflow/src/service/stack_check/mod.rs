@@ -14,11 +14,11 @@ use driftfold_aws::{DescribedStack, Queue, ReadOptions, Session};
 use driftfold_drift::Stack;
 use driftfold_model::Trigger;
 use driftfold_model::status::StatusGroup;
-use driftfold_tracking::lifecycle::FindingState;
+use driftfold_tracking::{FindingState, Tracker};
 use driftfold_tracking::trail;
 use serde_json::json;
 
-pub(crate) use self::stored::StoredResult;
+
 use super::account::{ROLE, scope_of};
 use super::hub::Hub;
 use super::index::Indexer;
@@ -202,11 +202,12 @@ impl StackCheck<'_> {
         }
         let mut result = checker.check_against(&stack, baseline.as_ref(), self.request.trigger, self.started);
         self.hold_back(&mut result, baseline.as_ref());
-        let mut tracked = FindingState::new(result, stack.resources.iter().map(|resource| &resource.logical_id));
+        let resources: Vec<String> = stack.resources.iter().map(|resource| resource.logical_id.clone()).collect();
+        let tracker = Tracker { baseline: baseline.as_ref(), resources: &resources, ..Tracker::new(&checker) };
         if !self.request.digest || previous.is_some() {
-            self.name_actors(context, described, baseline.as_ref(), &mut tracked).await;
+            self.name_actors(context, described, tracker, &mut result).await;
         }
-        let scanned = self.commit(&tracked, baseline.as_ref(), Some(&checker)).await?;
+        let scanned = self.commit(&result, tracker).await?;
         if self.hub.settings.has_change_events {
             self.stack_checker.indexer.enter(store, id, trail::names_in(&stack)).await?;
         }

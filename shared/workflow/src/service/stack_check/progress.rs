@@ -7,15 +7,15 @@ use driftfold_aws::{DescribedStack, ReadCheckpoint};
 use driftfold_drift::Stack;
 use driftfold_drift::read::ResourceRead;
 use driftfold_masking::holds_unreadable_mask;
-use driftfold_model::{StackId, Trigger};
+use driftfold_model::{StackId, Target, Trigger};
 use driftfold_store::Document;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-use super::StackCheck;
 use crate::error::Error;
 use crate::service::MAX_HOPS;
 use crate::service::request::CheckRequest;
+use super::StackCheck;
 
 /// The bucket expires it after a day.
 #[derive(Serialize, Deserialize)]
@@ -31,9 +31,7 @@ pub(in crate::service) struct Progress {
 impl Document for Progress {
     const FOLDER: &str = "progress";
 
-    fn stack(&self) -> &StackId {
-        &self.stack
-    }
+    fn target(&self) -> Target { Target::from(&self.stack) }
 }
 
 impl StackCheck<'_> {

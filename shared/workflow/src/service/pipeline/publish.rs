@@ -6,40 +6,18 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use driftfold_alerts::alert::Alert;
-use driftfold_alerts::notice::{Notice, amazon_q, email};
 use driftfold_aws::{Session, Topic};
-use driftfold_store::{State, Store};
+use driftfold_store::{State, Store, StoreError};
 use futures::future::join_all;
-use serde::{Deserialize, Serialize};
 
-use super::outbox::{Due, Outbox};
 use crate::error::Error;
+use super::outbox::{Due, Outbox, Outgoing};
+use super::sink::Sink;
 
 /// A topic that does not answer must leave time to note what the others have taken.
 const PUBLISH_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// One of the topics.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) enum Sink {
-    Json,
-    Email,
-    Chat,
-}
-
-impl Sink {
-    pub const ALL: [Self; 3] = [Self::Json, Self::Email, Self::Chat];
-
-    fn body(self, alert: &Alert) -> String {
-        match self {
-            Self::Json => serde_json::to_string(alert).unwrap_or_default(),
-            Self::Email => email::body(&Notice::of(alert)),
-            Self::Chat => amazon_q::message(alert).to_string(),
-        }
-    }
-}
-
-pub(super) struct Publisher {
+pub(crate) struct Publisher {
     /// In the order of [`Sink::ALL`].
     pub topics: [Topic; 3],
 }
@@ -51,7 +29,7 @@ impl Publisher {
 
     /// For an alert that no outbox holds.
     pub async fn publish(&self, alert: Alert) -> Result<(), Error> {
-        self.deliver(&mut [Due { item: alert, sent_to: BTreeSet::new() }], |alert| alert).await
+        self.send(&mut [Due { item: alert, sent_to: BTreeSet::new() }]).await
     }
 
     /// As [`Publisher::deliver`], for what is due in the outbox of a stored document.
@@ -59,21 +37,33 @@ impl Publisher {
         &self,
         store: &Store,
         name: &str,
-        mut due: Vec<Due<Alert>>,
+        due: Vec<Due<Alert>>,
         outbox_of: fn(&mut S) -> &mut Outbox<Alert>,
+    ) -> Result<(), Error> {
+        self.deliver(store, due, async |due| store.update_state(name, |stored| outbox_of(stored).settle(due)).await).await
+    }
+
+    /// Empties an outbox. `save` stores how far each item has got, also when a sink has failed.
+    pub async fn deliver<T: Outgoing>(
+        &self,
+        store: &Store,
+        mut due: Vec<Due<T>>,
+        save: impl AsyncFnOnce(&[Due<T>]) -> Result<(), StoreError>,
     ) -> Result<(), Error> {
         if due.is_empty() {
             return Ok(());
         }
-        let delivery = self.deliver(&mut due, |alert| alert).await;
-        store.update_state(name, |stored| outbox_of(stored).settle(&due)).await?;
-        delivery
+        for entry in due.iter().filter_map(|due| due.item.entry()) {
+            store.add_history(entry).await?;
+        }
+        let sent = self.send(&mut due).await;
+        save(&due).await?;
+        sent
     }
 
-    /// Sends each alert to the topics that lack it, and notes in `due` which have taken it, also on an error.
-    pub async fn deliver<T>(&self, due: &mut [Due<T>], alert_of: fn(&T) -> &Alert) -> Result<(), Error> {
-        let sendings =
-            Sink::ALL.into_iter().zip(&self.topics).map(|(sink, topic)| send_in_order(sink, topic, due, alert_of));
+    /// Sends each alert to the sinks that lack it, and notes in `due` which have taken it.
+    async fn send<T: Outgoing>(&self, due: &mut [Due<T>]) -> Result<(), Error> {
+        let sendings = Sink::ALL.into_iter().zip(&self.topics).map(|(sink, topic)| send_in_order(sink, topic, due));
         let sendings = join_all(sendings).await;
         let mut outcome = Ok(());
         for (sink, (taken, sending)) in Sink::ALL.into_iter().zip(sendings) {
@@ -85,18 +75,13 @@ impl Publisher {
 }
 
 /// Stops at the first failure. Returns how many of the alerts the topic has by then.
-async fn send_in_order<T>(
-    sink: Sink,
-    topic: &Topic,
-    due: &[Due<T>],
-    alert_of: fn(&T) -> &Alert,
-) -> (usize, Result<(), Error>) {
+async fn send_in_order<T: Outgoing>(sink: Sink, topic: &Topic, due: &[Due<T>]) -> (usize, Result<(), Error>) {
     for (index, due) in due.iter().enumerate().filter(|(_, due)| !due.sent_to.contains(&sink)) {
-        let alert = alert_of(&due.item);
+        let Some(alert) = due.item.alert() else { continue };
         let (subject, body, attributes) = (alert.subject(), sink.body(alert), alert.attributes());
         match tokio::time::timeout(PUBLISH_TIMEOUT, topic.publish(&subject, &body, &attributes)).await {
             Ok(Ok(())) => {
-                tracing::info!(alert = alert.id, kind = alert.news.kind(), account = alert.account, ?sink, "published");
+                tracing::info!(alert = alert.id, kind = alert.body.kind(), account = alert.account, ?sink, "published");
             }
             Ok(Err(error)) => return (index, Err(error.into())),
             Err(_) => return (index, Err(Error::PublishTimeout(PUBLISH_TIMEOUT.as_secs()))),

@@ -3,15 +3,17 @@
 use std::collections::BTreeSet;
 
 use chrono::{DateTime, TimeDelta, Utc};
+use driftfold_alerts::alert::Alert;
+use driftfold_tracking::history::Entry;
 use serde::{Deserialize, Serialize};
 
-use super::publish::Sink;
+use super::sink::Sink;
 
 /// Sending follows the write at once, and takes far less.
 const HELD_FOR: TimeDelta = TimeDelta::minutes(5);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Outbox<T>(Vec<Held<T>>);
+pub(crate) struct Outbox<T>(Vec<Held<T>>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Held<T> {
@@ -24,8 +26,24 @@ struct Held<T> {
     sent_to: BTreeSet<Sink>,
 }
 
+/// What an outbox can hold.
+pub(crate) trait Outgoing {
+    fn alert(&self) -> Option<&Alert>;
+
+    /// What the history is to have before the alert is sent.
+    fn entry(&self) -> Option<&Entry> {
+        None
+    }
+}
+
+impl Outgoing for Alert {
+    fn alert(&self) -> Option<&Alert> {
+        Some(self)
+    }
+}
+
 /// An item on its way out.
-pub(super) struct Due<T> {
+pub(crate) struct Due<T> {
     pub item: T,
     pub sent_to: BTreeSet<Sink>,
 }
