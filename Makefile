@@ -9,6 +9,9 @@ REFERENCE ?= ../shared
 BIN := $(CURDIR)/build/venv/bin
 TOOLS := build/venv/.installed
 TERRAFORM := build/terraform/bin/terraform
+CARGO_DENY := build/deny/bin/cargo-deny
+CONDA_INSTALL = @command -v micromamba >/dev/null || { echo "error: this needs micromamba; see CONTRIBUTING.md"; exit 1; }; \
+	micromamba create --quiet --yes --override-channels --channel conda-forge
 TRIPLE := $(if $(filter arm64,$(ARCH)),aarch64,x86_64)-unknown-linux-gnu
 export CARGO_TARGET_DIR ?= $(CURDIR)/target
 
@@ -35,10 +38,15 @@ demo: build
 test: test-rust test-e2e
 
 # In the sandbox, for the tests of the store on S3 and of the API client against boto3.
+IN_SANDBOX = PYTHONPATH=$(CURDIR)/tests:$(CURDIR)/tools DRIFTFOLD_TEST_S3=1 DRIFTFOLD_TEST_PYTHON=$(BIN)/python \
+	DRIFTFOLD_REFERENCE=$(REFERENCE) $(BIN)/python -m sandbox --
 test-rust: $(TOOLS)
 	cargo test --locked --workspace --no-run
-	PYTHONPATH=$(CURDIR)/tests:$(CURDIR)/tools DRIFTFOLD_TEST_S3=1 DRIFTFOLD_TEST_PYTHON=$(BIN)/python DRIFTFOLD_REFERENCE=$(REFERENCE) \
-		$(BIN)/python -m sandbox -- cargo test --locked --workspace
+ifeq ($(wildcard $(REFERENCE)/recordings),)
+	$(IN_SANDBOX) sh -c 'cargo test --locked --workspace && cargo test --locked --workspace -- --ignored in_sandbox'
+else
+	$(IN_SANDBOX) cargo test --locked --workspace -- --include-ignored
+endif
 
 # Each worker has a sandbox of its own, and spends much of its time waiting.
 test-e2e: build
@@ -50,9 +58,7 @@ test-browser: build
 
 # Terraform and the AWS provider, from conda-forge. They take 1.4 GB.
 $(TERRAFORM):
-	@command -v micromamba >/dev/null || { echo "error: this needs micromamba; see docs/testing.md"; exit 1; }
-	micromamba create --quiet --yes --prefix $(CURDIR)/build/terraform --override-channels --channel conda-forge \
-		terraform=1.15.5 terraform-provider-aws=6.46.0
+	$(CONDA_INSTALL) --prefix $(CURDIR)/build/terraform terraform=1.15.5 terraform-provider-aws=6.46.0
 
 test-terraform: build $(TERRAFORM)
 	cargo build --locked --workspace --examples
@@ -88,7 +94,11 @@ bench: build
 		--bench fold --bench masking --bench reconcile
 	PYTHONPATH=tests $(BIN)/python -m bench
 
-lint: $(TOOLS)
+$(CARGO_DENY):
+	$(CONDA_INSTALL) --prefix $(CURDIR)/build/deny cargo-deny=0.19.0
+
+lint: $(TOOLS) $(CARGO_DENY)
+	$(CARGO_DENY) --locked check licenses bans
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo fmt --check --manifest-path fuzz/Cargo.toml

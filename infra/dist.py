@@ -32,7 +32,7 @@ def main(triple: str, folder: Path) -> None:
         (scripts / name).write_bytes(
             subprocess.run([binary, "completions", shell], capture_output=True, check=True).stdout
         )
-    manual = {"README.md": ROOT / "README.md", "docs": ROOT / "docs"}
+    manual = {name: ROOT / name for name in ("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md", "docs")}
     pack(folder, f"driftfold-{version}-{triple}", {"driftfold": binary, "completions": scripts} | manual | LEGAL)
     # In the checkout's layout, by which the template and the script find the zips.
     service = [*ROOT.glob("build/lambda/*/bootstrap.zip"), *ROOT.glob("infra/*.yaml"), ROOT / "infra/deploy.py"]

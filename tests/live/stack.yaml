@@ -102,6 +102,7 @@ Resources:
   Api:
     Type: AWS::ApiGateway::RestApi
     Properties:
+      EndpointConfiguration: {Types: [REGIONAL]}
       Name: !Ref AWS::StackName
   JobEvents:
     Type: AWS::Events::Rule

@@ -2,17 +2,17 @@ use std::cell::Cell;
 
 use driftfold_cloudformation::adoption::adoptions;
 use driftfold_model::{Scan, Target, Trigger};
-use driftfold_report::{TargetReport, View, csv, markdown};
 use driftfold_report::json::Checked;
 use driftfold_report::suggestion::Suggestion;
 use driftfold_report::text::Report;
+use driftfold_report::{TargetReport, View, csv, markdown};
 use driftfold_workflow::actors::{ActorLookup, Since};
 
+use super::menu::{self, Ending};
+use super::{Failures, Outcome, Run, Subject};
 use crate::args::{Check, Format};
 use crate::console::Exit;
 use crate::stacks::{Read, Request, Skip};
-use super::{Failures, Outcome, Run, Subject};
-use super::menu::{Ending, self};
 
 /// What came of one stack.
 enum Finished {

@@ -1,17 +1,17 @@
 use chrono::Utc;
-use driftfold_model::{Attribution, Finding, Scan, Source, Target, Trigger};
 use driftfold_model::text::TerminalSafe;
+use driftfold_model::{Attribution, Finding, Scan, Source, Target, Trigger};
 use driftfold_report::json::Ignored;
 use driftfold_tracking::ignore::{Expiry, IgnoreOptions, is_ignorable};
 use driftfold_workflow::IgnoreDecision;
-use driftfold_workflow::stored::last_scans;
+use driftfold_workflow::service::stored::last_scans;
 use strum::VariantArray;
 
-use crate::prompt;
+use super::{Failures, Outcome, Run, local_user, row};
 use crate::args::{Decision, Ignore};
 use crate::console::Exit;
+use crate::prompt;
 use crate::stacks::{Read, Request};
-use super::{Failures, Outcome, Run, local_user, row};
 
 pub(super) const QUESTION: &str = "which findings should no longer be reported?";
 
@@ -22,8 +22,8 @@ pub(super) async fn run(run: &Run<'_>, options: &Ignore) -> Outcome<Exit> {
     let Ignore { decision, until, any_value, source, stored } = options;
     let terms = IgnoreOptions { reason: decision.reason.clone(), until: *until, any_value: *any_value };
     if *stored {
- return ignore_stored(run, options, &terms).await;
-}
+        return ignore_stored(run, options, &terms).await;
+    }
     let will_ask = run.console.is_interactive && !decision.yes;
     let element = |stack, error, _| (Ignored { stack, error: Some(error), ..Ignored::default() }, None);
     let request = Request::new(&source.selection, source.snapshot.as_deref(), will_ask);
@@ -94,7 +94,12 @@ async fn ignoring(
         run.say(read, "nothing to ignore");
         return Ok(None);
     }
-    Ok(Some(IgnoreDecision::new(Target::from(&read.stack.info.id), findings, terms, run.attribution(read, decision).await?)))
+    Ok(Some(IgnoreDecision::new(
+        Target::from(&read.stack.info.id),
+        findings,
+        terms,
+        run.attribution(read, decision).await?,
+    )))
 }
 
 /// Prints the JSON array.

@@ -235,8 +235,10 @@ impl Run<'_> {
         if let Some(first) = result.findings.iter().find(|finding| finding.is_coverage_gap()) {
             let (label, count, reason) =
                 (result.target.label(), result.unchecked(), first.note.as_deref().unwrap_or_default());
-            self.console
-                .warn(&format!("{label}: {count} resource(s) not checked, such as {} ({reason})", first.resource.logical_id));
+            self.console.warn(&format!(
+                "{label}: {count} resource(s) not checked, such as {} ({reason})",
+                first.resource.logical_id
+            ));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Makes the page anew from the store, whatever the event.
 
 use driftfold_function::{Error, serve};
-use driftfold_workflow::service::Reporter;
+use driftfold_workflow::report_data::Reporter;
 use serde_json::json;
 
 #[tokio::main(flavor = "current_thread")]

@@ -10,7 +10,8 @@ impl Region {
     /// `None` when nothing has that identifier.
     pub(crate) async fn read_resource(&self, spec: &TypeSpec, identifier: &str) -> Result<Option<Value>, Gap> {
         let TypeSpec { type_name, schema, .. } = spec;
-        let caller = self.cloud_control_lane.costing(self.apis.allowances.of_cloud_control_read(&schema.read_actions));
+        let caller =
+            self.cloud_control_caller.costing(self.apis.allowances.of_cloud_control_read(&schema.read_actions));
         let send = || self.cloud_control.get_resource().type_name(type_name).identifier(identifier).send();
         match caller.sdk("cloudformation:GetResource", send).await {
             Ok(answer) => {

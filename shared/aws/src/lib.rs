@@ -3,6 +3,7 @@
 mod api;
 mod calls;
 mod cloud_control;
+mod described_stack;
 mod ecs;
 mod environment;
 mod error;
@@ -13,6 +14,7 @@ mod pace;
 mod probes;
 mod roles;
 mod session;
+mod stack_index;
 mod stacks;
 mod trail;
 mod truncation;
@@ -21,6 +23,7 @@ mod write;
 mod xml;
 
 pub use self::calls::take_throttles;
+pub use self::described_stack::DescribedStack;
 pub use self::ecs::{EcsError, EcsQuery};
 pub use self::environment::{Profile, TIMEOUT_VARIABLE, attempt_timeout};
 pub use self::error::{CallError, ErrorKind};
@@ -31,7 +34,6 @@ pub use self::gather::{
 pub use self::messaging::{MAX_DELAY, Queue, Topic};
 pub use self::pace::{Budget, Ledger, MAX_CONCURRENCY, Pace};
 pub use self::session::{Identity, NoRegion, Region, Session};
-pub use self::stacks::DescribedStack;
 pub use self::trail::{Lookup, Writes};
 pub use self::webhook::{Posted, Webhook};
 pub use self::write::{BusyRetry, WriteError, WriteOutcome, Writing};

@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use crate::api::Mode;
+use crate::described_stack::DescribedStack;
 use crate::error::{CallError, ErrorKind};
 use crate::session::Region;
-use crate::stacks::DescribedStack;
 
 impl Region {
     /// Reads a stack, and then asks Cloud Control for a log group that does not exist.
@@ -15,7 +15,7 @@ impl Region {
         }
         let request =
             self.cloud_control.get_resource().type_name("AWS::Logs::LogGroup").identifier("/driftfold/doctor");
-        match self.cloud_control_lane.sdk("cloudformation:GetResource", || request.clone().send()).await {
+        match self.cloud_control_caller.sdk("cloudformation:GetResource", || request.clone().send()).await {
             Err(error) if error.kind != ErrorKind::Other => Err(error),
             _ => Ok(()),
         }

@@ -11,9 +11,8 @@ use crate::api::Apis;
 use crate::calls::ServiceCaller;
 use crate::environment::{self, Profile};
 use crate::error::CallError;
-use crate::gather::StackIndex;
 use crate::pace::Pace;
-use crate::trail::NextLookup;
+use crate::stack_index::StackIndex;
 use crate::truncation::client;
 
 #[derive(Debug, thiserror::Error)]
@@ -84,13 +83,13 @@ impl Session {
             Arc::new(Region {
                 name: name.to_owned(),
                 cloudformation: client!(aws_sdk_cloudformation, &config),
-                cloudformation_lane: apis.caller("cloudformation"),
+                cloudformation_caller: apis.caller("cloudformation"),
                 cloud_control: client!(aws_sdk_cloudcontrol, &config),
-                cloud_control_lane: apis.caller("cloudcontrol"),
+                cloud_control_caller: apis.caller("cloudcontrol"),
                 ecs: OnceLock::new(),
-                ecs_lane: apis.caller("ecs"),
+                ecs_caller: apis.caller("ecs"),
                 index: StackIndex::default(),
-                next_lookup: NextLookup::default(),
+                next_lookup: Default::default(),
                 apis,
             })
         }))
@@ -101,13 +100,14 @@ impl Session {
 pub struct Region {
     pub name: String,
     pub(crate) cloudformation: aws_sdk_cloudformation::Client,
-    pub(crate) cloudformation_lane: ServiceCaller,
+    pub(crate) cloudformation_caller: ServiceCaller,
     pub(crate) cloud_control: aws_sdk_cloudcontrol::Client,
-    pub(crate) cloud_control_lane: ServiceCaller,
+    pub(crate) cloud_control_caller: ServiceCaller,
     /// Made on first use, so that a function that never asks is linked without it.
     pub(crate) ecs: OnceLock<aws_sdk_ecs::Client>,
-    pub(crate) ecs_lane: ServiceCaller,
+    pub(crate) ecs_caller: ServiceCaller,
     pub(crate) apis: Apis,
     pub(crate) index: StackIndex,
-    pub(crate) next_lookup: NextLookup,
+    /// When CloudTrail may be asked again.
+    pub(crate) next_lookup: tokio::sync::Mutex<Option<tokio::time::Instant>>,
 }

@@ -2,82 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use aws_sdk_cloudformation::types::{RegistryType, Stack, TemplateStage};
+use aws_sdk_cloudformation::types::{RegistryType, TemplateStage};
 use chrono::{DateTime, Utc};
 use driftfold_catalog::Schema;
 use driftfold_cloudformation::deploys::StackEvent;
-use driftfold_drift::StackInfo;
-use driftfold_model::StackId;
-use driftfold_model::status::{DELETED, StatusGroup};
-use serde_json::Value;
 
 use crate::calls::all_pages;
+use crate::described_stack::{DESCRIBE_STACKS, DescribedStack, time};
 use crate::error::{CallError, ErrorKind};
 use crate::session::Region;
-
-#[derive(Clone, Debug)]
-pub struct DescribedStack {
-    pub info: StackInfo,
-    /// For a nested stack, the stack at the top.
-    pub root: Option<StackId>,
-    pub(crate) parent_id: Option<String>,
-    /// As they were passed, so that an SSM-typed one is still a name.
-    pub(crate) given_parameters: BTreeMap<String, String>,
-    pub outputs: BTreeMap<String, String>,
-    /// When the last operation on the stack began.
-    pub deployed_at: Option<DateTime<Utc>>,
-}
-
-impl DescribedStack {
-    pub fn status(&self) -> &str {
-        self.info.status.as_deref().unwrap_or_default()
-    }
-
-    pub fn status_group(&self) -> StatusGroup {
-        StatusGroup::of(self.status())
-    }
-
-    pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
-        self.given_parameters.keys().map(String::as_str)
-    }
-
-    pub fn is_deleted(&self) -> bool {
-        self.status() == DELETED
-    }
-
-    /// Whether no operation has touched the stack between the two descriptions.
-    pub fn is_unchanged_in(&self, later: &Self) -> bool {
-        (self.status(), self.deployed_at) == (later.status(), later.deployed_at)
-    }
-
-    fn new(stack: Stack) -> Result<Self, CallError> {
-        let id = stack.stack_id().and_then(StackId::from_arn);
-        let id =
-            id.ok_or_else(|| CallError::new(DESCRIBE_STACKS, ErrorKind::Other, "a stack in the answer has no ARN"))?;
-        let tags = stack.tags().iter().filter_map(|tag| Some((tag.key()?.to_owned(), tag.value()?.to_owned())));
-        let parameters = stack.parameters().iter().filter_map(|parameter| {
-            let value = parameter.resolved_value().or(parameter.parameter_value())?;
-            Some((parameter.parameter_key()?.to_owned(), Value::from(value)))
-        });
-        let info = StackInfo {
-            id,
-            tags: tags.collect(),
-            parameters: parameters.collect(),
-            status: stack.stack_status().map(|status| status.as_str().to_owned()),
-            notification_arns: Some(stack.notification_arns().to_vec()),
-        };
-        let given = stack.parameters.unwrap_or_default().into_iter();
-        let outputs = stack.outputs.unwrap_or_default().into_iter();
-        Ok(Self {
-            info,
-            root: stack.root_id.as_deref().and_then(StackId::from_arn),
-            parent_id: stack.parent_id,
-            given_parameters: given.filter_map(|given| given.parameter_key.zip(given.parameter_value)).collect(),
-            outputs: outputs.filter_map(|output| output.output_key.zip(output.output_value)).collect(),
-            deployed_at: stack.last_updated_time.or(stack.creation_time).and_then(time),
-        })
-    }
-}
 
 #[derive(Clone)]
 pub(crate) struct StackResource {
@@ -114,22 +47,16 @@ pub(crate) struct OwnedResource {
     pub resource_type: String,
 }
 
-pub(crate) fn time(time: aws_smithy_types::DateTime) -> Option<DateTime<Utc>> {
-    DateTime::from_timestamp(time.secs(), time.subsec_nanos())
-}
-
 pub(crate) fn says_no_such_stack(error: &CallError) -> bool {
     error.code == "ValidationError" && error.message.contains("does not exist")
 }
-
-const DESCRIBE_STACKS: &str = "cloudformation:DescribeStacks";
 
 impl Region {
     /// Every stack that has not been deleted.
     pub async fn stacks(&self) -> Result<Vec<DescribedStack>, CallError> {
         let stacks = all_pages(DESCRIBE_STACKS, |token| async move {
             let send = || self.cloudformation.describe_stacks().set_next_token(token.clone()).send();
-            let page = self.cloudformation_lane.sdk(DESCRIBE_STACKS, send).await?;
+            let page = self.cloudformation_caller.sdk(DESCRIBE_STACKS, send).await?;
             Ok((page.stacks.unwrap_or_default(), page.next_token))
         });
         let live = |stack: &Result<DescribedStack, _>| !stack.as_ref().is_ok_and(DescribedStack::is_deleted);
@@ -139,7 +66,7 @@ impl Region {
     /// `None` only when CloudFormation says that there is no such stack.
     pub async fn stack(&self, name_or_id: &str) -> Result<Option<DescribedStack>, CallError> {
         let send = || self.cloudformation.describe_stacks().stack_name(name_or_id).send();
-        match self.cloudformation_lane.sdk(DESCRIBE_STACKS, send).await {
+        match self.cloudformation_caller.sdk(DESCRIBE_STACKS, send).await {
             Ok(answer) => match answer.stacks.unwrap_or_default().pop() {
                 Some(stack) => DescribedStack::new(stack).map(Some),
                 None => Err(CallError::new(DESCRIBE_STACKS, ErrorKind::Other, "the answer holds no stack")),
@@ -156,7 +83,7 @@ impl Region {
             let send = || {
                 self.cloudformation.describe_stack_events().stack_name(stack_id).set_next_token(token.clone()).send()
             };
-            let page = self.cloudformation_lane.sdk(ACTION, send).await?;
+            let page = self.cloudformation_caller.sdk(ACTION, send).await?;
             let events = page.stack_events.unwrap_or_default().into_iter().map(|event| StackEvent {
                 logical_id: event
                     .logical_resource_id
@@ -178,7 +105,7 @@ impl Region {
     pub(crate) async fn template(&self, stack_id: &str) -> Result<String, CallError> {
         let send =
             || self.cloudformation.get_template().stack_name(stack_id).template_stage(TemplateStage::Processed).send();
-        Ok(self.cloudformation_lane.sdk("cloudformation:GetTemplate", send).await?.template_body.unwrap_or_default())
+        Ok(self.cloudformation_caller.sdk("cloudformation:GetTemplate", send).await?.template_body.unwrap_or_default())
     }
 
     pub(crate) async fn stack_resources(&self, stack_id: &str) -> Result<Vec<StackResource>, CallError> {
@@ -186,7 +113,7 @@ impl Region {
         all_pages(ACTION, |token| async move {
             let send =
                 || self.cloudformation.list_stack_resources().stack_name(stack_id).set_next_token(token.clone()).send();
-            let page = self.cloudformation_lane.sdk(ACTION, send).await?;
+            let page = self.cloudformation_caller.sdk(ACTION, send).await?;
             let resources = page.stack_resource_summaries.unwrap_or_default().into_iter().filter_map(|summary| {
                 Some(StackResource {
                     logical_id: summary.logical_resource_id?,
@@ -204,7 +131,7 @@ impl Region {
     /// `None` when no stack has such a resource. Only one stack is searched, and only its first 100 resources.
     pub(crate) async fn resources_with_id(&self, physical_id: &str) -> Result<Option<Vec<OwnedResource>>, CallError> {
         let send = || self.cloudformation.describe_stack_resources().physical_resource_id(physical_id).send();
-        let mut resources = match self.cloudformation_lane.sdk("cloudformation:DescribeStackResources", send).await {
+        let mut resources = match self.cloudformation_caller.sdk("cloudformation:DescribeStackResources", send).await {
             Err(error) if says_no_such_stack(&error) => return Ok(None),
             answer => answer?.stack_resources.unwrap_or_default(),
         };
@@ -223,7 +150,7 @@ impl Region {
         const ACTION: &str = "cloudformation:ListExports";
         let exports = all_pages(ACTION, |token| async move {
             let send = || self.cloudformation.list_exports().set_next_token(token.clone()).send();
-            let page = self.cloudformation_lane.sdk(ACTION, send).await?;
+            let page = self.cloudformation_caller.sdk(ACTION, send).await?;
             Ok((page.exports.unwrap_or_default(), page.next_token))
         });
         Ok(exports.await?.into_iter().filter_map(|export| export.name.zip(export.value)).collect())
@@ -233,7 +160,7 @@ impl Region {
     pub(crate) async fn registry_schema(&self, type_name: &str) -> Result<Option<Schema>, CallError> {
         const ACTION: &str = "cloudformation:DescribeType";
         let send = || self.cloudformation.describe_type().r#type(RegistryType::Resource).type_name(type_name).send();
-        match self.cloudformation_lane.sdk(ACTION, send).await {
+        match self.cloudformation_caller.sdk(ACTION, send).await {
             Ok(answer) => match serde_json::from_str(answer.schema().unwrap_or_default()) {
                 Ok(schema) => Ok(Some(Schema::from_registry(&schema))),
                 Err(error) => Err(CallError::new(ACTION, ErrorKind::Other, format!("the schema is not JSON: {error}"))),

@@ -6,7 +6,6 @@ use chrono::{DateTime, Utc};
 use driftfold_model::value::items;
 use driftfold_tracking::trail::{self, Call};
 use serde_json::{Value, json};
-use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep_until};
 
 use crate::api::Mode;
@@ -15,10 +14,6 @@ use crate::session::Region;
 
 /// LookupEvents allows two calls a second in each account and region.
 const BETWEEN_CALLS: Duration = Duration::from_millis(550);
-
-/// When the next call may be made.
-#[derive(Default)]
-pub(crate) struct NextLookup(Mutex<Option<Instant>>);
 
 #[derive(Clone, Copy)]
 pub struct Lookup<'a> {
@@ -81,7 +76,7 @@ impl Region {
     }
 
     async fn events_page(&self, input: &Value) -> Result<Value, CallError> {
-        let mut next = self.next_lookup.0.lock().await;
+        let mut next = self.next_lookup.lock().await;
         sleep_until(next.unwrap_or_else(Instant::now)).await;
         let page = self.apis.call("cloudtrail:LookupEvents", input, Mode::Read { is_paged: false }).await;
         *next = Some(Instant::now() + BETWEEN_CALLS);

@@ -132,7 +132,7 @@ pub struct Writing<'a, Again> {
 impl<Again: AsyncFn(&WriteError) -> Result<(), String>> Writing<'_, Again> {
     pub async fn perform(&self, type_name: &str, write: &Write) -> Result<(), WriteError> {
         let region = self.session.region(self.region);
-        let (client, caller) = (&region.cloud_control, &region.cloud_control_lane);
+        let (client, caller) = (&region.cloud_control, &region.cloud_control_caller);
         // The lane sends the same token again, so AWS acts once. A try after a refusal is a new request.
         match write {
             Write::Patch { identifier, patch } => {
@@ -194,7 +194,7 @@ impl<Again: AsyncFn(&WriteError) -> Result<(), String>> Writing<'_, Again> {
             }
             pause = (pause * 2).min(MAX_POLL_PAUSE);
             let send = || region.cloud_control.get_resource_request_status().request_token(&token).send();
-            match region.cloud_control_lane.sdk("cloudformation:GetResourceRequestStatus", send).await {
+            match region.cloud_control_caller.sdk("cloudformation:GetResourceRequestStatus", send).await {
                 Ok(answer) => (event, failed_polls) = (answer.progress_event.unwrap_or(event), 0),
                 Err(_) if failed_polls + 1 < MAX_FAILED_POLLS => failed_polls += 1,
                 Err(error) => {

@@ -2,15 +2,15 @@
 
 use driftfold_catalog::TypeSpec;
 use driftfold_drift::Stack;
-use driftfold_drift::diff::for_each_resource;
 use driftfold_drift::diff::fold::{Folding, fold};
+use driftfold_drift::diff::for_each_resource;
 use driftfold_drift::diff::lists::each_element;
 use driftfold_drift::diff::raw_pointer::at_finding;
-use driftfold_drift::node::{DiffNode, Via};
 use driftfold_drift::node::layout::Layout;
+use driftfold_drift::node::{DiffNode, Via};
 use driftfold_drift::revert::placeholder_in;
-use driftfold_model::{Finding, ResourceRef, Tier};
 use driftfold_model::value::any_leaf;
+use driftfold_model::{Finding, ResourceRef, Tier};
 use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq)]

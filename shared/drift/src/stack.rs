@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use driftfold_catalog::{Catalog, TypeSpec};
 use driftfold_masking::{SecretTable, holds_mask};
-use driftfold_model::{Gap, ResourceRef, StackId};
 use driftfold_model::unknown::mark_unknowns;
+use driftfold_model::{Gap, ResourceRef, StackId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -83,7 +83,10 @@ impl ClaimIndex {
     /// Each certain claim, with its type and key.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str, &Manager)> {
         self.by_type.iter().flat_map(|(type_name, claims)| {
-            claims.exact.iter().flat_map(|(key, managers)| managers.iter().map(|it| (type_name.as_str(), key.as_str(), it)))
+            claims
+                .exact
+                .iter()
+                .flat_map(|(key, managers)| managers.iter().map(|it| (type_name.as_str(), key.as_str(), it)))
         })
     }
 }

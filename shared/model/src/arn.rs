@@ -1,6 +1,5 @@
 //! ARNs.
 
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Arn<'a> {
     pub partition: &'a str,
@@ -13,13 +12,17 @@ pub struct Arn<'a> {
 impl<'a> Arn<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
         let mut parts = text.strip_prefix("arn:")?.splitn(5, ':');
-        Some(Self { partition: parts.next()?, service: parts.next()?, region: parts.next()?, account: parts.next()?, resource: parts.next()? })
+        Some(Self {
+            partition: parts.next()?,
+            service: parts.next()?,
+            region: parts.next()?,
+            account: parts.next()?,
+            resource: parts.next()?,
+        })
     }
-
 }
 
 /// What follows the last `/`, `:` or `|`.
 pub fn last_segment(id: &str) -> &str {
     id.rsplit(['/', ':', '|']).next().unwrap_or(id)
 }
-

@@ -20,7 +20,6 @@ impl Arn<'_> {
         // A lone number is a version or a revision, not a name.
         ends_with_name && self.is_local_to(stack) && !name.bytes().all(|byte| byte.is_ascii_digit())
     }
-
 }
 
 /// Equal, or a name and its ARN in either order.
@@ -40,4 +39,3 @@ fn without_log_streams(text: &str) -> &str {
         _ => text,
     }
 }
-

@@ -34,12 +34,22 @@ pub struct ParentRef {
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase", tag = "kind")]
 pub enum Manager {
     /// `resource` is `STACK/LOGICAL_ID`, or the logical id alone in the stack that is being checked.
-    Stack { resource: String, tool: Tool },
-    Terraform { address: String, label: String },
+    Stack {
+        resource: String,
+        tool: Tool,
+    },
+    Terraform {
+        address: String,
+        label: String,
+    },
     /// AWS made it for itself.
-    Aws { maker: String },
+    Aws {
+        maker: String,
+    },
     /// AWS makes and removes it for another resource.
-    Controller { parent: String },
+    Controller {
+        parent: String,
+    },
     /// Every possible manager was read, and none has it.
     Nobody,
     Unknown(Gap),

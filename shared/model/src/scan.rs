@@ -6,12 +6,12 @@ use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{FindingKind, Severity, Tier};
 use crate::finding::Finding;
 use crate::gap::Gap;
 use crate::stack_id::StackId;
 use crate::target::Target;
 use crate::tool::Tool;
+use crate::{FindingKind, Severity, Tier};
 
 /// What set a check off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -80,7 +80,8 @@ impl Scan {
 
     pub fn of_deleted(stack: StackId, baseline_at: &str, trigger: Trigger, checked_at: DateTime<Utc>) -> Self {
         let note = format!("the stack is gone; if that is intended, delete its baseline {baseline_at}");
-        let mut finding = Finding { severity: Severity::High, ..Finding::new(FindingKind::Deleted, "").with_note(note) };
+        let mut finding =
+            Finding { severity: Severity::High, ..Finding::new(FindingKind::Deleted, "").with_note(note) };
         finding.resource.logical_id.clone_from(&stack.name);
         finding.resource.resource_type = "AWS::CloudFormation::Stack".to_owned();
         let target = Target::from(stack);
@@ -138,7 +139,8 @@ impl Scan {
 
     /// Whether some resource could have been read, and none was.
     pub fn read_nothing(&self) -> bool {
-        let is_whole = |it: &Finding| it.path.is_empty() && it.child_type().is_none() && it.parent_logical_id().is_none();
+        let is_whole =
+            |it: &Finding| it.path.is_empty() && it.child_type().is_none() && it.parent_logical_id().is_none();
         let unread = self.resources_with(|it| it.tier() == Tier::Skipped && !it.is_stale() && is_whole(it));
         self.unchecked() > 0 && unread == self.resources
     }

@@ -10,8 +10,22 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 use crate::stack_id::StackId;
 
 /// What makes a scan. Each source but a stack has one target in an account and region.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[derive(EnumString, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase", ascii_case_insensitive)]
 pub enum Source {
@@ -58,7 +72,13 @@ impl Target {
     /// For a source other than a stack.
     pub fn new(source: Source, account: &str, region: &str) -> Self {
         let name = source.name().to_owned();
-        Self { source, id: format!("{name}:{account}:{region}"), name, account: account.to_owned(), region: region.to_owned() }
+        Self {
+            source,
+            id: format!("{name}:{account}:{region}"),
+            name,
+            account: account.to_owned(),
+            region: region.to_owned(),
+        }
     }
 
     pub fn is_stack(&self) -> bool {

@@ -46,7 +46,9 @@ pub fn document<'s>(stacks: impl IntoIterator<Item = &'s TargetReport>) -> Resul
             row.resize(COLUMNS.len() - 2, String::new());
             rows.push([row, vec![problem.clone().unwrap_or_default()], source.to_vec()].concat());
         }
-        rows.extend(findings.iter().map(|(shelf, it)| [&start[..], &cells(&target.name, shelf.name(), it), &source].concat()));
+        rows.extend(
+            findings.iter().map(|(shelf, it)| [&start[..], &cells(&target.name, shelf.name(), it), &source].concat()),
+        );
     }
     let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
     let written = rows.iter().try_for_each(|row| writer.write_record(row.iter().map(|cell| inert(cell))));
@@ -56,8 +58,7 @@ pub fn document<'s>(stacks: impl IntoIterator<Item = &'s TargetReport>) -> Resul
 }
 
 fn cells(target: &str, status: &str, finding: &Finding) -> [String; 15] {
-    let shown =
-        |value: Option<&Value>| value.map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
+    let shown = |value: Option<&Value>| value.map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
     let by = finding.changed_by.clone().unwrap_or_default();
     let tier = finding.kind.unignored().tier();
     [

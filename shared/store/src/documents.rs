@@ -7,12 +7,14 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Revision, Store};
 use crate::error::StoreError;
-use crate::history::{ARCHIVE_FOLDER, HISTORY_FOLDER};
-use crate::inventory::INVENTORY_FOLDER;
 use crate::rules::{IGNORE_KEY, RULES_FOLDER, file_name};
-use crate::terraform::TERRAFORM_FOLDER;
+use crate::{Revision, Store};
+
+pub(crate) const HISTORY_FOLDER: &str = "history";
+pub(crate) const ARCHIVE_FOLDER: &str = "archive";
+pub(crate) const INVENTORY_FOLDER: &str = "inventory";
+pub(crate) const TERRAFORM_FOLDER: &str = "terraform";
 
 /// What the service keeps, and would not make again.
 const SERVICE_FOLDERS: [&str; 5] = ["results", "reconciled", "scans", "ownership", "accounts"];
@@ -72,7 +74,9 @@ impl Document for Baseline {
     const FOLDER: &str = "baselines";
     const UNDER_ANOTHER_KEY: Option<fn(Self) -> Self> = Some(Self::under_another_key);
 
-    fn target(&self) -> Target { Target::from(&self.stack) }
+    fn target(&self) -> Target {
+        Target::from(&self.stack)
+    }
 }
 
 impl Store {
@@ -117,7 +121,11 @@ impl Store {
     }
 
     /// Deletes the document unless `is_due` refuses it. One that changes meanwhile is a conflict.
-    pub async fn remove<D: Document>(&self, target: impl Into<Target>, is_due: impl Fn(&D) -> bool) -> Result<(), StoreError> {
+    pub async fn remove<D: Document>(
+        &self,
+        target: impl Into<Target>,
+        is_due: impl Fn(&D) -> bool,
+    ) -> Result<(), StoreError> {
         match self.load_revision::<D>(target).await? {
             Some((document, revision)) if is_due(&document) => self.delete(&D::key(document.target()), &revision).await,
             _ => Ok(()),
@@ -174,7 +182,9 @@ impl Store {
         let document: D = self.parse(key, bytes)?;
         let owner = document.target();
         if D::key(&owner) != key {
-            return Err(self.corrupt(key, format!("it belongs to stack {} in account {}", owner.label(), owner.account)));
+            return Err(
+                self.corrupt(key, format!("it belongs to stack {} in account {}", owner.label(), owner.account))
+            );
         }
         match D::UNDER_ANOTHER_KEY {
             Some(without_masks) if self.has_foreign_masks(key, bytes)? => Ok(without_masks(document)),

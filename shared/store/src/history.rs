@@ -7,11 +7,9 @@ use driftfold_tracking::history::Entry;
 use futures::stream::{self, Stream, StreamExt};
 
 use crate::Store;
-use crate::documents::{Document, escaped, stem};
+use crate::documents::{ARCHIVE_FOLDER, Document, HISTORY_FOLDER, escaped, stem};
 use crate::error::StoreError;
 
-pub(crate) const HISTORY_FOLDER: &str = "history";
-pub(crate) const ARCHIVE_FOLDER: &str = "archive";
 const READS_AT_ONCE: usize = 16;
 
 impl Store {

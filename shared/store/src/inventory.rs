@@ -3,11 +3,8 @@
 use driftfold_terraform::{Inventory, Owners};
 
 use crate::Store;
-use crate::documents::{State, escaped};
+use crate::documents::{INVENTORY_FOLDER, State, TERRAFORM_FOLDER, escaped};
 use crate::error::StoreError;
-use crate::terraform::TERRAFORM_FOLDER;
-
-pub(crate) const INVENTORY_FOLDER: &str = "inventory";
 
 impl State for Owners {
     const FOLDER: &str = TERRAFORM_FOLDER;

@@ -6,8 +6,8 @@ use driftfold_model::value::short_digest;
 use serde_json::Value;
 use tokio::time::Instant;
 
+use crate::documents::{ARCHIVE_FOLDER, HISTORY_FOLDER};
 use crate::error::StoreError;
-use crate::history::{ARCHIVE_FOLDER, HISTORY_FOLDER};
 use crate::{Backend, Store};
 
 #[derive(Debug, Default, PartialEq, Eq)]

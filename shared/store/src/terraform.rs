@@ -3,10 +3,9 @@
 use driftfold_terraform::{Projection, Upload, Uploads};
 
 use crate::Store;
-use crate::documents::{State, escaped};
+use crate::documents::{State, TERRAFORM_FOLDER, escaped};
 use crate::error::StoreError;
 
-pub(crate) const TERRAFORM_FOLDER: &str = "terraform";
 const LIST: &str = "uploads";
 
 impl State for Uploads {

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use driftfold_catalog::reading::Scope;
 use driftfold_drift::revert::{Loss, LossKind, OtherTool, Refusal, is_unique_id};
 use driftfold_masking::is_masked;
-use driftfold_model::{StackId, is_account};
 use driftfold_model::arn::Arn;
 use driftfold_model::value::{any_leaf, is_empty, items, scalar_text};
+use driftfold_model::{StackId, is_account};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -75,8 +75,7 @@ impl TerraformClaims {
         let arn = text("arn").and_then(Arn::parse);
         let account = arn.map(|arn| arn.account).filter(|id| is_account(id)).or(upload.account.as_deref());
         let region = text("region").or(arn.map(|arn| arn.region).filter(|name| !name.is_empty()));
-        account.is_some_and(|account| account != self.account)
-            || region.is_some_and(|region| region != self.region)
+        account.is_some_and(|account| account != self.account) || region.is_some_and(|region| region != self.region)
     }
 
     fn matching(&self, patterns: Option<&Patterns>, scope: &Scope, needs_every_value: bool) -> Option<&Entry> {

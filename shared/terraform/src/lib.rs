@@ -4,6 +4,7 @@
 //! each resource of either, and [`import_blocks`] writes the unmanaged ones as HCL.
 
 mod claims;
+mod error;
 mod hcl;
 mod inventory;
 mod mapping;
@@ -17,6 +18,7 @@ mod uploads;
 mod workspace;
 
 pub use self::claims::TerraformClaims;
+pub use self::error::{MAX_STATE_BYTES, StateError};
 pub use self::hcl::{ImportBlocks, Piece, Remark, heading, import_blocks, pieces};
 pub use self::inventory::{Declared, Freshness, Inventory, Item, Listed, SyncTime, Wanted};
 pub use self::mapping::{Mapping, MappingExplanation, View};
@@ -24,6 +26,6 @@ pub use self::owners::{Owner, OwnerSource, Owners};
 pub use self::projection::{Instance, Projection};
 pub use self::reconcile::{CoverageGap, Difference, MatchedBy, Reconciliation, Row, Status, reconcile, wanted_reads};
 pub use self::secrets::{mask_attributes, mask_stored_inventory, mask_stored_state};
-pub use self::state::{MAX_STATE_BYTES, StateError, parse};
+pub use self::state::parse;
 pub use self::uploads::{StateObjectRef, Upload, Uploads};
 pub use self::workspace::Workspace;

@@ -2,14 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::inventory::{Inventory, Item};
+use crate::inventory::Item;
 use crate::tags;
-
-/// CloudTrail shows a call some minutes late, so a question about a new resource is asked again.
-const TRAIL_LAG: TimeDelta = TimeDelta::hours(1);
 
 /// Those set by a command in one account, by `TYPE:ID`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,14 +29,6 @@ pub enum OwnerSource {
     CloudTrail,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Creator {
-    /// `None` when CloudTrail does not know.
-    name: Option<String>,
-    asked_at: DateTime<Utc>,
-}
-
 impl Owners {
     /// A part has the owner of its whole, unless it has been given its own.
     pub(crate) fn of(&self, key: &str, item: &Item) -> Option<Owner> {
@@ -53,20 +41,5 @@ impl Owners {
             (item.creator.as_ref().and_then(|creator| creator.name.as_deref()), OwnerSource::CloudTrail),
         ];
         known.into_iter().find_map(|(name, source)| Some(Owner { name: name?.to_owned(), source }))
-    }
-}
-
-impl Item {
-    pub(crate) fn needs_creator_lookup(&self) -> bool {
-        let first_seen = self.views.first().map(|view| view.first_seen).unwrap_or_default();
-        self.creator.as_ref().is_none_or(|it| it.name.is_none() && it.asked_at - first_seen < TRAIL_LAG)
-    }
-}
-
-impl Inventory {
-    pub fn set_creator(&mut self, model_type: &str, identifier: &str, name: Option<String>, asked_at: DateTime<Utc>) {
-        if let Some(item) = self.holdings.get_mut(model_type).and_then(|holding| holding.items.get_mut(identifier)) {
-            item.creator = Some(Creator { name, asked_at });
-        }
     }
 }

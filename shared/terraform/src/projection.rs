@@ -6,10 +6,9 @@ use driftfold_catalog::Catalog;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::error::{MAX_DEPTH, StateError};
 use crate::secrets;
-use crate::state::StateError;
 
-pub(crate) const MAX_DEPTH: usize = 64;
 /// Nothing is known of any other provider's secrets, so its instances keep no attribute.
 const AWS_PROVIDERS: [&str; 2] = ["aws", "awscc"];
 

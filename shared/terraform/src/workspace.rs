@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use driftfold_model::{GLOBAL, is_account};
 use driftfold_model::arn::Arn;
+use driftfold_model::{GLOBAL, is_account};
 use serde_json::Value;
 
-use crate::inventory::Inventory;
 use crate::mapping::Mapping;
 use crate::projection::{Instance, Projection};
 use crate::uploads::Upload;
@@ -104,7 +103,7 @@ impl Workspace {
         self.of_awscc.get(model_type).copied()
     }
 
-    pub(crate) fn presence(&self, placed: &Placed, inventory: &Inventory) -> Presence {
+    pub(crate) fn presence(&self, placed: &Placed, account: &String, region: &String) -> Presence {
         let among = |own: Option<&String>, all: &BTreeSet<String>, wanted: &String| match own {
             Some(own) if own == wanted => Presence::Here,
             None if all.is_empty() => Presence::Unsaid,
@@ -112,11 +111,10 @@ impl Workspace {
             None if all.contains(wanted) => Presence::Perhaps,
             _ => Presence::Elsewhere,
         };
-        let account =
-            among(placed.place.account.as_ref().or(self.upload.account.as_ref()), &self.accounts, &inventory.account);
-        match inventory.region == GLOBAL {
+        let account = among(placed.place.account.as_ref().or(self.upload.account.as_ref()), &self.accounts, account);
+        match region == GLOBAL {
             true => account,
-            false => account.min(among(placed.place.region.as_ref(), &self.regions, &inventory.region)),
+            false => account.min(among(placed.place.region.as_ref(), &self.regions, region)),
         }
     }
 }

@@ -24,7 +24,7 @@ pub enum Event {
     Check {
         trigger: Trigger,
         #[serde(default, skip_serializing_if = "Option::is_none")]
-alert_id: Option<String>,
+        alert_id: Option<String>,
         findings: Vec<Transition>,
     },
     /// A deploy made the baseline of `born`, and moved that of `updated`.

@@ -1,6 +1,5 @@
 //! A finding's life, from one check to the next: opened, changed, resolved, reopened.
 
-
 use driftfold_model::Finding;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -66,4 +65,3 @@ impl Transition {
         }
     }
 }
-

@@ -80,7 +80,8 @@ impl FindingState {
 
     /// A denial lasts until the resource is read again, or has left the target.
     fn note_denials(&mut self, previous: &Self) {
-        let gaps = self.scan.findings.iter().filter(|it| it.is_coverage_gap() && previous.readable.contains(it.owner()));
+        let gaps =
+            self.scan.findings.iter().filter(|it| it.is_coverage_gap() && previous.readable.contains(it.owner()));
         for gap in gaps {
             self.readable.insert(gap.owner().to_owned());
             if gap.gap() == Some(GapReason::Denied) || previous.newly_denied.contains(gap.owner()) {
@@ -152,14 +153,17 @@ impl<'a> Tracker<'a> {
     fn resolve_findings(self, state: &mut FindingState, before: &[&Finding]) -> Vec<Transition> {
         let FindingState { scan, resolved, .. } = state;
         let open: HashSet<&String> = scan.announced().map(|it| &it.id).collect();
-        let ignored: HashSet<&String> = scan.findings.iter().filter(|it| it.tier() == Tier::Ignored).map(|it| &it.id).collect();
+        let ignored: HashSet<&String> =
+            scan.findings.iter().filter(|it| it.tier() == Tier::Ignored).map(|it| &it.id).collect();
         let mut transitions = Vec::new();
         for then in before.iter().filter(|then| !open.contains(&then.id)) {
             let accepted = self.baseline.and_then(|baseline| baseline.attribution_of(then));
             let resolution = match self.ending {
                 Some(ending) => ending,
                 None if ignored.contains(&then.id) => Resolution::Ignored,
-                None if accepted.is_some_and(|attribution| Some(attribution.at) >= then.opened_at) => Resolution::Recorded,
+                None if accepted.is_some_and(|attribution| Some(attribution.at) >= then.opened_at) => {
+                    Resolution::Recorded
+                }
                 None => Resolution::Matches,
             };
             resolved.insert(then.id.clone(), scan.checked_at);
@@ -176,7 +180,8 @@ impl Settling<'_> {
         let open_ids: HashSet<&String> = open.iter().map(|finding| &finding.id).collect();
         let first_seen = |finding: &Finding| previous?.unsettled.get(&finding.id).copied();
         let Scan { findings, checked_at, .. } = &mut state.scan;
-        let has_lasted = |it: &Finding| first_seen(it).is_some_and(|at| at + self.time <= *checked_at) && (self.was_read)(it);
+        let has_lasted =
+            |it: &Finding| first_seen(it).is_some_and(|at| at + self.time <= *checked_at) && (self.was_read)(it);
         let is_new = |it: &mut Finding| it.is_drift() && !open_ids.contains(&it.id) && !has_lasted(it);
         let held: Vec<Finding> = findings.extract_if(.., is_new).collect();
         state.unsettled = held.iter().map(|it| (it.id.clone(), first_seen(it).unwrap_or(self.now))).collect();
@@ -190,7 +195,8 @@ impl Settling<'_> {
 
 /// AWS returns many lists in any order, which is no change.
 fn says_the_same(then: &Finding, now: &Finding) -> bool {
-    let essence = |it: &Finding| (it.tier(), it.is_potential(), [it.desired(), it.actual()].map(|it| it.map(unordered)));
+    let essence =
+        |it: &Finding| (it.tier(), it.is_potential(), [it.desired(), it.actual()].map(|it| it.map(unordered)));
     essence(then) == essence(now)
 }
 

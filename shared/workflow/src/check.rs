@@ -3,16 +3,18 @@
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use chrono::{DateTime, Utc};
-use driftfold_aws::{DescribedStack, Progress, ReadCheckpoint, ReadOptions, Session, confirm_absences, gather, has_unconfirmed_absences};
+use driftfold_aws::{
+    DescribedStack, Progress, ReadCheckpoint, ReadOptions, Session, confirm_absences, gather, has_unconfirmed_absences,
+};
 use driftfold_catalog::{Catalog, RuleFile};
-use driftfold_cloudformation::{Local, Snapshot};
 use driftfold_cloudformation::cdkrd::CdkrdBaseline;
 use driftfold_cloudformation::template::Template;
-use driftfold_drift::{Baseline, Exceptions, Stack};
+use driftfold_cloudformation::{Local, Snapshot};
 use driftfold_drift::node::DiffNode;
+use driftfold_drift::{Baseline, Exceptions, Stack};
 use driftfold_masking::MaskKey;
-use driftfold_model::{Finding, Scan, StackId, Target, Trigger};
 use driftfold_model::status::StatusGroup;
+use driftfold_model::{Finding, Scan, StackId, Target, Trigger};
 use driftfold_store::{CdkrdFolder, Document, Store};
 use driftfold_tracking::IgnoreRules;
 use futures::FutureExt;

@@ -3,8 +3,6 @@ use driftfold_aws::{CallError, EcsError, GatherError, NoRegion};
 use driftfold_cloudformation::template::TemplateError;
 use driftfold_store::StoreError;
 
-use crate::service::Malformed;
-
 /// Each is one line that gives the cause and the next step.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -99,5 +97,15 @@ impl From<GatherError> for Error {
             GatherError::Call(error) => error.into(),
             GatherError::Template(error) => error.into(),
         }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("malformed message: {0}")]
+pub struct Malformed(pub(crate) String);
+
+impl From<serde_json::Error> for Malformed {
+    fn from(error: serde_json::Error) -> Self {
+        Self(error.to_string())
     }
 }

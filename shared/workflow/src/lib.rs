@@ -10,7 +10,6 @@ pub mod report_data;
 pub mod revert;
 pub mod select;
 pub mod service;
-pub mod stored;
 pub mod terraform;
 
 pub use self::check::Checker;

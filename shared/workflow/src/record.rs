@@ -1,8 +1,8 @@
 //! Recording.
 
 use chrono::{DateTime, Utc};
-use driftfold_drift::{Baseline, Stack};
 use driftfold_drift::record::{Proposal, ProposalKind, Recording};
+use driftfold_drift::{Baseline, Stack};
 use driftfold_model::{Attribution, Finding, Target};
 use driftfold_tracking::history::{Entry, Event};
 

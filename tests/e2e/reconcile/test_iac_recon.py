@@ -9,7 +9,7 @@ import yaml
 from backend import MEMBER
 from sandbox import REGION, Fault
 from sandbox.ecs import CannedCluster
-from support import sample_event
+from support import reports, sample_event
 
 CDK = {"aws:cdk:path": "Shop/Api"}
 
@@ -96,3 +96,19 @@ def test_the_report_function_may_read_all_that_its_page_shows(backend):
 
     page = backend.hub.read("report/index.html").decode()
     assert ("aws_sqs_queue.orders" in page, "Shop/Api" in page, "is not shown" in page) == (True, True, False)
+
+
+def test_a_change_has_a_history_a_place_on_the_page_and_can_be_ignored(backend, operator, prod, tmp_path):
+    prod.add("handmade")
+    assert changes(backend) == [("handmade", "appeared", None, None)]
+    (entry,) = reports(operator, "history", "ecs")
+    (finding,) = entry["findings"]
+    assert (finding["transition"], finding["physicalId"]) == ("opened", "prod/handmade")
+
+    operator.run("report", "-o", str(tmp_path / "page.html"))
+    assert finding["id"] in (tmp_path / "page.html").read_text()
+
+    operator.run("ignore", "--stored", "--finding", finding["id"], "--reason", "a trial")
+    assert "source: \"ecs\"" in backend.hub.read("ignore.yaml").decode()
+    assert changes(backend) == []
+    assert reports(operator, "history", "ecs")[-1]["findings"][0]["resolution"] == "ignored"

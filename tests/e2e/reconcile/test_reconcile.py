@@ -223,3 +223,34 @@ def test_iac_read_sees_and_iac_write_uploads(sandbox, backend, operator):
     for someone in (reader, writer):
         assert "AccessDenied" in only_error(someone.run("terraform", "ignore", "--yes", backend.queues.url("handmade")))
     assert len(reports(writer, "terraform", "delete", uploaded["id"])) == 1
+
+
+def test_a_stack_named_terraform_has_its_own_findings_and_ignore_rules(sandbox, backend, operator):
+    member = sandbox.backstage.in_account(MEMBER)
+    queue = {"Type": "AWS::SQS::Queue", "Properties": {"QueueName": "stacked", "DelaySeconds": 0}}
+    member.cloudformation.create_stack(StackName="terraform", TemplateBody=json.dumps({"Resources": {"Queue": queue}}))
+    try:
+        member.cloudformation.get_waiter("stack_create_complete").wait(StackName="terraform", WaiterConfig={"Delay": 1})
+        backend.apply(backend.queues.make("orders"))
+        backend.hub.run_sweep()
+        backend.alerts()
+        for name in ("orders", "stacked"):
+            backend.queues.set(name, DelaySeconds=5)
+
+        def news():
+            backend.hub.run_sweep()
+            backend.hub.run_reconcile()
+            return backend.news()
+
+        assert news() == ["opened declared orders delay_seconds", "opened declared stacked DelaySeconds"]
+        text = operator.run("history", "terraform").stdout
+        assert f"  stack terraform ({MEMBER}" in text
+        assert f"  terraform ({MEMBER}" in text
+
+        backend.hub.write("ignore.yaml", b"ignore: [{path: '*.DelaySeconds', stack: terraform}]")
+        assert news() == []
+        backend.hub.write("ignore.yaml", b"ignore: [{path: '*.DelaySeconds', stack: terraform, source: stack}]")
+        assert news() == ["resolved declared stacked DelaySeconds"]
+    finally:
+        member.cloudformation.delete_stack(StackName="terraform")
+        backend.hub.run_sweep()

@@ -1,20 +1,20 @@
 //! `terraform owner` and `terraform ignore`. Both go by the stored inventory, and call no account.
 
 use chrono::Utc;
-use driftfold_model::{Attribution, Finding, ResourceRef, Source, Target};
 use driftfold_model::text::TerminalSafe;
+use driftfold_model::{Attribution, Finding, ResourceRef, Source, Target};
 use driftfold_terraform::Row;
 use driftfold_tracking::ignore::{IgnoreOptions, is_ignorable};
 use driftfold_workflow::IgnoreDecision;
 use serde_json::{Value, json};
 
-use crate::prompt;
+use super::Run;
+use super::status::named;
 use crate::args::{IgnoreResources, SetOwner};
 use crate::commands::Outcome;
 use crate::commands::ignore::QUESTION;
 use crate::console::Exit;
-use super::Run;
-use super::status::named;
+use crate::prompt;
 
 /// How many findings a refusal names.
 const MAX_NAMED: usize = 5;
@@ -108,7 +108,7 @@ fn ignoring(found: &[Placed], options: &IgnoreResources, attribution: &Attributi
         let path = options.attribute.as_ref().filter(|_| terms.any_value).unwrap_or(&finding.path).clone();
         // By its id, since two workspaces may have one address.
         let resource = ResourceRef { construct_path: None, ..finding.resource.clone() };
-terms.rule_for(target, &Finding { resource, path, ..finding.clone() })
+        terms.rule_for(target, &Finding { resource, path, ..finding.clone() })
     };
     IgnoreDecision {
         target: found[0].0.clone(),

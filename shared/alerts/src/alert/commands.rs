@@ -13,10 +13,21 @@ const MAX_NAMED: usize = 5;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub enum Commands {
-    OfStack { record: String, ignore: String, revert: String },
-    OfTerraform { status: String, import_blocks: String, ignore: String },
-/// For findings that are decided on in the store alone.
-OfStore { ignore: String }, }
+    OfStack {
+        record: String,
+        ignore: String,
+        revert: String,
+    },
+    OfTerraform {
+        status: String,
+        import_blocks: String,
+        ignore: String,
+    },
+    /// For findings that are decided on in the store alone.
+    OfStore {
+        ignore: String,
+    },
+}
 
 impl Commands {
     /// `reader` is the role through which the account is read. It cannot write, so a revert does without it.

@@ -112,14 +112,22 @@ fn most_urgent_that_fit(transitions: &[Transition]) -> Vec<Transition> {
     let size = |it: &Transition| serde_json::to_vec(it).map_or(0, |json| json.len() + 1);
     let mut sorted: Vec<&Transition> = transitions.iter().collect();
     sorted.sort_by_key(|it| {
-        (it.kind == TransitionKind::Resolved, Reverse(it.finding.severity), it.finding.is_potential(), it.finding.tier())
+        (
+            it.kind == TransitionKind::Resolved,
+            Reverse(it.finding.severity),
+            it.finding.is_potential(),
+            it.finding.tier(),
+        )
     });
     let do_all_fit = sorted.iter().map(|it| size(it).min(FINDING_BYTES)).sum::<usize>() <= FINDINGS_BYTES;
     let mut total = 0;
     let fitted = sorted.into_iter().map_while(|transition| {
         let mut sent = transition.clone();
         if size(&sent) > FINDING_BYTES || !do_all_fit && total + size(&sent) > FINDINGS_BYTES / 2 {
-            sent.finding = sent.finding.with_values(|values| (values.desired, values.actual) = (None, None)).with_undeclared(|value| value.array_delta = None);
+            sent.finding = sent
+                .finding
+                .with_values(|values| (values.desired, values.actual) = (None, None))
+                .with_undeclared(|value| value.array_delta = None);
         }
         total += size(&sent);
         (total <= FINDINGS_BYTES).then_some(sent)

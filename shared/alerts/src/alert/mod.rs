@@ -8,17 +8,17 @@ mod schema;
 pub mod summary;
 
 use chrono::{DateTime, Utc};
-use driftfold_model::{Scan, Severity, Source, Target};
 use driftfold_model::value::short_digest;
+use driftfold_model::{Scan, Severity, Source, Target};
 use driftfold_tracking::lifecycle::Transition;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::commands::Commands;
+pub(crate) use self::commands::shell_line;
 pub use self::findings::FindingsAlert;
 pub use self::ownership::OwnershipAlert;
 pub use self::summary::{Cause, FindingSummary, Headline};
-pub(crate) use self::commands::shell_line;
 
 const VERSION: u32 = 1;
 const MAX_SUBJECT_LENGTH: usize = 99;

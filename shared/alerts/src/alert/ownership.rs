@@ -26,9 +26,13 @@ pub struct OwnershipAlert {
 
 impl OwnershipAlert {
     /// `None` when findings have only been resolved.
-pub(super) fn new(target: &Target, transitions: &[Transition], Links { store, result, role }: Links) -> Option<Self> {
-let open = transitions.iter().filter(|transition| transition.kind != TransitionKind::Resolved);
-let mut services: Vec<Change> = open.filter_map(|transition| Change::of(&transition.finding)).collect();
+    pub(super) fn new(
+        target: &Target,
+        transitions: &[Transition],
+        Links { store, result, role }: Links,
+    ) -> Option<Self> {
+        let open = transitions.iter().filter(|transition| transition.kind != TransitionKind::Resolved);
+        let mut services: Vec<Change> = open.filter_map(|transition| Change::of(&transition.finding)).collect();
         let mut words = vec!["driftfold", "iac"];
         let cluster = services.first().map(|first| first.cluster.as_str());
         let cluster = cluster.filter(|cluster| services.iter().all(|change| change.cluster == *cluster));

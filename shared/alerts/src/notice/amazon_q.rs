@@ -38,7 +38,8 @@ pub fn message(alert: &Alert) -> Value {
     }
     paragraphs.extend(closing);
     let title = escaped(&alert.subject(), TITLE_BYTES);
-    let thread = alert.target().map_or(alert.account.clone(), |it| format!("{}.{}.{}", it.title(), it.account, it.region));
+    let thread =
+        alert.target().map_or(alert.account.clone(), |it| format!("{}.{}.{}", it.title(), it.account, it.region));
     let mut content = json!({ "textType": "client-markdown", "title": title, "description": paragraphs.join("\n\n") });
     if !steps.is_empty() {
         content["nextSteps"] = steps.into();

@@ -201,7 +201,8 @@ fn detail(target: &Target, Transition { kind: transition, resolution, finding }:
     let title = Line::default().with(Span::Strong(format!("{}, {}", transition.name(), finding.severity.name())));
     let mut lines = vec![
         title.prose(" ").code(finding.label(&target.name)),
-        Line::of(format!("{kind}: {} ", finding.resource.resource_type)).code(finding.resource.physical_id.clone().unwrap_or_default()),
+        Line::of(format!("{kind}: {} ", finding.resource.resource_type))
+            .code(finding.resource.physical_id.clone().unwrap_or_default()),
     ];
     if let Some(resolution) = resolution {
         lines.push(Line::of(format!("Resolved, as {}.", resolution.label())));

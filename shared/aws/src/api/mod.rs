@@ -21,17 +21,17 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use serde_json::Value;
 
+use self::model::Service;
+pub(crate) use self::s3::GET_OBJECT;
+use self::s3::S3;
+pub(crate) use self::transport::Transport;
+use self::wire::Wire;
+pub(crate) use self::wire::body;
 use crate::calls::{ServiceCaller, new_token};
 use crate::error::{CallError, ErrorKind};
 use crate::pace::{Allowances, Pace};
 use crate::truncation::FOREIGN;
 use crate::xml::is_cut_short_xml;
-use self::model::Service;
-use self::s3::S3;
-use self::wire::Wire;
-pub(crate) use self::s3::GET_OBJECT;
-pub(crate) use self::transport::Transport;
-pub(crate) use self::wire::body;
 
 /// A rule lists this code under `empty` where AWS leaves out a member that its model requires.
 const EMPTY_ANSWER: &str = "EmptyAnswer";

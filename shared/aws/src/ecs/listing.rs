@@ -11,9 +11,9 @@ use futures::future::join_all;
 
 use super::EcsQuery;
 use crate::calls::all_pages;
+use crate::described_stack::time;
 use crate::error::CallError;
 use crate::session::Region;
-use crate::stacks::time;
 
 const PAGE: i32 = 100;
 const DESCRIBED_AT_ONCE: usize = 10;
@@ -39,13 +39,13 @@ impl Region {
         let Some(name) = query.cluster else {
             let page = |token: Option<String>| async move {
                 let send = || self.ecs().list_clusters().max_results(PAGE).set_next_token(token.clone()).send();
-                let page = self.ecs_lane.sdk(LIST, send).await?;
+                let page = self.ecs_caller.sdk(LIST, send).await?;
                 Ok((page.cluster_arns.unwrap_or_default(), page.next_token))
             };
             return all_pages(LIST, page).await;
         };
         let send = || self.ecs().describe_clusters().clusters(name).send();
-        match self.ecs_lane.sdk("ecs:DescribeClusters", send).await {
+        match self.ecs_caller.sdk("ecs:DescribeClusters", send).await {
             Ok(answer) if answer.failures().iter().all(|failure| failure.reason() == MISSING) => {
                 let active = answer.clusters.unwrap_or_default().into_iter().filter(|it| it.status() != DELETED);
                 Ok(active.filter_map(|cluster| cluster.cluster_arn).collect())
@@ -90,7 +90,7 @@ impl Region {
         let page = |token: Option<String>| async move {
             let send =
                 || self.ecs().list_services().cluster(cluster).max_results(PAGE).set_next_token(token.clone()).send();
-            let page = self.ecs_lane.sdk(LIST, send).await?;
+            let page = self.ecs_caller.sdk(LIST, send).await?;
             Ok((page.service_arns.unwrap_or_default(), page.next_token))
         };
         match (all_pages(LIST, page).await, query.service.map(last_segment)) {
@@ -111,7 +111,8 @@ impl Region {
     async fn described(&self, cluster: &str, arns: &[String], refusal: Option<&Failure>) -> Vec<ServiceFacts> {
         let names: Vec<String> = arns.iter().map(|arn| last_segment(arn).to_owned()).collect();
         let describe = self.ecs().describe_services().cluster(cluster).set_services(Some(names));
-        let answer = self.ecs_lane.sdk(DESCRIBE_SERVICES, || describe.clone().include(ServiceField::Tags).send()).await;
+        let answer =
+            self.ecs_caller.sdk(DESCRIBE_SERVICES, || describe.clone().include(ServiceField::Tags).send()).await;
         let facts = async |arn: &String| {
             let is_it = |other: Option<&str>| other.is_some_and(|other| last_segment(other) == last_segment(arn));
             let failure = match &answer {
@@ -142,7 +143,7 @@ impl Region {
 
     async fn tags(&self, arn: &str) -> Step<Tags> {
         let send = || self.ecs().list_tags_for_resource().resource_arn(arn).send();
-        match self.ecs_lane.sdk("ecs:ListTagsForResource", send).await {
+        match self.ecs_caller.sdk("ecs:ListTagsForResource", send).await {
             Ok(answer) => Ok(tags_of(answer.tags())),
             Err(error) if error.code == "InvalidParameterException" && is_of_the_old_style(arn) => Ok(Tags::new()),
             Err(error) => Err(Failure::from(&error)),

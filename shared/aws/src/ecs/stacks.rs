@@ -73,7 +73,7 @@ impl Region {
     /// `None` when it settles nothing: the one stack that it names has let the resource go, or has a namesake of it.
     async fn looked_up(&self, id: &str) -> Result<Option<Option<Membership>>, CallError> {
         let send = || self.cloudformation.describe_stack_resources().physical_resource_id(id).send();
-        let described = match self.cloudformation_lane.sdk("cloudformation:DescribeStackResources", send).await {
+        let described = match self.cloudformation_caller.sdk("cloudformation:DescribeStackResources", send).await {
             Err(error) if says_no_such_stack(&error) => return Ok(Some(None)),
             answer => answer?.stack_resources.unwrap_or_default(),
         };
@@ -114,7 +114,7 @@ impl Region {
             &self.cloudformation.list_stacks().set_stack_status_filter(Some(statuses.map(|it| (*it).into()).collect()));
         all_pages(ACTION, |token| async move {
             let page =
-                self.cloudformation_lane.sdk(ACTION, || list.clone().set_next_token(token.clone()).send()).await?;
+                self.cloudformation_caller.sdk(ACTION, || list.clone().set_next_token(token.clone()).send()).await?;
             let stacks = page.stack_summaries.unwrap_or_default().into_iter();
             Ok((stacks.filter_map(|stack| stack.stack_name.zip(stack.stack_id)).collect(), page.next_token))
         })

@@ -4,22 +4,22 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use driftfold_catalog::{Children, TypeSpec, is_custom_resource};
 use driftfold_catalog::reading::{Found, Identifier, Scope, conform};
+use driftfold_catalog::{Children, TypeSpec, is_custom_resource};
 use driftfold_cloudformation::Snapshot;
 use driftfold_cloudformation::template::Declaration;
 use driftfold_drift::read::{Child, Listing, Neighbours};
 use driftfold_drift::revert::UNREAD_STACKS;
 use driftfold_inventory::{ClaimIndex, Claimant};
 use driftfold_model::{Gap, GapReason, is_region};
-use futures::{StreamExt, stream};
 use futures::future::join_all;
+use futures::{StreamExt, stream};
 use serde_json::Value;
 
-use crate::session::Region;
-use super::{Gatherer, RESOURCES_AT_ONCE};
 use super::resource::ReadTarget;
 use super::rounds::physical_id;
+use super::{Gatherer, RESOURCES_AT_ONCE};
+use crate::session::Region;
 
 /// For more children than this, reading the other stacks' templates takes fewer calls than asking about each.
 const MAX_LOOKUPS: usize = 20;
@@ -64,11 +64,21 @@ impl Gatherer<'_> {
         }
     }
 
-    fn own_claims(&self, rule: &Children, declarations: &[Declaration], snapshot: &Snapshot) -> Result<ClaimIndex, Gap> {
+    fn own_claims(
+        &self,
+        rule: &Children,
+        declarations: &[Declaration],
+        snapshot: &Snapshot,
+    ) -> Result<ClaimIndex, Gap> {
         let mut ours = ClaimIndex::default();
         for declaration in declarations {
-            let claimant = Claimant { name: &declaration.logical_id, type_name: &declaration.resource_type, physical_id: physical_id(declaration, snapshot), declared: &declaration.properties };
-ours.add_children(rule, claimant, &self.scope)?;
+            let claimant = Claimant {
+                name: &declaration.logical_id,
+                type_name: &declaration.resource_type,
+                physical_id: physical_id(declaration, snapshot),
+                declared: &declaration.properties,
+            };
+            ours.add_children(rule, claimant, &self.scope)?;
         }
         Ok(ours)
     }
@@ -88,7 +98,12 @@ ours.add_children(rule, claimant, &self.scope)?;
     }
 
     /// Finds the owner of each child, and reads those that have none.
-    pub(super) async fn identify(&self, rule: &Children, found: Vec<Found>, ours: &ClaimIndex) -> Result<Vec<Child>, Gap> {
+    pub(super) async fn identify(
+        &self,
+        rule: &Children,
+        found: Vec<Found>,
+        ours: &ClaimIndex,
+    ) -> Result<Vec<Child>, Gap> {
         let claimed = |found: Found| Claimed {
             owner: ours.possible_stack_resource(&rule.type_name, found.key()).map(str::to_owned),
             possible_owner: found.account_other_than(&self.stack.info.id.account).map(|id| format!("account {id}")),
@@ -137,7 +152,12 @@ ours.add_children(rule, claimant, &self.scope)?;
         let mut unread = neighbours.is_partial.then(|| UNREAD_STACKS.to_owned());
         for other in &neighbours.resources {
             let owner = format!("{}/{}", other.stack, other.logical_id);
-let claimant = Claimant { name: &owner, type_name: &other.resource_type, physical_id: other.physical_id.as_deref(), declared: &other.properties };
+            let claimant = Claimant {
+                name: &owner,
+                type_name: &other.resource_type,
+                physical_id: other.physical_id.as_deref(),
+                declared: &other.properties,
+            };
             // A fault in another team's template is no reason to stop looking.
             if theirs.add_children(rule, claimant, &self.scope).is_err() {
                 unread = Some(owner);
@@ -145,8 +165,8 @@ let claimant = Claimant { name: &owner, type_name: &other.resource_type, physica
         }
         for Claimed { found, owner, possible_owner } in children.iter_mut().map(|child| &mut **child) {
             *owner = theirs.stack_resource(&rule.type_name, found.key()).map(str::to_owned);
-let possible = theirs.possible_stack_resource(&rule.type_name, found.key()).or(unread.as_deref());
-*possible_owner = possible_owner.take().or(possible.map(str::to_owned));
+            let possible = theirs.possible_stack_resource(&rule.type_name, found.key()).or(unread.as_deref());
+            *possible_owner = possible_owner.take().or(possible.map(str::to_owned));
         }
         let is_open = children.iter().any(|child| child.owner.is_none());
         let could_claim = |type_name: &str| rule.claims().iter().any(|(claimant, _)| *claimant == type_name);

@@ -15,9 +15,10 @@ use super::answers::Answers;
 use super::resource::{ReadTarget, Reads};
 use super::{GatherError, Gatherer, ReadOptions};
 use crate::api::Mode;
+use crate::described_stack::DescribedStack;
 use crate::error::{CallError, ErrorKind};
 use crate::session::{Region, Session};
-use crate::stacks::{DescribedStack, StackResource};
+use crate::stacks::StackResource;
 
 /// One round of calls in one region. Each distinct call is made once.
 pub struct InventoryReader<'a> {

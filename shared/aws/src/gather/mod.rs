@@ -34,12 +34,12 @@ pub use self::checkpoint::ReadCheckpoint;
 pub use self::inventory::{InventoryReader, stack_resources};
 use self::nested::without_secrets;
 pub use self::omissions::{confirm_absences, has_unconfirmed_absences};
-pub(crate) use self::other_stacks::StackIndex;
 pub use self::other_stacks::{stacks_in_other_regions, stacks_in_same_region};
 pub use self::reread::read_again;
+use crate::described_stack::DescribedStack;
 use crate::error::CallError;
 use crate::session::{Region, Session};
-use crate::stacks::{DescribedStack, StackResource};
+use crate::stacks::StackResource;
 
 /// With more, a slow service would leave them all half done when time runs out.
 const RESOURCES_AT_ONCE: usize = 128;

@@ -10,7 +10,7 @@ use futures::FutureExt;
 use serde_json::{Map, Value, json};
 
 use super::{GatherError, Gatherer, empty_snapshot};
-use crate::stacks::DescribedStack;
+use crate::described_stack::DescribedStack;
 
 impl Gatherer<'_> {
     /// The nested stack as a resource of its parent: the parameters that differ from its defaults, and its outputs.

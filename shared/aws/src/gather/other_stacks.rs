@@ -1,7 +1,7 @@
 //! What the other stacks of the account declare that could reach into this one.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use driftfold_catalog::Catalog;
 use driftfold_cloudformation::template::resolve;
@@ -9,12 +9,11 @@ use driftfold_drift::read::{Neighbour, Neighbours};
 use driftfold_model::Partition;
 use driftfold_model::status::StatusGroup;
 use futures::future::join_all;
-use tokio::sync::OnceCell;
 
 use super::rounds::physical_id;
 use super::{GatherError, Gatherer, ReadOptions};
+use crate::described_stack::DescribedStack;
 use crate::session::Session;
-use crate::stacks::DescribedStack;
 
 /// The regions that an account cannot switch off, for when its own cannot be listed.
 #[rustfmt::skip]
@@ -23,28 +22,6 @@ const DEFAULT_REGIONS: [&str; 21] = [
     "ca-central-1", "cn-north-1", "cn-northwest-1", "eu-central-1", "eu-north-1", "eu-west-1", "eu-west-2", "eu-west-3",
     "sa-east-1", "us-east-1", "us-east-2", "us-gov-east-1", "us-gov-west-1", "us-west-1", "us-west-2",
 ];
-
-type Entry = (DescribedStack, Arc<OnceCell<Arc<[Neighbour]>>>);
-
-/// Kept between checks, by stack id, for as long as the stack does not change.
-#[derive(Default)]
-pub(crate) struct StackIndex(Mutex<HashMap<String, Entry>>);
-
-impl StackIndex {
-    fn entries(&self) -> MutexGuard<'_, HashMap<String, Entry>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn cell(&self, stack: &DescribedStack) -> Arc<OnceCell<Arc<[Neighbour]>>> {
-        let mut entries = self.entries();
-        let entry = entries.entry(stack.info.id.id.clone()).or_insert_with(|| (stack.clone(), Arc::default()));
-        // A stack that is moving gains resources without a new revision.
-        if !entry.0.is_unchanged_in(stack) || stack.status_group() == StatusGroup::Moving {
-            *entry = (stack.clone(), Arc::default());
-        }
-        Arc::clone(&entry.1)
-    }
-}
 
 /// What the other stacks of this stack's region declare.
 pub async fn stacks_in_same_region(session: &Session, stack: &DescribedStack, catalog: &Catalog) -> Neighbours {

@@ -10,8 +10,8 @@ use serde_json::json;
 
 use super::resource::ReadTarget;
 use super::{Gatherer, ReadOptions};
+use crate::described_stack::DescribedStack;
 use crate::session::Session;
-use crate::stacks::DescribedStack;
 
 /// No earlier answer is used.
 pub async fn read_again(

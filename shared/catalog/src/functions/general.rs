@@ -36,7 +36,7 @@ fn known(value: Value) -> bool {
 }
 
 /// What is not JSON text is given back as it is.
-fn parse(value: Value) -> Value {
+pub(super) fn parse(value: Value) -> Value {
     value.as_str().and_then(embedded_json).unwrap_or(value)
 }
 

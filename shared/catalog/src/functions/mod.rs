@@ -4,10 +4,8 @@
 
 mod apigateway;
 mod apigatewayv2;
-mod applicationautoscaling;
 mod backup;
 mod budgets;
-mod certificatemanager;
 mod cloudfront;
 mod cloudwatch;
 mod codebuild;
@@ -41,7 +39,6 @@ mod sns;
 mod sqs;
 mod ssm;
 mod stepfunctions;
-#[allow(dead_code)]
 mod values;
 mod wafv2;
 
@@ -53,10 +50,8 @@ use self::registry::Registry;
 const MODULES: &[fn(&mut Registry)] = &[
     apigateway::register,
     apigatewayv2::register,
-    applicationautoscaling::register,
     backup::register,
     budgets::register,
-    certificatemanager::register,
     cloudfront::register,
     cloudwatch::register,
     codebuild::register,

@@ -3,22 +3,22 @@
 use std::cell::RefCell;
 
 use driftfold_catalog::{Children, evaluate};
-use driftfold_model::{Certainty, Finding, FindingKind, ResourceRef, Severity};
 use driftfold_model::finding::{Skipped, Values};
 use driftfold_model::resource::{CHILD_MARK, ParentRef};
 use driftfold_model::value::items;
+use driftfold_model::{Certainty, Finding, FindingKind, ResourceRef, Severity};
 use serde_json::{Value, json};
 
-use crate::baseline::{RecordedChildren, ResourceBaseline};
-use crate::baseline::redeploy::Redeploy;
-use crate::node::Subject;
-use crate::read::{Child, Listing, ResourceRead};
-use crate::stack::{Resource, Stack};
 use super::finding_builder::build_findings;
 use super::findings::{APPEARED, CHANGED, REMOVED};
 use super::fingerprint::fingerprint_at;
 use super::normalise::{Normalised, normalise};
 use super::recorded::Recorded;
+use crate::baseline::redeploy::Redeploy;
+use crate::baseline::{RecordedChildren, ResourceBaseline};
+use crate::node::Subject;
+use crate::read::{Child, Listing, ResourceRead};
+use crate::stack::{Resource, Stack};
 
 const UNRECORDED: &str = "created outside CloudFormation";
 

@@ -2,19 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use driftfold_model::{Certainty, Finding, Gap, Severity};
 use driftfold_model::path::is_within;
 use driftfold_model::unknown::{Unknown, spelled_out};
 use driftfold_model::value::is_empty;
+use driftfold_model::{Certainty, Finding, Gap, Severity};
 
-use crate::node::{Basis, DiffNode, Subject};
 use super::absence::AbsenceReason;
-use super::findings::{APPEARED, CHANGED, REMOVED, UNVOUCHED, declared, doubt, folded, out_of_range, removed, undeclared, unreturned, unverifiable};
+use super::findings::{
+    APPEARED, CHANGED, REMOVED, UNVOUCHED, declared, doubt, folded, out_of_range, removed, undeclared, unreturned,
+    unverifiable,
+};
 use super::fold::{Folding, default_of, fold};
 use super::normalise::Normalised;
 use super::recorded::{Recorded, array_delta};
 use super::walk::{Event, GO_ON, walk};
 use super::watch::{Comparison, Verdict, moved_by_aws};
+use crate::node::{Basis, DiffNode, Subject};
 
 /// The findings lack what is common to the resource.
 #[derive(Default)]
@@ -72,10 +75,11 @@ impl FindingBuilder<'_> {
             Event::Unverifiable(unknown) => Some(self.unknown(node, unknown)),
             Event::Differs if node.lacks_a_setting() => Some(unverifiable(node, Unknown::Lookup, false)),
             Event::Differs => Some(declared(node)),
-            Event::OutOfRange => {
-                Some(out_of_range(node))
+            Event::OutOfRange => Some(out_of_range(node)),
+            Event::Owned(fold) => {
+                let finding = folded(node.path().by_position(), node.live, fold, false);
+                Some(finding.with_values(|values| values.desired = node.declared.map(spelled_out)))
             }
-            Event::Owned(fold) => { let finding = folded(node.path().by_position(), node.live, fold, false); Some(finding.with_values(|values| values.desired = node.declared.map(spelled_out))) },
             Event::Absent(absence_reason) => self.absent(node, absence_reason),
         };
         self.findings.extend(finding);
@@ -88,9 +92,7 @@ impl FindingBuilder<'_> {
             AbsenceReason::Unknown(unknown) => Some(self.absent_unknown(node, unknown, was_returned)),
             _ if was_returned => Some(declared(node).with_note(REMOVED)),
             AbsenceReason::Empty | AbsenceReason::Implied => None,
-            AbsenceReason::WriteOnly => {
-                Some(unreturned(node, true))
-            }
+            AbsenceReason::WriteOnly => Some(unreturned(node, true)),
             AbsenceReason::NotReturned => Some(unreturned(node, false)),
         }
     }
@@ -125,9 +127,10 @@ impl FindingBuilder<'_> {
             (Verdict::Uncompared, _) => Some(Finding { path, ..unverifiable(node, Unknown::Limit, false) }),
             (_, Folding::Empty) | (Verdict::Accepted, Folding::Unexplained | Folding::Unverifiable(_)) => None,
             (_, Folding::Folded(fold)) => Some(folded(path, node.live, fold, node.is_nested())),
-            (_, Folding::Unverifiable(unknown)) => {
-                Some(Finding { path, ..unverifiable(node, unknown, false) }.with_values(|values| values.actual = node.live.cloned()))
-            }
+            (_, Folding::Unverifiable(unknown)) => Some(
+                Finding { path, ..unverifiable(node, unknown, false) }
+                    .with_values(|values| values.actual = node.live.cloned()),
+            ),
             (Verdict::Stale, Folding::Unexplained) if self.recorded.is_some() => {
                 Some(self.against_baseline(node, path, comparison))
             }
@@ -195,7 +198,11 @@ impl FindingBuilder<'_> {
             Some(_) => CHANGED,
         };
         let changed = DiffNode { declared: recorded.as_ref(), basis: Basis::Record, ..node.clone() };
-        undeclared(&changed, path).with_note(note).with_undeclared(|value| { value.certainty = Certainty::confirmed_if(verdict == Verdict::Confirmed); value.array_delta = recorded.as_ref().and_then(|recorded| array_delta(node, recorded)); value.deployed_since = deployed_since; })
+        undeclared(&changed, path).with_note(note).with_undeclared(|value| {
+            value.certainty = Certainty::confirmed_if(verdict == Verdict::Confirmed);
+            value.array_delta = recorded.as_ref().and_then(|recorded| array_delta(node, recorded));
+            value.deployed_since = deployed_since;
+        })
     }
 
     fn report_vanished(&mut self, subject: &Subject) {
@@ -207,7 +214,9 @@ impl FindingBuilder<'_> {
             let (severity, nested) = (entry.if_gone.severity(), entry.is_nested);
             let Comparison { verdict, recorded, deployed_since } =
                 recorded.watch_vanished(&path, entry, subject.declared);
-            let finding = removed(path, recorded, severity, nested).with_certainty(Certainty::confirmed_if(verdict == Verdict::Confirmed)).with_undeclared(|value| value.deployed_since = deployed_since);
+            let finding = removed(path, recorded, severity, nested)
+                .with_certainty(Certainty::confirmed_if(verdict == Verdict::Confirmed))
+                .with_undeclared(|value| value.deployed_since = deployed_since);
             if matches!(verdict, Verdict::Stale | Verdict::StalePotential) {
                 self.doubts.push(finding.clone());
             }
@@ -251,4 +260,3 @@ impl FindingBuilder<'_> {
         }
     }
 }
-

@@ -1,14 +1,14 @@
 //! The finding of each kind at a node. It still lacks what is common to its resource.
 
-use driftfold_model::{Certainty, Finding, FindingKind, Severity, Tier};
 use driftfold_model::finding::{UndeclaredValue, Values};
 use driftfold_model::unknown::{Unknown, spelled_out};
+use driftfold_model::{Certainty, Finding, FindingKind, Severity, Tier};
 use serde_json::Value;
 
-use crate::node::{DiffNode, Via};
 use super::fingerprint::fingerprint_at;
 use super::fold::Fold;
 use super::severity::Assessment;
+use crate::node::{DiffNode, Via};
 
 pub(crate) const CHANGED: &str = "changed since record";
 pub(crate) const APPEARED: &str = "appeared since record";
@@ -83,7 +83,11 @@ pub(super) fn folded(path: String, actual: Option<&Value>, fold: Fold, nested: b
 
 pub(super) fn unreturned(node: &DiffNode, write_only: bool) -> Finding {
     let kind = FindingKind::Unreturned { values: Values::default(), write_only, watched: false };
-    Finding::new(kind, node.path().by_position()).with_note(if write_only { "write-only" } else { "not returned by AWS" })
+    Finding::new(kind, node.path().by_position()).with_note(if write_only {
+        "write-only"
+    } else {
+        "not returned by AWS"
+    })
 }
 
 /// `watched` says that the baseline holds the live value.

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use driftfold_masking::{MaskKey, holds_mask, holds_unreadable_mask};
-use driftfold_model::{Finding, Gap, GapReason};
 use driftfold_model::finding::Skipped;
 use driftfold_model::path::top_property;
+use driftfold_model::{Finding, Gap, GapReason};
 use serde_json::{Value, json};
 
 use crate::baseline::ResourceBaseline;
@@ -50,9 +50,17 @@ impl<'a> Unreadable<'a> {
             Some(_) => self.child_types.contains(finding.resource.resource_type.as_str()),
             None => self.properties.contains(finding.property()),
         };
-        let shown =
-            || json!([finding.desired(), finding.actual(), finding.resource.physical_id, finding.path, finding.resource.construct_path]);
-        is_among && holds_mask(&shown()) || !finding.is_drift() && finding.actual().into_iter().any(holds_unreadable_mask)
+        let shown = || {
+            json!([
+                finding.desired(),
+                finding.actual(),
+                finding.resource.physical_id,
+                finding.path,
+                finding.resource.construct_path
+            ])
+        };
+        is_among && holds_mask(&shown())
+            || !finding.is_drift() && finding.actual().into_iter().any(holds_unreadable_mask)
     }
 
     pub fn gaps(&self) -> impl Iterator<Item = Finding> {

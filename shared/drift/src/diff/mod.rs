@@ -23,18 +23,18 @@ use std::collections::BTreeSet;
 
 use driftfold_catalog::Catalog;
 use driftfold_masking::holds_mask;
-use driftfold_model::{Finding, FindingKind, Gap, GapReason, ResourceRef, Severity, Target, Tier};
 use driftfold_model::finding::{Skipped, Values};
+use driftfold_model::{Finding, FindingKind, Gap, GapReason, ResourceRef, Severity, Target, Tier};
 
-use crate::siblings;
-use crate::baseline::{Baseline, ResourceBaseline};
-use crate::node::Subject;
-use crate::read::Neighbours;
-use crate::stack::{Resource, Stack};
 use self::finding_builder::ResourceFindings;
 use self::keyless::Unreadable;
 use self::normalise::{Normalised, normalise};
 use self::recorded::Recorded;
+use crate::baseline::{Baseline, ResourceBaseline};
+use crate::node::Subject;
+use crate::read::Neighbours;
+use crate::siblings;
+use crate::stack::{Resource, Stack};
 
 #[derive(Debug, Default)]
 pub struct Comparison {
@@ -172,4 +172,3 @@ fn unread_properties(resource: &Resource, recorded: Option<&ResourceBaseline>) -
 fn skipped(gap: &Gap, path: &str, watched: bool) -> Finding {
     Finding::new(Skipped { watched, ..Skipped::because(gap.reason) }, path).with_note(gap.to_string())
 }
-

@@ -1,7 +1,7 @@
 //! The gaps that a deploy leaves in a baseline, until a record or the service takes that deploy in.
 
-use driftfold_model::{Certainty, Finding, GapReason, Severity, Tier};
 use driftfold_model::finding::Skipped;
+use driftfold_model::{Certainty, Finding, GapReason, Severity, Tier};
 
 use crate::baseline::Baseline;
 use crate::stack::Resource;

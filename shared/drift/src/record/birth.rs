@@ -124,7 +124,8 @@ fn renewed(
     let mut baseline = recording.baseline;
     for Proposal { finding, .. } in recording.declined.into_iter().filter(|it| it.finding.is_potential()) {
         let Some(due) = due.get(finding.owner()) else { continue };
-        let earlier = open.get(finding.resource.logical_id.as_str()).filter(|_| !due.is_new).map_or(&[][..], Vec::as_slice);
+        let earlier =
+            open.get(finding.resource.logical_id.as_str()).filter(|_| !due.is_new).map_or(&[][..], Vec::as_slice);
         let is_same_drift =
             |then: &&&Finding| then.is_confirmed() && then.id == finding.id && then.actual() == finding.actual();
         if let Some(drift) = earlier.iter().find(is_same_drift).filter(|drift| drift.tier() == finding.tier()) {

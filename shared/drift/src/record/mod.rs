@@ -6,16 +6,16 @@ mod pending;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use driftfold_model::{Attribution, Certainty, Finding, Target, Tier};
 use driftfold_model::finding::joined;
 use driftfold_model::value::is_empty;
+use driftfold_model::{Attribution, Certainty, Finding, Target, Tier};
 
+pub use self::birth::{Birth, Deployed, Evidence};
 use crate::baseline::{Baseline, ResourceBaseline};
-use crate::diff::{Comparison, check, for_each_resource};
 use crate::diff::findings::APPEARED;
+use crate::diff::{Comparison, check, for_each_resource};
 use crate::exceptions::Exceptions;
 use crate::stack::{Resource, Stack};
-pub use self::birth::{Birth, Deployed, Evidence};
 
 /// One difference from the baseline, for someone to accept or leave.
 #[derive(Clone, Debug, PartialEq)]
@@ -116,7 +116,9 @@ impl Baseline {
                         declined.push(proposal);
                     }
                 }
-                Tier::Ignored if finding.kind.unignored().tier() != Tier::Declared => baseline.decline(&finding, previous),
+                Tier::Ignored if finding.kind.unignored().tier() != Tier::Declared => {
+                    baseline.decline(&finding, previous)
+                }
                 Tier::Declared | Tier::Deleted => standing.push(finding),
                 _ if finding.is_coverage_gap() => unread.push(finding),
                 _ => {}
@@ -228,7 +230,9 @@ fn findings(
     let is_recorded = |resource: &&Resource| previous.is_some_and(|previous| previous.of(resource).is_some());
     let recorded: HashSet<&String> = stack.resources.iter().filter(is_recorded).map(|it| &it.logical_id).collect();
     let open: HashSet<&String> = findings.iter().filter(|it| it.is_drift()).map(|it| &it.id).collect();
-    doubts.retain(|doubt| !open.contains(&doubt.id) && (wanted == Doubts::All || recorded.contains(&doubt.resource.logical_id)));
+    doubts.retain(|doubt| {
+        !open.contains(&doubt.id) && (wanted == Doubts::All || recorded.contains(&doubt.resource.logical_id))
+    });
     findings.append(&mut doubts);
     ignore.mark(&Target::from(&stack.info.id), &mut findings);
     (unaided, findings)

@@ -16,19 +16,19 @@ use driftfold_model::{Finding, Target, Tier};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::baseline::{Baseline, ResourceBaseline};
-use crate::diff::for_each_resource;
-use crate::diff::added::Family;
-use crate::exceptions::Exceptions;
-use crate::node::{DiffNode, Subject};
-use crate::read::Child;
-use crate::stack::Stack;
-use self::resource::Reverter;
 pub use self::irreversible::Irreversible;
 pub use self::literal::placeholder_in;
 pub use self::owners::{Loss, LossKind, OtherTool, Owners, is_unique_id};
 pub use self::refusal::{Refusal, UNREAD_STACKS};
 pub use self::reread::{Backup, Fresh, Reread, holds_nothing_new, shows_in};
+use self::resource::Reverter;
+use crate::baseline::{Baseline, ResourceBaseline};
+use crate::diff::added::Family;
+use crate::diff::for_each_resource;
+use crate::exceptions::Exceptions;
+use crate::node::{DiffNode, Subject};
+use crate::read::Child;
+use crate::stack::Stack;
 
 #[derive(Default)]
 pub struct Plan {
@@ -180,7 +180,7 @@ impl Planner<'_> {
         let (stack, resource) = (self.stack, subject.resource);
         let recorded = self.baseline.and_then(|baseline| baseline.of(resource));
         let target = Target::from(&stack.info.id);
-let is_ignored = &|node: &DiffNode| self.ignore.cover(&target, findings[0], node);
+        let is_ignored = &|node: &DiffNode| self.ignore.cover(&target, findings[0], node);
         let (scope, declared) = (Scope::of_stack(&stack.info.id), stack.secret_table.reveal(&resource.declared));
         let physical_id = revealed(stack, resource.read.physical_id.as_deref().unwrap_or_default());
         let identifier = Identifier::derive(&resource.spec, &scope, &physical_id, &declared).map(|it| it.text);

@@ -2,23 +2,23 @@
 
 use std::collections::HashSet;
 
-use driftfold_catalog::{Catalog, TypeSpec};
 use driftfold_catalog::reading::Scope;
+use driftfold_catalog::{Catalog, TypeSpec};
 use driftfold_inventory::{ClaimIndex, Claimant};
-use driftfold_model::{Finding, Tier};
 use driftfold_model::arn::last_segment;
 use driftfold_model::value::{any_leaf, items, scalar_text};
+use driftfold_model::{Finding, Tier};
 use serde_json::Value;
 
-use crate::diff::could_be_another_stacks;
+use super::refusal::Refusal;
+use super::resource::Reverter;
 use crate::diff::added::Family;
+use crate::diff::could_be_another_stacks;
 use crate::node::effect::{Effect, EffectKind};
 use crate::node::layout::Layout;
 use crate::read::{Child, Neighbours};
 use crate::siblings::effects_with;
 use crate::stack::{Resource, Stack};
-use super::refusal::Refusal;
-use super::resource::Reverter;
 
 const STACK_ID_TAG: &str = "aws:cloudformation:stack-id";
 const STACK_NAME_TAG: &str = "aws:cloudformation:stack-name";
@@ -127,7 +127,12 @@ impl Owners {
         let Some(rule) = family.rule() else { return Ok(()) };
         let (scope, mut claims) = (Scope::of_stack(&family.stack.info.id), ClaimIndex::default());
         for other in &self.other_regions {
-            let claimant = Claimant { name: &other.logical_id, type_name: &other.spec.type_name, physical_id: other.read.physical_id.as_deref(), declared: &other.declared };
+            let claimant = Claimant {
+                name: &other.logical_id,
+                type_name: &other.spec.type_name,
+                physical_id: other.read.physical_id.as_deref(),
+                declared: &other.declared,
+            };
             claims.add_children(rule, claimant, &scope).map_err(|_| Refusal::Shared(other.logical_id.clone()))?;
         }
         match claims.possible_stack_resource(&rule.type_name, key) {

@@ -86,7 +86,8 @@ impl Reverter<'_> {
         let pointer = RawPointer::of(node, self.raw).ok_or(Refusal::Unplaced)?;
         if pointer.raw.is_none() {
             self.is_no_namesake(node)?;
-            if finding.tier() == Tier::Declared && node.ancestry().filter_map(name_of).any(|name| self.is_doubtful(name))
+            if finding.tier() == Tier::Declared
+                && node.ancestry().filter_map(name_of).any(|name| self.is_doubtful(name))
             {
                 return Err(Refusal::QuestionMark);
             }

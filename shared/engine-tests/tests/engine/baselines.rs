@@ -2,7 +2,7 @@
 
 use driftfold_drift::Baseline;
 use driftfold_drift::record::ProposalKind;
-use driftfold_model::{Attribution, Finding, Tier};
+use driftfold_model::{Attribution, Finding, FindingKind};
 use driftfold_tracking::IgnoreRules;
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ fn widget(live: Value) -> Value {
 
 fn after(recorded: Value, live: Value) -> Vec<Finding> {
     let mut found = findings(&widget(live), Some(&record(&widget(recorded), None)));
-    found.retain(|finding| finding.tier.is_drift());
+    found.retain(|finding| finding.is_drift());
     found
 }
 
@@ -55,7 +55,7 @@ fn a_changed_list_says_which_elements_changed() {
         rules(json!([{ "Name": "d", "Port": 4 }, { "Name": "b", "Port": 9 }, { "Name": "a", "Port": 1 }])),
     );
     assert_eq!(
-        json!(found[0].array_delta),
+        json!(found[0].array_delta()),
         json!({
             "identityField": "Name",
             "added": [{ "id": "d", "value": { "Name": "d", "Port": 4 } }],
@@ -78,7 +78,7 @@ fn a_declared_value_that_vanishes_is_drift_unless_it_is_never_returned() {
     assert_eq!(loud(&widget(json!({ "Other": false })), None), ["declared It.Size"]);
     let secret = one("AWS::SecretsManager::Secret", json!({ "SecretString": "x" }), json!({ "Name": "it" }));
     let found = findings(&secret, None);
-    assert!(found.iter().any(|finding| finding.tier == Tier::ReadGap && finding.write_only));
+    assert!(found.iter().any(|finding| matches!(finding.kind, FindingKind::Unreturned { write_only: true, .. })));
     assert_eq!(loud(&secret, None), NOTHING);
 }
 

@@ -1,7 +1,7 @@
 //! An ignore covers what its maker saw.
 
 use driftfold_drift::revert::plan;
-use driftfold_model::{Finding, Tier};
+use driftfold_model::{Finding, Target, Tier};
 use driftfold_tracking::IgnoreRules;
 use driftfold_tracking::ignore::{IgnoreError, IgnoreOptions, IgnoreRule, is_ignorable};
 use serde_json::{Value, json};
@@ -13,7 +13,8 @@ const ROLE: &str = "AWS::IAM::Role";
 /// The file, after each open finding of the snapshot has been ignored.
 fn ignored(file: &str, snapshot: &Value, terms: &IgnoreOptions) -> String {
     let (id, found) = (stack(snapshot).info.id, under(file, snapshot));
-    let rules: Vec<_> = found.iter().filter(|it| is_ignorable(it)).map(|it| terms.rule_for(&id, it)).collect();
+    let rules: Vec<_> =
+        found.iter().filter(|it| is_ignorable(it)).map(|it| terms.rule_for(&Target::from(&id), it)).collect();
     assert!(!rules.is_empty());
     let file = IgnoreRules::append(file.as_bytes(), &rules).unwrap();
     assert_eq!(open(&file, snapshot), NOTHING);
@@ -26,12 +27,14 @@ fn plainly_ignored(snapshot: &Value) -> String {
 
 fn under(file: &str, snapshot: &Value) -> Vec<Finding> {
     let mut found = findings(snapshot, None);
-    IgnoreRules::parse("ignore.yaml", file.as_bytes()).unwrap().apply(&stack(snapshot).info.id, &mut found);
+    IgnoreRules::parse("ignore.yaml", file.as_bytes())
+        .unwrap()
+        .apply(&Target::from(&stack(snapshot).info.id), &mut found);
     found
 }
 
 fn open(file: &str, snapshot: &Value) -> Vec<String> {
-    under(file, snapshot).iter().filter(|it| it.tier.is_drift()).map(line).collect()
+    under(file, snapshot).iter().filter(|it| it.is_drift()).map(line).collect()
 }
 
 fn role(policies: &[(&str, &[&str])]) -> Value {
@@ -72,7 +75,7 @@ fn the_new_value_can_be_ignored_too_and_the_old_rule_is_then_named() {
     let file = ignored(&plainly_ignored(&first), &second, &IgnoreOptions::default());
 
     let rules = IgnoreRules::parse("ignore.yaml", file.as_bytes()).unwrap();
-    rules.apply(&stack(&second).info.id, &mut findings(&second, None));
+    rules.apply(&Target::from(&stack(&second).info.id), &mut findings(&second, None));
     let idle: Vec<String> = rules.idle(false).collect();
     assert!(matches!(&idle[..], [only] if only.contains("line 5") && only.contains("another value")), "{idle:?}");
     assert_eq!(open(&file, &role(&[("a", &["*"])])), ["potential It.Policies"]);
@@ -130,7 +133,7 @@ fn an_added_resource_is_reported_once_it_changes_and_is_a_gap_while_it_cannot_be
 
     assert_eq!(open(&file, &topic(child("payments"))).len(), 1);
     let unread = under(&file, &topic(json!({ "id": "s-1", "live": {}, "modelReadFailed": true })));
-    assert!(matches!(&unread[..], [only] if only.tier == Tier::Skipped && only.is_coverage_gap()), "{unread:?}");
+    assert!(matches!(&unread[..], [only] if only.tier() == Tier::Skipped && only.is_coverage_gap()), "{unread:?}");
 }
 
 #[test]

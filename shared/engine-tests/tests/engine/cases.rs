@@ -54,7 +54,7 @@ impl Case {
                 record(&self.snapshot(|resource| resource.recorded.as_ref().or(resource.live.as_ref())), None)
             });
         let mut found = findings(&self.snapshot(|resource| resource.live.as_ref()), baseline.as_ref());
-        found.retain(|finding| finding.tier.is_drift());
+        found.retain(|finding| finding.is_drift());
         found.iter_mut().for_each(|finding| finding.attribute_key = None);
         found.iter().map(|finding| format!("{} {}", line(finding), finding.severity.name())).collect()
     }

@@ -136,21 +136,21 @@ fn breach(snapshot: &Value, id: &str, leaf: Index, edit: Edit, is_unknown: bool)
     let baseline = record(&before, None);
     let property = pointer.split('/').nth(1)?;
     let of_resource = |snapshot: &Value| -> Vec<Finding> {
-        findings(snapshot, Some(&baseline)).into_iter().filter(|finding| finding.logical_id == id).collect()
+        findings(snapshot, Some(&baseline)).into_iter().filter(|finding| finding.resource.logical_id == id).collect()
     };
     let (then, now) = (of_resource(&before), of_resource(&after));
     let is_here = |finding: &&Finding| finding.property().eq_ignore_ascii_case(property) || !then.contains(finding);
-    let is_told = |it: &Finding| it.is_confirmed() || it.is_gap() || it.tier == Tier::ReadGap;
+    let is_told = |it: &Finding| it.is_confirmed() || it.is_gap() || it.tier() == Tier::ReadGap;
     // Only a rule by which AWS or another resource sets the value has a note.
-    let is_excused = |it: &Finding| it.tier == Tier::Generated && it.rule.is_some() && it.note.is_some();
+    let is_excused = |it: &Finding| it.tier() == Tier::Generated && it.rule().is_some() && it.note.is_some();
     let has_come_at_its_default =
-        matches!(edit, Edit::Append) && now.iter().any(|it| it.tier == Tier::AtDefault && !then.contains(it));
+        matches!(edit, Edit::Append) && now.iter().any(|it| it.tier() == Tier::AtDefault && !then.contains(it));
     // A baseline leaves out what the schema calls read-only, and the tags that AWS reserves.
     let is_configuration = record(&after, None).resources[id].live != baseline.resources[id].live;
     let [declared, live] = [&after["template"]["Resources"][id]["Properties"], &after["resources"][id]["live"]];
     let has_begun_to_return = matches!(edit, Edit::Add) && declared.pointer(pointer).is_some_and(Value::is_string);
     let is_as_declared = has_begun_to_return || declared.get(property).is_some_and(|it| *it == live[property]);
-    let is_mended = then.iter().any(|it| it.tier == Tier::Declared && !now.contains(it));
+    let is_mended = then.iter().any(|it| it.tier() == Tier::Declared && !now.contains(it));
     let holds = now.iter().filter(is_here).any(is_told)
         || now.iter().chain(&then).filter(is_here).any(is_excused)
         || has_come_at_its_default

@@ -1,22 +1,24 @@
 //! Ignore rules.
 
-use driftfold_model::{Finding, StackId, Tier};
+use driftfold_model::finding::FindingJson;
+use driftfold_model::{Finding, Source, StackId, Target, Tier};
 use driftfold_tracking::IgnoreRules;
 use driftfold_tracking::ignore::IgnoreRule;
 
-fn prod() -> StackId {
-    StackId::from_arn("arn:aws:cloudformation:eu-west-1:012345678901:stack/Prod/1").unwrap()
+fn prod() -> Target {
+    StackId::from_arn("arn:aws:cloudformation:eu-west-1:012345678901:stack/Prod/1").unwrap().into()
 }
 
 fn finding(tier: Tier, construct: &str, path: &str) -> Finding {
     let construct_path = Some(format!("Prod/{construct}"));
-    Finding { tier, logical_id: "Logical".into(), construct_path, path: path.into(), ..Finding::default() }
+    FindingJson { tier, logical_id: "Logical".into(), construct_path, path: path.into(), ..FindingJson::default() }
+        .into()
 }
 
 fn is_ignored(file: &str, finding: Finding) -> bool {
     let mut findings = [finding];
     IgnoreRules::parse("ignore.yaml", file.as_bytes()).unwrap().apply(&prod(), &mut findings);
-    findings[0].tier == Tier::Ignored
+    findings[0].tier() == Tier::Ignored
 }
 
 #[test]
@@ -137,7 +139,7 @@ fn a_rule_is_idle_when_it_could_have_matched_and_did_not() {
     let lines = |all| rules.idle(all).map(|line| line.split(':').next().unwrap().to_owned()).collect::<Vec<_>>();
     assert_eq!(lines(false), ["ignore.yaml line 4"]);
     assert_eq!(lines(true), ["ignore.yaml line 4", "ignore.yaml line 6"]);
-    assert_eq!(findings[1].tier, Tier::AtDefault);
+    assert_eq!(findings[1].tier(), Tier::AtDefault);
 }
 
 #[test]
@@ -161,11 +163,13 @@ fn any_text_can_be_a_reason_and_any_line_ending_is_kept() {
 
 #[test]
 fn a_rule_for_an_added_resource_covers_no_other_whose_name_starts_alike() {
-    let added = |id: &str| Finding {
-        tier: Tier::Added,
-        logical_id: format!("Logs/{id}"),
-        parent_logical_id: Some("Logs".into()),
-        ..Finding::default()
+    let added = |id: &str| {
+        Finding::from(FindingJson {
+            tier: Tier::Added,
+            logical_id: format!("Logs/{id}"),
+            parent_logical_id: Some("Logs".into()),
+            ..FindingJson::default()
+        })
     };
     for (glob, id, expected) in
         [("Logs/errors", "errors", true), ("Logs/errors", "errors.v2", false), ("Logs", "errors.v2", true)]
@@ -181,4 +185,29 @@ fn a_rule_for_an_account_or_region_that_cannot_exist_is_idle() {
         let rules = IgnoreRules::parse("ignore.yaml", format!("ignore: [{{path: A, {scope}}}]").as_bytes()).unwrap();
         assert_eq!(rules.idle(false).count(), count, "{scope}");
     }
+}
+
+#[test]
+fn a_rule_covers_its_own_source_alone() {
+    let (account, region) = ("012345678901", "eu-west-1");
+    let stack = |name| Target::from(StackId::named(name, account, region).unwrap());
+    let [terraform, ecs] = [Source::Terraform, Source::Ecs].map(|source| Target::new(source, account, region));
+    let targets = [stack("terraform"), terraform, stack("ecs"), ecs];
+    for (rule, expected) in [
+        ("{path: '*.Size', stack: terraform}", [false, true, false, false]),
+        ("{path: '*.Size', stack: terraform, source: stack}", [true, false, false, false]),
+        ("{path: '*.Size', stack: ecs}", [false, false, true, false]),
+        ("{path: '*.Size', source: ECS}", [false, false, false, true]),
+        ("{path: '*.Size'}", [true, true, true, false]),
+    ] {
+        let rules = IgnoreRules::parse("", format!("ignore: [{rule}]").as_bytes()).unwrap();
+        let is_covered = |target| {
+            let mut findings = [finding(Tier::Declared, "Queue", "Size")];
+            rules.apply(target, &mut findings);
+            findings[0].tier() == Tier::Ignored
+        };
+        assert_eq!(targets.each_ref().map(is_covered), expected, "{rule}");
+    }
+    let error = IgnoreRules::parse("", b"ignore: [{path: A, source: pulumi}]").unwrap_err().to_string();
+    assert!(error.contains("source must be one of stack, terraform, ecs"), "{error}");
 }

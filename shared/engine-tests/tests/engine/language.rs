@@ -142,7 +142,7 @@ fn the_known_part_of_a_text_is_still_compared() {
         ("Go ??", "Go 🚀", "No 🚀", Tier::ReadGap),
     ] {
         assert_eq!(loud(&topic(declared, agrees), None), NOTHING, "{declared}");
-        assert_eq!(findings(&topic(declared, agrees), None)[0].tier, tier, "{declared}");
+        assert_eq!(findings(&topic(declared, agrees), None)[0].tier(), tier, "{declared}");
         assert_eq!(loud(&topic(declared, differs), None), ["declared It.DisplayName"], "{declared}");
     }
 }

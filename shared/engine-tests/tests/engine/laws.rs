@@ -111,7 +111,7 @@ proptest! {
     fn a_model_equals_itself((kind, model) in typed_model()) {
         let mut found = findings(&one(kind, model.clone(), model.clone()), None);
         // A protection that neither side has is reported for its absence, and not as a difference.
-        found.retain(|finding| finding.tier.is_drift() && !(finding.unrecorded && finding.actual.is_none()));
+        found.retain(|finding| finding.is_drift() && !(finding.is_potential() && finding.actual().is_none()));
         prop_assert_eq!(found, []);
     }
 

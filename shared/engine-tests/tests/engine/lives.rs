@@ -2,8 +2,7 @@
 
 use chrono::DateTime;
 use driftfold_model::{Scan, Trigger};
-use driftfold_tracking::IgnoreRules;
-use driftfold_tracking::FindingState;
+use driftfold_tracking::{FindingState, IgnoreRules, Tracked, Tracker};
 use serde_json::{Value, json};
 
 use crate::support::{NOTHING, findings, one, stack};
@@ -21,10 +20,11 @@ impl Checks {
         let day = |number: i64| DateTime::from_timestamp(number * 86_400, 0).unwrap();
         let mut result = Scan::of_deleted(stack(snapshot).info.id, "", Trigger::Sweep, day(self.day));
         (result.findings, result.stack_deleted) = (findings(snapshot, None), false);
-        let mut tracked = FindingState::new(result, snapshot["resources"].as_object().unwrap().keys());
-        let transitions = tracked.follow(self.last.as_ref(), None, &self.ignore);
-        self.last = Some(serde_json::from_value(json!(tracked)).unwrap());
-        transitions.iter().map(|it| format!("{} {}", it.step.name(), it.finding.path)).collect()
+        let resources: Vec<String> = snapshot["resources"].as_object().unwrap().keys().cloned().collect();
+        let tracker = Tracker { resources: &resources, ..Tracker::new(&self.ignore) };
+        let Tracked { state, transitions, .. } = tracker.track(self.last.as_ref(), result);
+        self.last = Some(serde_json::from_value(json!(state)).unwrap());
+        transitions.iter().map(|it| format!("{} {}", it.kind.name(), it.finding.path)).collect()
     }
 }
 

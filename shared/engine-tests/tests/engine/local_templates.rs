@@ -58,7 +58,7 @@ fn a_parameter_keeps_its_deployed_value_unless_its_default_is_new() {
     let changed = with_local(&snapshot, template("new"), true);
 
     assert_eq!((lines(&unchanged).len(), unchanged.caveats.len()), (0, 0));
-    assert_eq!(check(&changed, None).findings[0].desired, Some(json!("new")));
+    assert_eq!(check(&changed, None).findings[0].desired(), Some(&json!("new")));
     assert!(["parameter P", "\"new\"", "\"given\""].iter().all(|part| changed.caveats[0].contains(part)));
 }
 
@@ -69,7 +69,7 @@ fn a_secret_stays_masked_when_the_local_template_no_longer_calls_it_one() {
 
     let findings = check(&with_local(&snapshot, named(json!("plain")), true), None).findings;
 
-    assert_eq!(findings[0].tier, Tier::Declared);
+    assert_eq!(findings[0].tier(), Tier::Declared);
     assert!(!serde_json::to_string(&findings).unwrap().contains("hunter2"));
 }
 
@@ -91,5 +91,5 @@ fn a_path_that_is_still_to_be_packaged_is_not_drift() {
     let function = |code| one("AWS::Lambda::Function", json!({ "Code": code }), json!({ "Code": {} }));
     let snapshot = function(json!({ "S3Bucket": "b", "S3Key": "k" }));
     let stack = with_local(&snapshot, function(json!("./src"))["template"].clone(), true);
-    assert!(!check(&stack, None).findings.iter().any(|finding| finding.tier.is_drift()), "{:?}", lines(&stack));
+    assert!(!check(&stack, None).findings.iter().any(|finding| finding.is_drift()), "{:?}", lines(&stack));
 }

@@ -103,7 +103,7 @@ fn elements_that_no_key_tells_apart_are_a_gap_past_the_limit_and_never_a_verdict
             (0..count + extra).rev().map(|n| json!(format!("rate({} minutes)", (1_000_000 + n) * 60))).collect();
         let [declared, live] = [declared, live].map(|list| json!({ "RegularExpressionList": list }));
         let found = under(rules, &one("AWS::WAFv2::RegexPatternSet", declared, live));
-        let told = |it: &Finding| if it.tier.is_drift() { line(it) } else { it.note.clone().unwrap() };
+        let told = |it: &Finding| if it.is_drift() { line(it) } else { it.note.clone().unwrap() };
         found.iter().map(told).collect::<Vec<_>>()
     };
     assert_eq!(told(250, 0), NOTHING);
@@ -141,7 +141,7 @@ fn a_change_under_thirty_six_nested_lists_is_found_whatever_the_rules_do_at_each
     for clause in ["hint = 'a'", "transform = '$reverse($)'", "compare = 'exact'", "transform = '[$, {}]'"] {
         let rules = format!("[\"AWS::WAFv2::WebACL\".properties]\n\"**.AndStatement.Statements\" = {{ {clause} }}");
         let drift = |live: &str| {
-            under(&rules, &web_acl(nested("Host"), nested(live))).iter().filter(|it| it.tier.is_drift()).count()
+            under(&rules, &web_acl(nested("Host"), nested(live))).iter().filter(|it| it.is_drift()).count()
         };
         assert_eq!([drift("host"), drift("cookie")], [0, 1], "{clause}");
     }

@@ -42,7 +42,7 @@ fn a_mask_of_format_1_gets_a_key_and_then_another() {
 }
 
 fn is_gap_and_no_drift(findings: &[Finding]) -> bool {
-    findings.iter().any(|it| it.gap == Some(GapReason::MaskKey)) && !findings.iter().any(|it| it.tier.is_drift())
+    findings.iter().any(|it| it.gap() == Some(GapReason::MaskKey)) && !findings.iter().any(|it| it.is_drift())
 }
 
 #[test]
@@ -74,5 +74,5 @@ fn a_snapshot_names_its_key_and_gives_the_same_drift_without_it() {
     let saved: Value = json!(Snapshot::of(&stack(&changed)));
     assert_eq!(saved["maskKey"], CATALOG.mask_key().id());
     let elsewhere = parsed(&saved).into_stack(&CATALOG.with_key(MaskKey::missing(CATALOG.mask_key().id()))).unwrap();
-    assert_eq!(check(&elsewhere, None).findings.iter().filter(|it| it.tier.is_drift()).count(), 1);
+    assert_eq!(check(&elsewhere, None).findings.iter().filter(|it| it.is_drift()).count(), 1);
 }

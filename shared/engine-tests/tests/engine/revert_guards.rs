@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use driftfold_drift::revert::{Refusal, placeholder_in, plan};
-use driftfold_model::Finding;
+use driftfold_model::{Finding, Target};
 use driftfold_tracking::IgnoreRules;
 use serde_json::{Value, json};
 
@@ -71,7 +71,7 @@ fn an_ignored_place_inside_a_list_stays_as_it_is() {
     let planned_with = |path: &str| {
         let rules = IgnoreRules::parse("ignore.yaml", format!("ignore: [{{path: '{path}'}}]").as_bytes()).unwrap();
         let (stack, mut found) = (stack(&snapshot), findings(&snapshot, None));
-        rules.apply(&stack.info.id, &mut found);
+        rules.apply(&Target::from(&stack.info.id), &mut found);
         found.retain(Finding::is_confirmed);
         plan(&stack, None, &rules, &found)
     };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use driftfold_drift::revert::{Plan, Refusal, Write, plan};
 use driftfold_drift::{Baseline, check};
-use driftfold_model::{Finding, Tier};
+use driftfold_model::{Finding, FindingKind};
 use driftfold_tracking::IgnoreRules;
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ const QUEUE: &str = "AWS::SQS::Queue";
 pub fn planned(snapshot: &Value, baseline: Option<&Baseline>) -> Plan {
     let stack = stack(snapshot);
     let mut findings = check(&stack, baseline).findings;
-    findings.retain(|finding| finding.tier.is_drift());
+    findings.retain(|finding| finding.is_drift());
     plan(&stack, baseline, &IgnoreRules::default(), &findings)
 }
 
@@ -30,7 +30,7 @@ pub fn applied(snapshot: &Value, plan: &Plan) -> Value {
     let mut after = snapshot.clone();
     for (resource, patch) in patches(plan) {
         let operations: json_patch::Patch = serde_json::from_value(patch.clone()).unwrap();
-        json_patch::patch(&mut after["resources"][&resource.logical_id]["live"], &operations).unwrap();
+        json_patch::patch(&mut after["resources"][&resource.resource.logical_id]["live"], &operations).unwrap();
     }
     after
 }
@@ -59,8 +59,8 @@ pub fn assert_converges(snapshot: &Value, baseline: Option<&Baseline>) -> usize 
     for (resource, patch) in patches(&plan) {
         let text = patch.to_string();
         assert!(!text.contains("<redacted") && !text.contains("<unknown") && !text.contains('\u{FDD4}'), "{text}");
-        for op in plan.ops().filter(|op| op.finding.logical_id == resource.logical_id) {
-            let same = left.iter().find(|now| now.tier.is_drift() && now.is_same_as(&op.finding));
+        for op in plan.ops().filter(|op| op.finding.resource.logical_id == resource.resource.logical_id) {
+            let same = left.iter().find(|now| now.is_drift() && now.is_same_as(&op.finding));
             assert!(same.is_none(), "{} is as it was after {text}\n{}", line(&op.finding), snapshot["stack"]["name"]);
             undone += 1;
         }
@@ -442,16 +442,17 @@ fn an_added_resource_is_deleted_unless_it_was_accepted() {
     let writes: Vec<&Write> = plan.changes.iter().flat_map(|change| &change.writes).collect();
     let [Write::Patch { identifier: kept, patch }, Write::Delete { identifier: new }] = writes[..] else { panic!() };
     assert_eq!((kept.as_str(), new.as_str(), &patch[1]["value"]), ("kept", "new", &json!(false)));
-    assert!(matches!(&plan.refused[..], [(Finding { tier: Tier::Added, .. }, Refusal::Gone)]));
+    assert!(matches!(&plan.refused[..], [(Finding { kind: FindingKind::Added { .. }, .. }, Refusal::Gone)]));
 }
 
 /// On real reads, which are not part of this repository: every number and switch is changed, and then all but
 /// the top-level texts is removed.
 #[test]
-fn a_change_to_a_recorded_read_is_undone() {
+#[ignore = "needs the reference folder; run `make test-rust`"]
+fn with_reference_a_change_to_a_recorded_read_is_undone() {
     let reference = std::env::var("DRIFTFOLD_REFERENCE").unwrap_or("../shared".into());
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(reference).join("recordings/snapshots");
-    let Ok(files) = folder.read_dir() else { return eprintln!("skipped: no recordings") };
+    let files = folder.read_dir().unwrap();
     let mut undone = 0;
     for file in files {
         let snapshot: Value = serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();

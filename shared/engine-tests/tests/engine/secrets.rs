@@ -33,8 +33,8 @@ pub fn hiding_places(secret: &str) -> Vec<(&'static str, Value)> {
 #[test]
 fn a_finding_has_the_mask_and_says_so() {
     let found = findings(&one("AWS::SSM::Parameter", json!({ "Value": "abc" }), json!({ "Value": "" })), None);
-    assert_eq!(found[0].desired, Some(json!(CATALOG.mask_key().mask("abc"))));
-    assert!(found[0].redacted);
+    assert_eq!(found[0].desired(), Some(&json!(CATALOG.mask_key().mask("abc"))));
+    assert!(found[0].is_redacted());
 }
 
 #[test]

@@ -118,7 +118,7 @@ fn the_baseline_of_another_stack_of_the_same_name_is_void() {
 fn a_value_that_a_deploy_may_have_removed_is_marked_even_after_a_record() {
     let is_marked = |snapshot: &Value, baseline: &Baseline| {
         let found = findings(snapshot, Some(baseline));
-        found.iter().find(|finding| finding.is_confirmed()).unwrap().deployed_since
+        found.iter().find(|finding| finding.is_confirmed()).unwrap().deployed_since()
     };
     let baseline = record(&deployed(role("api", json!({ "ManagedPolicyArns": [ADMIN] })), 1), None);
     assert!(!is_marked(&deployed(role("api", json!({})), 1), &baseline));

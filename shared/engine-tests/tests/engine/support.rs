@@ -62,13 +62,13 @@ pub fn findings(snapshot: &Value, baseline: Option<&Baseline>) -> Vec<Finding> {
 
 /// `declared It.Timeout`.
 pub fn line(finding: &Finding) -> String {
-    format!("{} {}", if finding.unrecorded { "potential" } else { finding.tier.name() }, finding.label("Shop"))
+    format!("{} {}", if finding.is_potential() { "potential" } else { finding.tier().name() }, finding.label("Shop"))
 }
 
 /// Confirmed and potential drift, in order.
 pub fn loud(snapshot: &Value, baseline: Option<&Baseline>) -> Vec<String> {
     let mut lines: Vec<String> =
-        findings(snapshot, baseline).iter().filter(|finding| finding.tier.is_drift()).map(line).collect();
+        findings(snapshot, baseline).iter().filter(|finding| finding.is_drift()).map(line).collect();
     lines.sort();
     lines
 }

@@ -183,7 +183,7 @@ fn a_call_that_only_sounds_alike_or_is_on_a_namesake_is_not_blamed() {
             ["prod", "staging"].map(|cluster| ("ecs:UpdateService", in_cluster(cluster))),
         ),
     ] {
-        let finding = findings(&snapshot, None).into_iter().find(|finding| finding.tier.is_drift()).unwrap();
+        let finding = findings(&snapshot, None).into_iter().find(|finding| finding.is_drift()).unwrap();
         let by = ChangeMatcher::of(&stack(&snapshot), &finding, None)
             .best_actor(&[call(cause.0, cause.1, "A", 1), call(other.0, other.1, "B", 2)]);
         assert_eq!((by.role.as_deref(), by.confidence), (Some("A"), Confidence::Exact), "{}", cause.0);
@@ -230,7 +230,7 @@ type Made = (&'static str, Value);
 
 /// The first call made the change. Each other is a bystander's, whether it comes later or alone.
 fn assert_blames_the_first(snapshot: &Value, baseline: Option<&Baseline>, calls: &[Made]) {
-    let finding = findings(snapshot, baseline).into_iter().find(|finding| finding.tier.is_drift()).unwrap();
+    let finding = findings(snapshot, baseline).into_iter().find(|finding| finding.is_drift()).unwrap();
     let matcher = ChangeMatcher::of(&stack(snapshot), &finding, baseline);
     let made =
         |(index, (action, request)): (usize, &Made)| call(action, request.clone(), &index.to_string(), index as u8);
@@ -239,7 +239,7 @@ fn assert_blames_the_first(snapshot: &Value, baseline: Option<&Baseline>, calls:
     assert_eq!((by.role.as_deref(), by.confidence), (Some("0"), Confidence::Exact), "{}", calls[0].action);
     for bystander in &calls[1..] {
         let by = matcher.best_actor([bystander]);
-        let most = if finding.tier == Tier::Deleted { Confidence::Unknown } else { Confidence::Probable };
+        let most = if finding.tier() == Tier::Deleted { Confidence::Unknown } else { Confidence::Probable };
         assert!(by.confidence <= most, "{} beside {}", bystander.action, calls[0].action);
     }
 }

@@ -28,7 +28,7 @@ fn a_value_behind_any_unknown_is_watched() {
             ["203.0.113.0/24", "0.0.0.0/0"].map(|cidr| group(std::slice::from_ref(&unknown), &[cidr]));
         let baseline = record(&before, None);
         assert!(findings(&before, None).iter().any(|finding| finding.is_gap()), "{unknown}");
-        assert!(!findings(&before, Some(&baseline)).iter().any(|it| it.is_gap() || it.tier.is_drift()), "{unknown}");
+        assert!(!findings(&before, Some(&baseline)).iter().any(|it| it.is_gap() || it.is_drift()), "{unknown}");
         assert_eq!(loud(&after, Some(&baseline)), ["undeclared It.SecurityGroupIngress.0.CidrIp"], "{unknown}");
         assert_eq!(loud(&after, Some(&record(&after, Some(&baseline)))), NOTHING, "{unknown}");
     }
@@ -82,7 +82,7 @@ fn a_rule_excuses_a_secret_that_is_rotated() {
     let rule = b"[\"AWS::CloudWatch::Alarm\".properties]\nAlarmDescription = { moves = true }";
     let catalog = Catalog::with_user_rules(vec![RuleFile::parse("ours.toml", rule).unwrap()]);
     let excused = check(&parsed(&alarm("second secret")).into_stack(&catalog).unwrap(), Some(&baseline)).findings;
-    assert!(!excused.iter().any(|finding| finding.tier.is_drift() || finding.is_gap()), "{excused:?}");
+    assert!(!excused.iter().any(|finding| finding.is_drift() || finding.is_gap()), "{excused:?}");
     assert_eq!(loud(&alarm("second secret"), Some(&baseline)), ["undeclared It.AlarmDescription"]);
 }
 
@@ -118,7 +118,7 @@ fn an_attribute_is_what_it_was_at_the_deploy() {
         assert_eq!(loud(&fleet("2", "1"), baseline), NOTHING);
         assert!(planned(&fleet("2", "1"), baseline).changes.is_empty());
     }
-    assert!(findings(&fleet("2", "2"), None).iter().any(|finding| finding.tier == Tier::Unresolved));
+    assert!(findings(&fleet("2", "2"), None).iter().any(|finding| finding.tier() == Tier::Unresolved));
     assert_eq!(reverted(&fleet("2", "2"), Some(&baseline))["LaunchTemplate"]["Version"], "1");
 }
 

@@ -21,9 +21,9 @@ fn under(rules: &str, snapshot: &Value) -> Finding {
 fn a_users_default_folds_that_value_and_leaves_the_built_in_one() {
     let rules = format!("{QUEUE}VisibilityTimeout = {{ default = 90 }}");
     let at = |seconds: u32| under(&rules, &one("AWS::SQS::Queue", json!({}), json!({ "VisibilityTimeout": seconds })));
-    assert_eq!(at(90).rule.unwrap(), "ours.toml: AWS::SQS::Queue VisibilityTimeout");
-    assert_eq!(at(30).rule.unwrap(), "sqs.toml: AWS::SQS::Queue VisibilityTimeout");
-    assert_eq!(at(91).tier, Tier::Undeclared);
+    assert_eq!(at(90).rule().unwrap(), "ours.toml: AWS::SQS::Queue VisibilityTimeout");
+    assert_eq!(at(30).rule().unwrap(), "sqs.toml: AWS::SQS::Queue VisibilityTimeout");
+    assert_eq!(at(91).tier(), Tier::Undeclared);
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn a_user_can_mask_more_but_cannot_unmask() {
     let rules = "[\"AWS::SSM::Parameter\".properties]\nValue = { secret = false }\nDataType = { secret = true }";
     for property in ["Value", "DataType"] {
         let finding = under(rules, &one("AWS::SSM::Parameter", json!({ property: "a" }), json!({ property: "b" })));
-        assert!(finding.redacted, "{property}");
+        assert!(finding.is_redacted(), "{property}");
     }
 }
 

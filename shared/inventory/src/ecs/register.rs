@@ -60,7 +60,8 @@ impl Register {
                 let key = format!("{start}{}", service.service);
                 let mut manager = before.managers.get(&key).copied();
                 let mut waiting = before.unsettled.get(&key).copied();
-                let mut open = before.open.remove(&key).filter(|(it, at)| it.to.is_none() || now - *at < MOVE_STAYS_OPEN);
+                let mut open =
+                    before.open.remove(&key).filter(|(it, at)| it.to.is_none() || now - *at < MOVE_STAYS_OPEN);
                 let to = service.claims.managed_by;
                 let since = waiting.filter(|(seen, _)| *seen == to).map_or(now, |(_, since)| since);
                 match before.change_of(service, manager) {

@@ -1,7 +1,7 @@
 //! A survey as a scan, whose findings are the services that have no manager, or a new one.
 
-use driftfold_model::{Certainty, Finding, FindingKind, ResourceRef, Scan, Severity, Source, Target, Tool, Trigger};
 use driftfold_model::finding::{UndeclaredValue, Values};
+use driftfold_model::{Certainty, Finding, FindingKind, ResourceRef, Scan, Severity, Source, Target, Tool, Trigger};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -24,7 +24,11 @@ impl Change {
     fn finding(&self, target: &Target) -> Finding {
         let finding = match self.change {
             ChangeKind::Appeared => {
-                let kind = FindingKind::Added { values: Values::default(), certainty: Certainty::Confirmed, model_read_failed: false };
+                let kind = FindingKind::Added {
+                    values: Values::default(),
+                    certainty: Certainty::Confirmed,
+                    model_read_failed: false,
+                };
                 Finding::new(kind, "").with_note("it appeared with no known manager")
             }
             ChangeKind::Changed => {

@@ -1,13 +1,12 @@
 //! The clusters and services that Terraform's states hold.
 
-
 use driftfold_model::Manager;
 use driftfold_model::arn::Arn;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::claims::ClaimIndex;
 use super::facts::last_segment;
+use crate::claims::ClaimIndex;
 
 const CLUSTER: &str = "AWS::ECS::Cluster";
 pub(super) const SERVICE: &str = "AWS::ECS::Service";
@@ -43,14 +42,17 @@ impl States {
         let text = |name: &str| attributes.get(name)?.as_str().filter(|text| !text.is_empty());
         let ids = ["arn", "service_arn", "id"].into_iter().filter_map(text);
         let mut arns = ids.filter_map(|id| Arn::parse(id.split('|').next()?));
-        let Some(arn) = arns.find(|arn| (arn.service, arn.region, arn.account) == ("ecs", &self.region, &self.account)) else {
+        let Some(arn) = arns.find(|arn| (arn.service, arn.region, arn.account) == ("ecs", &self.region, &self.account))
+        else {
             return;
         };
         let is_service = SERVICE_TYPES.contains(&type_name);
         let (claimed_type, key) = match arn.resource.split('/').collect::<Vec<_>>()[..] {
             ["cluster", name] if CLUSTER_TYPES.contains(&type_name) => (CLUSTER, name.to_owned()),
             ["service", cluster, name] if is_service => (SERVICE, format!("{cluster}/{name}")),
-            ["service", name] if is_service => (SERVICE, format!("{}/{name}", text("cluster").map_or("default", last_segment))),
+            ["service", name] if is_service => {
+                (SERVICE, format!("{}/{name}", text("cluster").map_or("default", last_segment)))
+            }
             _ => return,
         };
         let InState { address, label } = entry();

@@ -25,4 +25,3 @@ pub struct ChangedElement {
     pub recorded: Value,
     pub actual: Value,
 }
-

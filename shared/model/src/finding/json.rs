@@ -107,9 +107,11 @@ impl JsonSchema for Finding {
 impl From<Finding> for FindingJson {
     fn from(finding: Finding) -> Self {
         let (unrecorded, pending) = (finding.is_potential(), finding.is_pending());
-        let Finding { id, resource, path, attribute_key, mut kind, severity, note, opened_at, changed_by, .. } = finding;
+        let Finding { id, resource, path, attribute_key, mut kind, severity, note, opened_at, changed_by, .. } =
+            finding;
         let Values { desired, actual, redacted, hint, .. } = kind.values_mut().map(std::mem::take).unwrap_or_default();
-        let (parent_logical_id, parent_resource_type) = resource.parent.map(|it| (it.logical_id, it.resource_type)).unzip();
+        let (parent_logical_id, parent_resource_type) =
+            resource.parent.map(|it| (it.logical_id, it.resource_type)).unzip();
         let mut json = Self {
             id,
             tier: kind.tier(),
@@ -181,7 +183,9 @@ impl FindingJson {
                 self.ignored_from = Some(kind.tier());
                 self.set_kind(*kind);
             }
-            FindingKind::Unreturned { write_only, watched, .. } => (self.write_only, self.watched) = (write_only, watched),
+            FindingKind::Unreturned { write_only, watched, .. } => {
+                (self.write_only, self.watched) = (write_only, watched)
+            }
             FindingKind::Unresolved { watched, .. } => self.watched = watched,
             FindingKind::Skipped(skipped) => {
                 (self.gap, self.child_type) = (skipped.reason, skipped.child_type);
@@ -207,7 +211,9 @@ impl FindingJson {
             }
             Tier::Deleted => FindingKind::Deleted,
             Tier::Added => FindingKind::Added { values: self.take_values(), certainty, model_read_failed },
-            Tier::Declared => FindingKind::Declared { values: self.take_values(), is_out_of_range: self.autoscaler_governed },
+            Tier::Declared => {
+                FindingKind::Declared { values: self.take_values(), is_out_of_range: self.autoscaler_governed }
+            }
             Tier::Undeclared => FindingKind::Undeclared(UndeclaredValue {
                 values: self.take_values(),
                 certainty,

@@ -24,13 +24,25 @@ pub enum FindingKind {
     },
     Undeclared(UndeclaredValue),
     /// An undeclared value that a rule has explained.
-    Folded { values: Values, rule: String, is_default: bool, nested: bool },
+    Folded {
+        values: Values,
+        rule: String,
+        is_default: bool,
+        nested: bool,
+    },
     /// What it would be without its ignore rule.
     Ignored(Box<FindingKind>),
     /// It is declared, and AWS does not return it.
-    Unreturned { values: Values, write_only: bool, watched: bool },
+    Unreturned {
+        values: Values,
+        write_only: bool,
+        watched: bool,
+    },
     /// The declared value is not known.
-    Unresolved { values: Values, watched: bool },
+    Unresolved {
+        values: Values,
+        watched: bool,
+    },
     Skipped(Skipped),
 }
 

@@ -158,7 +158,8 @@ impl Finding {
     /// Something that was not read, and could be. A custom resource has nothing to read.
     pub fn is_coverage_gap(&self) -> bool {
         use GapReason::{CustomResource, New, NothingToRead, StaleBaseline};
-        self.tier() == Tier::Skipped && !matches!(self.gap(), Some(CustomResource | NothingToRead | New | StaleBaseline))
+        self.tier() == Tier::Skipped
+            && !matches!(self.gap(), Some(CustomResource | NothingToRead | New | StaleBaseline))
     }
 
     /// Something that was read, and that the baseline cannot vouch for.

@@ -55,4 +55,3 @@ impl Severity {
         self.into()
     }
 }
-

@@ -10,7 +10,7 @@ use driftfold_model::{ChangedBy, Finding, Severity, Source, Tier, Tool};
 use driftfold_tracking::history::{Entry, Event};
 use serde::Serialize;
 
-use crate::hunks::{Hunk, self};
+use crate::hunks::{self, Hunk};
 use crate::target_report::{FindingGroup, TargetReport, TargetStatus};
 
 /// Of one finding, the newest.
@@ -85,7 +85,7 @@ impl<'a> Stack<'a> {
         let tool = result.and_then(|result| result.managed_by);
         Self {
             name: id.title(),
-source: id.source,
+            source: id.source,
             account: &id.account,
             region: &id.region,
             standing: examined.standing(),

@@ -1,6 +1,7 @@
 use chrono::DateTime;
 use driftfold_alerts::alert::{Alert, Commands, FindingsAlert};
 use driftfold_alerts::notice::{AlertBacklog, Notice, amazon_q, email, slack};
+use driftfold_model::finding::FindingJson;
 use driftfold_model::{Finding, Scan, Severity, Tier};
 use driftfold_tracking::lifecycle::{Transition, TransitionKind};
 use insta::assert_snapshot;
@@ -10,19 +11,19 @@ use crate::{finding, result};
 
 fn alert_of(result: &Scan) -> Alert {
     let opened = |(number, finding): (usize, &Finding)| {
-        let finding = Finding { id: format!("{}-{number}", result.stack.name.len()), ..finding.clone() };
+        let finding = Finding { id: format!("{}-{number}", result.target.name.len()), ..finding.clone() };
         Transition { kind: TransitionKind::Opened, resolution: None, finding }
     };
     let transitions: Vec<Transition> = result.findings.iter().enumerate().map(opened).collect();
-    let commands = Commands::new(&result.stack, "s3://store", Some("reader"));
+    let commands = Commands::new(&result.target, "s3://store", Some("reader"));
     let news = FindingsAlert::new(result, &transitions, "s3://store/result.json".to_owned(), commands);
-    Alert::new(&result.stack.account, DateTime::UNIX_EPOCH, news.into())
+    Alert::new(&result.target.account, DateTime::UNIX_EPOCH, news.into())
 }
 
 /// Every finding is high, and every text is long and needs escaping.
 fn worst_case(count: usize) -> Alert {
     let long = |number: usize| format!("{number}{}", "<&é\"\u{1}`@".repeat(400));
-    let one = |number| Finding {
+    let one = |number| FindingJson {
         severity: Severity::High,
         desired: Some(long(0).into()),
         note: Some(long(1)),
@@ -31,7 +32,7 @@ fn worst_case(count: usize) -> Alert {
         ..finding(Tier::Undeclared, &long(number), long(4).into())
     };
     let mut result = result((0..count).map(one).collect());
-    (result.stack.name, result.status) = ("n".repeat(128), Some("UPDATE_ROLLBACK_FAILED".to_owned()));
+    (result.target.name, result.status) = ("n".repeat(128), Some("UPDATE_ROLLBACK_FAILED".to_owned()));
     alert_of(&result)
 }
 
@@ -60,8 +61,8 @@ fn text_length(value: &Value) -> usize {
 
 #[test]
 fn an_email_gives_the_change_and_the_commands_that_apply() {
-    let declared = Finding { desired: Some(json!(30)), ..finding(Tier::Declared, "VisibilityTimeout", json!(5)) };
-    let alert = alert_of(&result(vec![Finding { physical_id: Some("orders".to_owned()), ..declared }]));
+    let declared = FindingJson { desired: Some(json!(30)), ..finding(Tier::Declared, "VisibilityTimeout", json!(5)) };
+    let alert = alert_of(&result(vec![FindingJson { physical_id: Some("orders".to_owned()), ..declared }]));
     assert_snapshot!(email::body(&Notice::of(&alert)).replace(&alert.id, "ID"), @"
     1 drifted in shop
     Account 111122223333 · eu-west-1 · found by a sweep · now open: 1 confirmed, 0 potential
@@ -83,7 +84,7 @@ fn an_email_gives_the_change_and_the_commands_that_apply() {
 
 #[test]
 fn a_command_is_quoted_for_a_shell() {
-    let mut stack = result(Vec::new()).stack;
+    let mut stack = result(Vec::new()).target;
     stack.name = "a b; $(reboot) 'c'".to_owned();
     let words =
         shlex::split(json!(Commands::new(&stack, "s3://store/my team", None))["record"].as_str().unwrap()).unwrap();
@@ -97,7 +98,7 @@ fn a_long_value_is_cut_down_to_what_differs() {
             ["a", "b", "c", "d", last].map(|action| json!({ "Effect": "Allow", "Action": action, "Resource": "*" }));
         json!({ "Version": "2012-10-17", "Statement": statements })
     };
-    let changed = Finding { desired: Some(policy("s3:Get*")), ..finding(Tier::Declared, "Policy", policy("s3:*")) };
+    let changed = FindingJson { desired: Some(policy("s3:Get*")), ..finding(Tier::Declared, "Policy", policy("s3:*")) };
     let body = email::body(&Notice::of(&alert_of(&result(vec![changed]))));
     assert!(body.contains(r#"After, where they differ: {"Statement":[{"Action":"s3:*"}]}"#), "{body}");
 }
@@ -105,7 +106,8 @@ fn a_long_value_is_cut_down_to_what_differs() {
 #[test]
 fn an_oversized_alert_keeps_the_most_urgent_and_sums_up_the_rest() {
     let mut findings = vec![finding(Tier::Undeclared, "Tags[owner]", json!("é".repeat(500))); 2000];
-    let large = Finding { severity: Severity::High, ..finding(Tier::Declared, "Policy", json!("x".repeat(300_000))) };
+    let large =
+        FindingJson { severity: Severity::High, ..finding(Tier::Declared, "Policy", json!("x".repeat(300_000))) };
     findings.push(large);
     let message = json!(alert_of(&result(findings)));
     let sent = message["findings"].as_array().unwrap();

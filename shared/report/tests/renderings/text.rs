@@ -1,4 +1,5 @@
-use driftfold_model::{Finding, GapReason, Scan, Severity, Tier};
+use driftfold_model::finding::FindingJson;
+use driftfold_model::{GapReason, Scan, Severity, Tier};
 use driftfold_report::View;
 use driftfold_report::text::Report;
 use insta::assert_snapshot;
@@ -13,8 +14,8 @@ fn text(result: &Scan) -> String {
 #[test]
 fn drift_is_listed_in_full_and_the_rest_is_counted() {
     let findings = vec![
-        Finding { desired: Some(json!(30)), ..finding(Tier::Declared, "VisibilityTimeout", json!(5)) },
-        Finding {
+        FindingJson { desired: Some(json!(30)), ..finding(Tier::Declared, "VisibilityTimeout", json!(5)) },
+        FindingJson {
             unrecorded: true,
             severity: Severity::High,
             ..finding(Tier::Undeclared, "SqsManagedSseEnabled", json!(false))
@@ -44,7 +45,7 @@ fn drift_is_listed_in_full_and_the_rest_is_counted() {
 
 #[test]
 fn only_a_check_with_no_gap_is_clean() {
-    let denied = Finding { gap: Some(GapReason::Denied), ..finding(Tier::Skipped, "", Value::Null) };
+    let denied = FindingJson { gap: Some(GapReason::Denied), ..finding(Tier::Skipped, "", Value::Null) };
     assert!(text(&result(vec![denied])).contains("result: INCOMPLETE — 2 of 3 resources compared, 1 not checked\n"));
     assert!(text(&result(Vec::new())).ends_with("result: CLEAN — 3 of 3 resources compared\n"));
 }

@@ -51,3 +51,12 @@ pub async fn save(store: &Store, name: &str) -> Result<(), StoreError> {
 pub async fn bytes(store: &Store, key: &str) -> Vec<u8> {
     store.get(key).await.unwrap().unwrap().bytes
 }
+
+/// Without the sandbox the other tests cover only a folder, and this one shows as ignored.
+#[tokio::test]
+#[ignore = "needs the sandbox; run `make test-rust`"]
+async fn in_sandbox_the_suite_covers_s3_too() {
+    let places = std::cell::Cell::new(0);
+    in_each_place(async |_| places.set(places.get() + 1)).await;
+    assert_eq!(places.get(), 2);
+}

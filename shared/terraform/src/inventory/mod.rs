@@ -1,5 +1,6 @@
 //! What one account holds in one region, as it was last listed and read.
 
+mod creator;
 mod merge;
 mod stacks;
 
@@ -10,12 +11,12 @@ use driftfold_model::{GLOBAL, Gap, Source, StackId, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::View;
-use crate::mapping::Mapping;
-use crate::owners::Creator;
-use self::stacks::StackOwners;
+use self::creator::Creator;
 pub use self::merge::Listed;
 pub use self::stacks::Declared;
+use self::stacks::StackOwners;
+use crate::View;
+use crate::mapping::Mapping;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

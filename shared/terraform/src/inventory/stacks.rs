@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use driftfold_catalog::is_custom_resource;
 use driftfold_catalog::reading::{Identifier, Scope};
 use driftfold_inventory::ClaimIndex;
-use driftfold_model::{Gap, Manager};
 use driftfold_model::unknown::Unknown;
 use driftfold_model::value::items;
+use driftfold_model::{Gap, Manager};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::{Attempt, Freshness, Inventory, Item, SyncTime};
 use crate::View;
 use crate::mapping::Mapping;
-use super::{Attempt, Freshness, Inventory, Item, SyncTime};
 
 /// The kind under which a custom resource's physical id is kept, as it may have made anything.
 const ANY_TYPE: &str = "*";
@@ -72,8 +72,8 @@ impl StackOwners {
 
     pub fn of_view(&self, mapping: &Mapping, view: &View) -> Option<&str> {
         if !self.owners.has_type(&mapping.type_name) {
- return None;
-}
+            return None;
+        }
         let mut keys = mapping.key.iter().chain([&mapping.import]).filter_map(|pattern| pattern.fill(&view.attributes));
         keys.find_map(|key| self.get(&mapping.type_name, &key))
     }

@@ -101,4 +101,3 @@ fn has_value_at(fields: &Map<String, Value>, path: &[String]) -> bool {
         _ => items(value).iter().filter_map(Value::as_object).any(|inner| has_value_at(inner, rest)),
     }
 }
-

@@ -190,8 +190,9 @@ impl AttributeComparison<'_> {
         let physical_id = subject.item.physical_id.as_deref().unwrap_or(subject.identifier);
         let findings = StandaloneResource { spec: &catalog.get(subject.mapping.model_type()), place, physical_id }
             .diff(declared, read);
-        let is_unset =
-            |it: &Finding| it.actual().is_none() && !it.desired().into_iter().any(|it| any_leaf(it, &mut |it| !is_zero(it)));
+        let is_unset = |it: &Finding| {
+            it.actual().is_none() && !it.desired().into_iter().any(|it| any_leaf(it, &mut |it| !is_zero(it)))
+        };
         let is_too_large = |it: &Finding| it.note.as_deref().is_some_and(|note| note.contains(Unknown::Limit.label()));
         let drift: Vec<&Finding> = findings.iter().filter(|it| it.is_drift() && !is_unset(it)).collect();
         match drift.iter().map(|finding| finding.severity).max().or(attribute.rule.exact.then_some(Severity::Medium)) {

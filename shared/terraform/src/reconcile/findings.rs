@@ -4,15 +4,17 @@ use std::collections::{BTreeSet, HashSet};
 
 use chrono::{DateTime, Utc};
 use driftfold_drift::diff::fingerprint::fingerprint;
-use driftfold_model::{Certainty, Finding, FindingKind, Gap, GapReason, ResourceRef, Scan, Severity, Target, Tier, Trigger};
 use driftfold_model::finding::{Skipped, Values};
+use driftfold_model::{
+    Certainty, Finding, FindingKind, Gap, GapReason, ResourceRef, Scan, Severity, Target, Tier, Trigger,
+};
 use driftfold_tracking::ignore::TargetRules;
 
-use crate::mapping::TAGS;
 use super::Reconciliation;
 use super::difference::Difference;
 use super::row::{Row, Status};
 use super::sides::Live;
+use crate::mapping::TAGS;
 
 impl Reconciliation<'_> {
     /// `checked_at` is when the reads began.

@@ -83,11 +83,12 @@ pub fn wanted_reads(inventory: &Inventory, workspaces: &[Workspace], freshness: 
 fn with_omissible_values(mut wanted: Wanted, Entry { mapping, attributes, .. }: &Entry) -> Wanted {
     let omissions = &wanted.mapping.spec.omissions;
     if !omissions.is_empty() && !mapping.is_part() {
-let stated = mapping.model_of(attributes);
-let mut declared = wanted.declared.as_object().cloned().unwrap_or_default();
-declared.extend(omissions.iter().filter_map(|it| Some((it.property.clone(), stated.get(&it.property)?.clone()))));
-wanted.declared = declared.into();
-}
+        let stated = mapping.model_of(attributes);
+        let mut declared = wanted.declared.as_object().cloned().unwrap_or_default();
+        declared
+            .extend(omissions.iter().filter_map(|it| Some((it.property.clone(), stated.get(&it.property)?.clone()))));
+        wanted.declared = declared.into();
+    }
     wanted
 }
 

@@ -58,7 +58,7 @@ pub(crate) fn entries<'a>(inventory: &Inventory, workspaces: &'a [Workspace]) ->
     let (scope, mut entries) = (Scope::of_stack(&inventory.place()), Vec::new());
     for workspace in workspaces {
         for placed @ Placed { instance, mapping, .. } in workspace.instances() {
-            let presence = workspace.presence(placed, inventory);
+            let presence = workspace.presence(placed, &inventory.account, &inventory.region);
             if presence == Presence::Elsewhere {
                 continue;
             }

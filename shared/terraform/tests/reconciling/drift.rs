@@ -159,5 +159,5 @@ fn an_ignore_rule_goes_by_address_or_by_id_and_leaves_the_rest() {
         (vec!["visibility_timeout_seconds 30 1".to_owned()], &json!("delay_seconds"))
     );
     assert_eq!((&rows[1]["status"], &rows[1]["ignored"]), (&json!("unmanaged"), &json!(true)));
-    assert_eq!(world.reconciled()[0].findings().iter().filter(|finding| finding.tier.is_drift()).count(), 1);
+    assert_eq!(world.reconciled()[0].findings().iter().filter(|finding| finding.is_drift()).count(), 1);
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::support::{GROUP, World};
 
 fn ignore_all(world: &mut World, any_value: bool) {
-    let (stack, findings) = (world.inventories[0].as_stack(), world.reconciled()[0].findings());
+    let (stack, findings) = (world.inventories[0].target(), world.reconciled()[0].findings());
     let terms = IgnoreOptions { any_value, ..IgnoreOptions::default() };
     let rules: Vec<_> = findings.iter().filter(|it| is_ignorable(it)).map(|it| terms.rule_for(&stack, it)).collect();
     assert!(!rules.is_empty());
@@ -19,7 +19,7 @@ fn is_quiet_with(world: &mut World, ports: &[u32], team: &str) -> bool {
     let rules: Value = ports.iter().map(rule).collect();
     let model = json!({ "GroupId": "sg-1", "SecurityGroupIngress": rules, "Tags": [{ "Key": "team", "Value": team }] });
     world.add(GROUP, "sg-1", model).sync();
-    !world.reconciled()[0].findings().iter().any(|finding| finding.tier.is_drift())
+    !world.reconciled()[0].findings().iter().any(|finding| finding.is_drift())
 }
 
 #[test]

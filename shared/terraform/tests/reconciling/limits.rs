@@ -56,7 +56,7 @@ fn what_an_earlier_release_clamped_is_a_gap_and_the_rest_is_compared() {
     assert_eq!(world.reconciled()[0].gaps[0].detail, "1 could be compared only in part");
 
     world.add_queue("orders", json!({ "Policy": policy("*"), "DelaySeconds": 5 })).sync();
-    let findings: Vec<_> = world.reconciled()[0].findings().into_iter().map(|it| (it.tier, it.path)).collect();
+    let findings: Vec<_> = world.reconciled()[0].findings().into_iter().map(|it| (it.tier(), it.path)).collect();
     assert_eq!(findings, [(Tier::Declared, "delay_seconds".to_owned()), (Tier::Skipped, "policy".to_owned())]);
 }
 

@@ -51,7 +51,7 @@ fn an_id_that_two_entries_share_matches_neither_and_is_not_imported() {
         ["undetermined aws_sqs_queue orders", "undetermined aws_sqs_queue orders", "unmanaged aws_sqs_queue orders"];
     assert_eq!(world.statuses(), expected);
     assert!(world.blocks().imported.is_empty());
-    assert!(world.reconciled()[0].findings().iter().all(|finding| !finding.tier.is_drift()));
+    assert!(world.reconciled()[0].findings().iter().all(|finding| !finding.is_drift()));
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_deposed_instance_manages_its_own_resource_and_its_loss_is_no_alert() {
     );
     let notes: Vec<_> = world.rows().iter().map(|row| row["note"].clone()).collect();
     assert_eq!(notes, [json!("it is deposed"), json!(null), json!("it is deposed")]);
-    assert!(world.reconciled()[0].findings().iter().all(|finding| !finding.tier.is_drift()));
+    assert!(world.reconciled()[0].findings().iter().all(|finding| !finding.is_drift()));
 }
 
 #[test]

@@ -3,18 +3,18 @@
 use std::sync::LazyLock;
 
 use driftfold_drift::diff::fingerprint::HASH_DIGITS;
-use driftfold_model::{Severity, Source};
 use driftfold_model::text::decode;
+use driftfold_model::{Severity, Source};
 use regex::Regex;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, Error as _};
 use serde_json::Value;
 use serde_saphyr::Spanned;
 
-use super::{IgnoreRules, Loaded};
 use super::expiry::Expiry;
 use super::glob::PathGlob;
 use super::rule::IgnoreRule;
+use super::{IgnoreRules, Loaded};
 
 const FORMAT_VERSION: u64 = 1;
 

@@ -14,15 +14,15 @@ use chrono::{DateTime, Utc};
 use driftfold_drift::Exceptions;
 use driftfold_drift::diff::fingerprint::{value_hash, value_hashes_at};
 use driftfold_drift::node::DiffNode;
-use driftfold_model::{Finding, FindingKind, ResourceRef, Severity, Target, Tier};
 use driftfold_model::finding::{Skipped, joined};
 use driftfold_model::resource::CHILD_MARK;
+use driftfold_model::{Finding, FindingKind, ResourceRef, Severity, Target, Tier};
 
-use self::glob::{Naming, PathGlob};
-use self::scope::Scope;
 pub use self::expiry::Expiry;
 pub use self::file::IgnoreError;
+use self::glob::{Naming, PathGlob};
 pub use self::rule::{IgnoreOptions, IgnoreRule};
+use self::scope::Scope;
 
 #[derive(Debug, Default)]
 pub struct IgnoreRules {
@@ -98,7 +98,11 @@ impl IgnoreRules {
     }
 
     pub fn for_target<'a>(&'a self, target: &'a Target) -> TargetRules<'a> {
-        TargetRules { target, all: &self.rules, scopes: self.scopes.iter().filter(|scope| scope.meets(target)).collect() }
+        TargetRules {
+            target,
+            all: &self.rules,
+            scopes: self.scopes.iter().filter(|scope| scope.meets(target)).collect(),
+        }
     }
 
     pub fn apply(&self, target: &Target, findings: &mut [Finding]) {

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use driftfold_drift::diff::fingerprint::value_hash;
-use driftfold_model::{Finding, Severity, Source, Target, Tier};
 use driftfold_model::value::embedded_json;
+use driftfold_model::{Finding, Severity, Source, Target, Tier};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{file, glob};
 use super::expiry::Expiry;
+use super::{file, glob};
 
 /// What a rule with no `source` covers.
 pub(super) const DEFAULT_SOURCES: [Source; 2] = [Source::Stack, Source::Terraform];
@@ -66,7 +66,9 @@ fn is_of_one_scalar(finding: &Finding) -> bool {
     let has_parts =
         |value: &Value| value.is_array() || value.is_object() || value.as_str().and_then(embedded_json).is_some();
     let is_an_element = finding.path.rsplit('.').next().is_some_and(|step| step.parse::<usize>().is_ok());
-    finding.tier() != Tier::Added && !is_an_element && !finding.actual().into_iter().chain(finding.desired()).any(has_parts)
+    finding.tier() != Tier::Added
+        && !is_an_element
+        && !finding.actual().into_iter().chain(finding.desired()).any(has_parts)
 }
 
 impl IgnoreRule {
@@ -110,7 +112,7 @@ impl IgnoreRule {
     pub(super) fn scopes(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let scopes = [("stack", &self.stack), ("account", &self.account), ("region", &self.region)];
         let source = self.source.map(|source| ("source", source.name()));
-source.into_iter().chain(scopes.into_iter().filter_map(|(name, glob)| Some((name, glob.as_deref()?))))
+        source.into_iter().chain(scopes.into_iter().filter_map(|(name, glob)| Some((name, glob.as_deref()?))))
     }
 }
 

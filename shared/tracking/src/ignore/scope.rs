@@ -36,7 +36,10 @@ impl Scope {
     pub fn group(rules: &[Loaded]) -> Vec<Self> {
         let mut positions: HashMap<_, Vec<usize>> = HashMap::new();
         for (position, Loaded { rule, .. }) in rules.iter().enumerate() {
-            positions.entry((rule.only_source(), [&rule.stack, &rule.account, &rule.region])).or_default().push(position);
+            positions
+                .entry((rule.only_source(), [&rule.stack, &rule.account, &rule.region]))
+                .or_default()
+                .push(position);
         }
         let scope = |((source, globs), rules): ((_, [&Option<String>; 3]), _)| {
             let [stack, account, region] = globs.map(Clone::clone);
@@ -53,7 +56,8 @@ impl Scope {
 
     /// Whether the stack is in it, which is remembered.
     pub fn meets(&self, target: &Target) -> bool {
-        let is_its_source = self.source.map_or(DEFAULT_SOURCES.contains(&target.source), |source| source == target.source);
+        let is_its_source =
+            self.source.map_or(DEFAULT_SOURCES.contains(&target.source), |source| source == target.source);
         let is_its_place = is_its_source && fits(&self.account, &target.account) && fits(&self.region, &target.region);
         let is_its_stack = is_its_place && fits(&self.stack, &target.name);
         self.has_met_its_place.fetch_or(is_its_place, Ordering::Relaxed);

@@ -15,10 +15,10 @@ use driftfold_model::value::items;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::request::{Keys, NAMES_ELEMENTS, Request, key_digest};
 pub use self::creation::creator;
 pub use self::matcher::ChangeMatcher;
 pub use self::names::{Names, names_in};
+use self::request::{Keys, NAMES_ELEMENTS, Request, key_digest};
 
 const CLOUDFORMATION: &str = "cloudformation.amazonaws.com";
 

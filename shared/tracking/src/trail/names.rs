@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use driftfold_catalog::trail;
-use driftfold_drift::{Baseline, Resource, Stack};
 use driftfold_drift::baseline::ResourceBaseline;
+use driftfold_drift::{Baseline, Resource, Stack};
 use driftfold_model::Finding;
 use driftfold_model::arn::Arn;
 use driftfold_model::unknown::Unknown;

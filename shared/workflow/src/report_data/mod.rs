@@ -1,5 +1,6 @@
 //! All that a report shows. What cannot be read is listed in it, and stops nothing else.
 
+mod reporter;
 mod stacks;
 
 use chrono::Utc;
@@ -12,12 +13,13 @@ use driftfold_report::terraform::StatusReport;
 use driftfold_store::Store;
 use driftfold_terraform::Inventory;
 
+pub use self::reporter::Reporter;
+pub use self::stacks::has_results;
 use crate::error::Error;
 use crate::service::StoredSurvey;
 use crate::service::configuration::{CONFIGURATION, Configuration, ignore_rules_or_last_good};
-use crate::stored::last_scans;
+use crate::service::stored::last_scans;
 use crate::terraform::Account;
-pub use self::stacks::has_results;
 
 /// Where the service keeps the page.
 pub const PAGE_KEY: &str = "report/index.html";
@@ -68,7 +70,8 @@ impl ReportData {
     async fn add_other_scans(&mut self, store: &Store, scope: Scope<'_>) {
         let mut sources = <Source as strum::VariantArray>::VARIANTS.to_vec();
         sources.retain(|source| !matches!(source, Source::Stack | Source::Terraform));
-        let is_wanted = |target: &Target| scope(&target.account, Some(target.region.as_str()).filter(|it| *it != GLOBAL));
+        let is_wanted =
+            |target: &Target| scope(&target.account, Some(target.region.as_str()).filter(|it| *it != GLOBAL));
         let scans = self.tolerate("Some findings are not shown", last_scans(store, &sources, is_wanted).await);
         for (target, scan) in scans.into_iter().flatten() {
             match scan {
@@ -109,7 +112,9 @@ impl ReportData {
 
     /// `role_in` gives the role through which an account is read.
     pub fn add_commands<'r>(&mut self, store: &str, role_in: impl Fn(&str) -> Option<&'r str>) {
-        for TargetReport { target, commands, .. } in &mut self.stacks { *commands = Some(Commands::new(target, store, role_in(&target.account))); }
+        for TargetReport { target, commands, .. } in &mut self.stacks {
+            *commands = Some(Commands::new(target, store, role_in(&target.account)));
+        }
     }
 
     pub fn html(&self) -> Result<String, Error> {

@@ -5,16 +5,16 @@ use std::pin::pin;
 
 use chrono::{TimeDelta, Utc};
 use driftfold_drift::Baseline;
-use driftfold_model::{Source, StackId, is_account};
 use driftfold_model::status::DELETED;
+use driftfold_model::{Source, StackId, is_account};
 use driftfold_report::TargetReport;
 use driftfold_store::{Document, Store};
-use futures::stream::{StreamExt, self};
+use futures::stream::{self, StreamExt};
 
+use super::{ReportData, Scope};
 use crate::error::Error;
 use crate::service::StoredScan;
 use crate::service::account::{Account, ROLE, scope_of};
-use super::{ReportData, Scope};
 
 const READS_AT_ONCE: usize = 16;
 const HISTORY_SHOWN: TimeDelta = TimeDelta::days(90);
@@ -22,13 +22,14 @@ const HISTORY_SHOWN: TimeDelta = TimeDelta::days(90);
 const MAX_ENTRIES: usize = 5000;
 
 pub async fn has_results(store: &Store) -> Result<bool, Error> {
-    Ok(!store.stacks_with::<StoredScan>().await?.is_empty())
+    let (of_stacks, others) =
+        tokio::try_join!(store.stacks_with::<StoredScan>(), store.list(StoredScan::folder(Source::Ecs)))?;
+    Ok(!of_stacks.is_empty() || !others.is_empty())
 }
 
 impl ReportData {
     pub(super) async fn add_stored_stacks(&mut self, store: &Store, scope: Scope<'_>) -> Result<(), Error> {
-        let (checked, recorded) =
-            tokio::try_join!(store.stacks_with::<StoredScan>(), store.stacks_with::<Baseline>())?;
+        let (checked, recorded) = tokio::try_join!(store.stacks_with::<StoredScan>(), store.stacks_with::<Baseline>())?;
         let lost = self.lost_coverage(store, scope).await;
         let refused = lost.keys().filter_map(|(account, scope)| {
             let (region, name) = scope.split_once('/').filter(|(region, _)| driftfold_model::is_region(region))?;
@@ -47,7 +48,8 @@ impl ReportData {
                     TargetReport::of(tracked.scan)
                 }
                 Ok(Some(tracked)) => TargetReport { problem: cause, ..TargetReport::of(tracked.scan) },
-                Ok(None) => TargetReport::failed(stack.into(),
+                Ok(None) => TargetReport::failed(
+                    stack.into(),
                     cause.unwrap_or("it has a baseline, and no sweep has checked it".to_owned()),
                 ),
                 Err(error) => TargetReport::failed(stack.into(), error.to_string()),

@@ -141,8 +141,10 @@ impl<'a> Writer<'a> {
                 || is_side_effect
                 || is_reached && holds_nothing_new(finding, agreed.ops.iter().chain(sent.iter()))
         };
-        let is_of_resource =
-            |it: &&Finding| it.resource.logical_id == resource.resource.logical_id && it.resource.resource_type == resource.resource.resource_type;
+        let is_of_resource = |it: &&Finding| {
+            it.resource.logical_id == resource.resource.logical_id
+                && it.resource.resource_type == resource.resource.resource_type
+        };
         let open: Vec<Finding> = now.open().filter(is_of_resource).cloned().collect();
         if open.iter().all(is_as_expected) { Ok(open) } else { Err(left_alone(MOVED)) }
     }

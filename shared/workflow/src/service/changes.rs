@@ -8,11 +8,11 @@ use driftfold_tracking::trail::{Call, NoCause};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::error::Error;
 use super::hub::Hub;
 use super::index::Index;
-use super::request::{CheckRequest, Malformed};
+use super::request::CheckRequest;
 use super::settings::ENVIRONMENT;
+use crate::error::{Error, Malformed};
 
 const MAX_CALLS: usize = 100;
 
@@ -31,7 +31,9 @@ pub(super) struct Changes {
 impl Document for Changes {
     const FOLDER: &str = "changes";
 
-    fn target(&self) -> Target { Target::from(&self.stack) }
+    fn target(&self) -> Target {
+        Target::from(&self.stack)
+    }
 }
 
 pub struct ChangeWatcher {

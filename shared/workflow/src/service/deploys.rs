@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::hub::Hub;
-use super::request::{CheckRequest, Malformed, stack_of};
-use crate::error::Error;
+use super::request::{CheckRequest, stack_of};
+use crate::error::{Error, Malformed};
 
 /// A "CloudFormation Stack Status Change" event. AWS may add keys.
 #[derive(Deserialize)]

@@ -9,7 +9,7 @@ use crate::select::matches;
 
 /// A stack must pass both include lists, where they are given. An exclusion always wins.
 #[derive(Debug, Default)]
-pub(super) struct StackFilter {
+pub(crate) struct StackFilter {
     include_names: Vec<String>,
     exclude_names: Vec<String>,
     /// Each is `key` or `key=glob`.

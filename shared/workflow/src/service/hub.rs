@@ -22,7 +22,7 @@ pub(super) const ORGANIZATION: &str = "organization";
 /// Each session holds clients, and what it has learnt of the account's stacks.
 const MAX_SESSIONS: NonZeroUsize = NonZeroUsize::MIN.saturating_add(15);
 
-pub(super) struct Hub {
+pub(crate) struct Hub {
     pub settings: Settings,
     pub session: Arc<Session>,
     pub store: Arc<Store>,
@@ -136,7 +136,8 @@ impl Hub {
         if members.peek(account).is_some_and(|member| member.since < not_before) {
             members.pop(account);
         }
-        let member = members.get_or_insert(account.to_owned(), || Member { since: Utc::now(), session: Arc::default() });
+        let member =
+            members.get_or_insert(account.to_owned(), || Member { since: Utc::now(), session: Arc::default() });
         Arc::clone(&member.session)
     }
 }

@@ -9,32 +9,31 @@ mod ecs;
 mod filter;
 #[cfg(test)]
 mod formats;
-mod hub;
+pub(crate) mod hub;
 mod index;
 mod ledger;
 pub mod metrics;
 mod migration;
 mod pipeline;
 mod reconcile;
-mod reporter;
 mod request;
 mod settings;
 mod slack;
 mod stack_check;
+pub mod stored;
 mod survey;
 mod sweep;
 
 pub use self::changes::ChangeWatcher;
 pub use self::configuration::announce_failed_start;
 pub use self::deploys::DeployWatcher;
-pub(crate) use self::survey::StoredSurvey;
 pub use self::ecs::Surveyor;
-pub use self::reconcile::{Reconciled, Reconciler};
-pub use self::reporter::Reporter;
-pub use self::request::{CheckRequest, Malformed, ReconcileRequest, RegionRequest, SurveyRequest};
-pub use self::slack::SlackSender;
 pub(crate) use self::pipeline::StoredScan;
+pub use self::reconcile::{Reconciled, Reconciler};
+pub use self::request::{CheckRequest, ReconcileRequest, RegionRequest, SurveyRequest};
+pub use self::slack::SlackSender;
 pub use self::stack_check::{CheckOutcome, StackChecker};
+pub(crate) use self::survey::StoredSurvey;
 pub use self::sweep::Sweeper;
 
 /// Who signs what the service does by itself.

@@ -4,21 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
 use driftfold_model::{Source, StackId, Target, Trigger};
-use serde::{Deserialize, Serialize};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::error::Malformed;
+
 const REQUEST_VERSION: u64 = 1;
-
-#[derive(Debug, thiserror::Error)]
-#[error("malformed message: {0}")]
-pub struct Malformed(pub(super) String);
-
-impl From<serde_json::Error> for Malformed {
-    fn from(error: serde_json::Error) -> Self {
-        Self(error.to_string())
-    }
-}
 
 fn parse<T: DeserializeOwned>(body: &str) -> Result<T, Malformed> {
     #[derive(Deserialize)]
@@ -138,7 +130,9 @@ impl ReconcileRequest {
         json!(self).to_string()
     }
 
-    pub(super) fn target(&self) -> Target { Target::new(Source::Terraform, &self.account, &self.region) }
+    pub(super) fn target(&self) -> Target {
+        Target::new(Source::Terraform, &self.account, &self.region)
+    }
 
     pub(super) fn is_second_look(&self) -> bool {
         self.types.as_ref().is_some_and(|types| !types.is_empty())

@@ -13,7 +13,7 @@ use super::filter::StackFilter;
 use super::slack::Routes;
 use crate::error::Error;
 
-pub(super) struct Settings {
+pub(crate) struct Settings {
     /// driftfold's own stack, and so its account and region.
     pub home: StackId,
     pub store: Location,
@@ -39,10 +39,11 @@ pub(super) struct Settings {
     pub slack_routes: Routes,
 }
 
-pub(super) struct SettingSource<'a>(pub &'a dyn Fn(&str) -> Option<String>);
+pub struct SettingSource<'a>(pub &'a dyn Fn(&str) -> Option<String>);
 
 /// `RoleName` is `DRIFTFOLD_ROLE_NAME`.
-pub(super) const ENVIRONMENT: SettingSource = SettingSource(&|name| std::env::var(format!("DRIFTFOLD_{}", name.to_shouty_snake_case())).ok());
+pub(super) const ENVIRONMENT: SettingSource =
+    SettingSource(&|name| std::env::var(format!("DRIFTFOLD_{}", name.to_shouty_snake_case())).ok());
 
 impl SettingSource<'_> {
     pub fn optional(&self, name: &str) -> Option<String> {

@@ -16,8 +16,9 @@ struct Asked {
 }
 
 #[tokio::test]
-async fn answers_and_errors_are_those_that_boto3_gets() {
-    let Ok(python) = std::env::var("DRIFTFOLD_TEST_PYTHON") else { return eprintln!("skipped: not in the sandbox") };
+#[ignore = "needs the sandbox; run `make test-rust`"]
+async fn in_sandbox_answers_and_errors_are_those_that_boto3_gets() {
+    let python = std::env::var("DRIFTFOLD_TEST_PYTHON").unwrap();
     assert!(std::env::var("AWS_ENDPOINT_URL").unwrap().starts_with("http://127.0.0.1:"));
     let output = Command::new(python).args(["-m", "sandbox.boto3_answers"]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -158,8 +158,9 @@ fn exchanges(python: &str, calls: &BTreeSet<String>) -> Vec<Exchange> {
 }
 
 #[tokio::test]
-async fn every_operation_is_written_and_read_as_botocore_does() {
-    let Ok(python) = std::env::var("DRIFTFOLD_TEST_PYTHON") else { return eprintln!("skipped: not in the sandbox") };
+#[ignore = "needs the sandbox; run `make test-rust`"]
+async fn in_sandbox_every_operation_is_written_and_read_as_botocore_does() {
+    let python = std::env::var("DRIFTFOLD_TEST_PYTHON").unwrap();
     let calls: BTreeSet<String> =
         crate::api::tests::rules::calls().into_iter().map(|it| it.call).filter(|it| it != web::GET).collect();
     let (client, mut differences, mut compared) = (Client::new(), Vec::new(), BTreeSet::new());

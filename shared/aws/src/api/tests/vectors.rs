@@ -33,7 +33,7 @@ fn folder() -> PathBuf {
 }
 
 fn check_all(direction: &str, check: fn(&'static Service, &Wire, &Value) -> Result<(), String>) {
-    let Ok(files) = folder().join(direction).read_dir() else { return eprintln!("skipped: no protocol vectors") };
+    let files = folder().join(direction).read_dir().unwrap();
     let (mut counts, mut failures) = (BTreeMap::<&str, usize>::new(), Vec::new());
     for file in files {
         let suites: Vec<Value> = serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
@@ -117,7 +117,8 @@ pub(super) fn sorted_pairs(query: &str) -> Vec<String> {
 }
 
 #[test]
-fn requests_are_written_as_the_vectors_say() {
+#[ignore = "needs the reference folder; run `make test-rust`"]
+fn with_reference_requests_are_written_as_the_vectors_say() {
     check_all("input", |service, wire, case| {
         let (operation, expected) = (service.operations.values().next().unwrap(), &case["serialized"]);
         let input = in_our_form(service, operation.input.as_ref(), case.get("params").unwrap_or(&json!({})));
@@ -141,7 +142,8 @@ fn requests_are_written_as_the_vectors_say() {
 }
 
 #[test]
-fn responses_are_read_as_the_vectors_say() {
+#[ignore = "needs the reference folder; run `make test-rust`"]
+fn with_reference_responses_are_read_as_the_vectors_say() {
     check_all("output", |service, wire, case| {
         let given = &case["response"];
         let status = u16::try_from(given["status_code"].as_u64().unwrap()).unwrap().try_into().unwrap();

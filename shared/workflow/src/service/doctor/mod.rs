@@ -12,7 +12,7 @@ use driftfold_store::{Store, StoreError};
 use serde::Serialize;
 
 use super::hub::Hub;
-use super::settings::{Settings, SettingSource};
+use super::settings::{SettingSource, Settings};
 use super::slack::Webhooks;
 use crate::check::Checker;
 use crate::error::Error;

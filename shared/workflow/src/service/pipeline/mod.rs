@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use self::outbox::{Due, Outbox, Outgoing};
 use super::SIGNER;
-use super::survey::StoredSurvey;
 use super::hub::Hub;
+use super::survey::StoredSurvey;
 use crate::error::Error;
 
 #[derive(Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub(crate) struct StoredScan {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct PendingAlert {
+pub struct PendingAlert {
     entry: Entry,
     pub alert: Option<Alert>,
     /// Of the target's first scan, so that a digest may tell it instead.
@@ -37,7 +37,7 @@ pub(super) struct PendingAlert {
     pub is_first: bool,
 }
 
-pub(super) enum Committed {
+pub enum Committed {
     Stored(Box<Tracked>),
     /// A scan that began later was first. These are the findings that it lacks.
     Superseded(Vec<Finding>),
@@ -101,7 +101,8 @@ impl Hub {
         };
         let result = self.store.locate(&result_key);
         let links = Links { store: &self.settings.store_url, result, role: self.role_in(&target.account) };
-        let alert = AlertBody::of_scan(scan, transitions, links).map(|body| Alert::new(&target.account, *checked_at, body));
+        let alert =
+            AlertBody::of_scan(scan, transitions, links).map(|body| Alert::new(&target.account, *checked_at, body));
         let alert_id = alert.as_ref().map(|alert| alert.id.clone());
         let event = Event::Check { trigger: *trigger, alert_id, findings: transitions.to_vec() };
         PendingAlert { entry: own_entry(target.clone(), *checked_at, event), alert, is_first }
@@ -129,6 +130,9 @@ impl Hub {
 
     /// Removes the state of a target that `is_gone`, once nothing is left to send.
     pub async fn forget(&self, target: &Target, is_gone: impl Fn(&Scan) -> bool) -> Result<(), Error> {
-        Ok(self.store.remove(target, |stored: &StoredScan| stored.outbox.is_empty() && is_gone(&stored.state.scan)).await?)
+        Ok(self
+            .store
+            .remove(target, |stored: &StoredScan| stored.outbox.is_empty() && is_gone(&stored.state.scan))
+            .await?)
     }
 }

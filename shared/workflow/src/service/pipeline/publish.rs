@@ -10,9 +10,9 @@ use driftfold_aws::{Session, Topic};
 use driftfold_store::{State, Store, StoreError};
 use futures::future::join_all;
 
-use crate::error::Error;
 use super::outbox::{Due, Outbox, Outgoing};
 use super::sink::Sink;
+use crate::error::Error;
 
 /// A topic that does not answer must leave time to note what the others have taken.
 const PUBLISH_TIMEOUT: Duration = Duration::from_secs(20);
@@ -40,7 +40,8 @@ impl Publisher {
         due: Vec<Due<Alert>>,
         outbox_of: fn(&mut S) -> &mut Outbox<Alert>,
     ) -> Result<(), Error> {
-        self.deliver(store, due, async |due| store.update_state(name, |stored| outbox_of(stored).settle(due)).await).await
+        self.deliver(store, due, async |due| store.update_state(name, |stored| outbox_of(stored).settle(due)).await)
+            .await
     }
 
     /// Empties an outbox. `save` stores how far each item has got, also when a sink has failed.

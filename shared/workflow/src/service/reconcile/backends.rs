@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use chrono::Utc;
 use driftfold_store::{StateBucket, StateObject, Store, StoreError};
-use driftfold_terraform::{Projection, StateObjectRef, StateError, Upload, Uploads, parse};
+use driftfold_terraform::{Projection, StateError, StateObjectRef, Upload, Uploads, parse};
 use serde_json::Value;
 
 use crate::error::Error;

@@ -11,13 +11,13 @@ use driftfold_aws::Queue;
 use driftfold_model::{GLOBAL, Source};
 use serde_json::Value;
 
-use crate::error::Error;
 use self::backends::{Backends, announce_unreadable};
+pub use self::region::Reconciled;
 use super::hub::Hub;
 use super::pipeline::StoredScan;
 use super::request::ReconcileRequest;
 use super::settings::ENVIRONMENT;
-pub use self::region::Reconciled;
+use crate::error::Error;
 
 pub struct Reconciler {
     hub: Hub,
@@ -54,7 +54,8 @@ impl Reconciler {
     async fn queue_all(&self) -> Result<usize, Error> {
         self.backends.refresh(&self.hub).await?;
         let store = &self.hub.store;
-        let (uploads, tracked) = tokio::try_join!(store.uploads(), store.targets_with::<StoredScan>(Source::Terraform))?;
+        let (uploads, tracked) =
+            tokio::try_join!(store.uploads(), store.targets_with::<StoredScan>(Source::Terraform))?;
         let tracked: BTreeSet<String> = tracked.into_iter().map(|place| place.account).collect();
         let is_due = |account: &str| tracked.contains(account) || uploads.current().any(|it| it.applies_to(account));
         let bodies: Vec<String> = self.places(is_due).await?.iter().map(ReconcileRequest::body).collect();

@@ -7,15 +7,15 @@ use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_model::{Finding, GLOBAL, Scan, Trigger};
 use driftfold_store::StoreError;
 use driftfold_terraform::{Freshness, Inventory};
-use driftfold_tracking::{Settling, Tracker};
 use driftfold_tracking::lifecycle::Resolution;
+use driftfold_tracking::{Settling, Tracker};
 
+use super::Reconciler;
 use crate::error::Error;
-use crate::service::{MAX_HOPS, stop_reading_at};
 use crate::service::pipeline::{Committed, StoredScan};
 use crate::service::request::ReconcileRequest;
+use crate::service::{MAX_HOPS, stop_reading_at};
 use crate::terraform::{Account, InventorySync};
-use super::Reconciler;
 
 const TIME_TO_FINISH: Duration = Duration::from_secs(90);
 const MAX_LOOKUPS: usize = 20;
@@ -99,13 +99,18 @@ impl Reconciler {
         }
         let reconciliation = account.reconcile(&inventory);
         let read_again = reconciliation.keys_of(freshness.types.as_ref());
-let was_read = &|finding: &Finding| read_again.contains(&finding.resource.logical_id);
-let settling = Some(Settling { time: TimeDelta::from_std(self.settle).unwrap_or_default(), now: Utc::now(), was_read });
-let (transitions, unsettled) = match self.hub.commit(&reconciliation.scan(freshness.since), Tracker { settling, ..tracker }, holder).await? {
-Committed::Stored(tracked) => (tracked.transitions.len(), tracked.unsettled),
-// What only this sync saw is looked at again.
-Committed::Superseded(unseen) => (0, unseen),
-};
+        let was_read = &|finding: &Finding| read_again.contains(&finding.resource.logical_id);
+        let settling =
+            Some(Settling { time: TimeDelta::from_std(self.settle).unwrap_or_default(), now: Utc::now(), was_read });
+        let (transitions, unsettled) = match self
+            .hub
+            .commit(&reconciliation.scan(freshness.since), Tracker { settling, ..tracker }, holder)
+            .await?
+        {
+            Committed::Stored(tracked) => (tracked.transitions.len(), tracked.unsettled),
+            // What only this sync saw is looked at again.
+            Committed::Superseded(unseen) => (0, unseen),
+        };
         if !unsettled.is_empty() {
             let types = Some(reconciliation.types_of(unsettled.iter()));
             let again = ReconcileRequest { types, since: None, after_upload: None, ..request.clone() };

@@ -14,11 +14,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::channel::Channel;
-pub(super) use self::routes::Routes;
+pub(crate) use self::routes::Routes;
 pub(super) use self::webhooks::Webhooks;
 use super::hub::Hub;
-use super::request::Malformed;
-use crate::error::Error;
+use crate::error::{Error, Malformed};
 
 const TRIES_ON_A_FAULT: usize = 3;
 

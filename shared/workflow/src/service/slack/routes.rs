@@ -15,7 +15,7 @@ const NOWHERE: &str = "none";
 const SEVERITIES: [Severity; 4] = [Severity::Info, Severity::Low, Severity::Medium, Severity::High];
 
 #[derive(Debug, Default)]
-pub(in crate::service) struct Routes(Vec<Route>);
+pub(crate) struct Routes(Vec<Route>);
 
 /// An empty list admits everything.
 #[derive(Debug, Default)]

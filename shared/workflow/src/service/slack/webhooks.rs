@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use driftfold_aws::Webhook;
 use driftfold_model::arn::Arn;
 
+use super::routes::DEFAULT;
 use crate::error::Error;
 use crate::service::hub::Hub;
-use super::routes::DEFAULT;
 
 pub(in crate::service) struct Webhooks(BTreeMap<String, Option<Webhook>>);
 

@@ -7,9 +7,9 @@ use driftfold_model::{Finding, Scan, Trigger};
 use driftfold_tracking::Tracker;
 use driftfold_tracking::lifecycle::TransitionKind;
 
+use super::{CheckContext, StackCheck};
 use crate::actors::{ActorLookup, Since};
 use crate::service::changes::Changes;
-use super::{CheckContext, StackCheck};
 
 impl StackCheck<'_> {
     /// Those that are news. One that was there at the first check is worth a lookup only if it is confirmed.
@@ -17,7 +17,8 @@ impl StackCheck<'_> {
         self,
         context: CheckContext<'_>,
         stack: &DescribedStack,
-        tracker: Tracker<'_>, scan: &mut Scan,
+        tracker: Tracker<'_>,
+        scan: &mut Scan,
     ) {
         let mut news = tracker.track(context.previous, scan.clone()).transitions;
         news.retain(|it| {

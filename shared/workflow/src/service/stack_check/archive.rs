@@ -2,15 +2,15 @@
 
 use driftfold_aws::Region;
 use driftfold_drift::Baseline;
-use driftfold_model::{Scan, StackId};
 use driftfold_model::status::DELETED;
-use driftfold_tracking::{FindingState, IgnoreRules, Tracker};
+use driftfold_model::{Scan, StackId};
 use driftfold_tracking::history::Event;
 use driftfold_tracking::lifecycle::Resolution;
+use driftfold_tracking::{FindingState, IgnoreRules, Tracker};
 
+use super::{CheckOutcome, StackCheck};
 use crate::error::Error;
 use crate::service::pipeline::StoredScan;
-use super::{CheckOutcome, StackCheck};
 
 /// What the store has under a stack's name.
 type Stored = (Option<Baseline>, Option<FindingState>);

@@ -14,10 +14,9 @@ use driftfold_aws::{DescribedStack, Queue, ReadOptions, Session};
 use driftfold_drift::Stack;
 use driftfold_model::Trigger;
 use driftfold_model::status::StatusGroup;
-use driftfold_tracking::{FindingState, Tracker};
 use driftfold_tracking::trail;
+use driftfold_tracking::{FindingState, Tracker};
 use serde_json::json;
-
 
 use super::account::{ROLE, scope_of};
 use super::hub::Hub;

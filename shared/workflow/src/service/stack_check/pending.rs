@@ -9,10 +9,10 @@ use driftfold_drift::baseline::Pending;
 use driftfold_model::{Certainty, Scan, Trigger};
 use driftfold_tracking::history::Event;
 
+use super::{CheckContext, MAX_RECHECKS, StackCheck};
 use crate::actors::Since;
 use crate::error::Error;
 use crate::service::request::CheckRequest;
-use super::{CheckContext, MAX_RECHECKS, StackCheck};
 
 /// How far back CloudTrail's event history goes.
 pub(super) const TRAIL_HISTORY: TimeDelta = TimeDelta::days(90);
@@ -68,7 +68,9 @@ impl StackCheck<'_> {
     pub(super) fn hold_back(self, result: &mut Scan, baseline: Option<&Baseline>) {
         let held = self.waiting(baseline).flat_map(|pending| &pending.findings);
         let held: HashSet<&String> = held.map(|finding| &finding.id).collect();
-        for finding in result.findings.iter_mut().filter(|it| it.is_potential() && held.contains(&it.id)) { finding.kind.set_certainty(Certainty::Pending); }
+        for finding in result.findings.iter_mut().filter(|it| it.is_potential() && held.contains(&it.id)) {
+            finding.kind.set_certainty(Certainty::Pending);
+        }
     }
 
     /// Queues the check that will settle them. Should that be lost, the next sweep does.

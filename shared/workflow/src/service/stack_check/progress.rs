@@ -12,10 +12,10 @@ use driftfold_store::Document;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
+use super::StackCheck;
 use crate::error::Error;
 use crate::service::MAX_HOPS;
 use crate::service::request::CheckRequest;
-use super::StackCheck;
 
 /// The bucket expires it after a day.
 #[derive(Serialize, Deserialize)]
@@ -31,7 +31,9 @@ pub(in crate::service) struct Progress {
 impl Document for Progress {
     const FOLDER: &str = "progress";
 
-    fn target(&self) -> Target { Target::from(&self.stack) }
+    fn target(&self) -> Target {
+        Target::from(&self.stack)
+    }
 }
 
 impl StackCheck<'_> {

@@ -18,7 +18,8 @@ impl StackCheck<'_> {
             return Ok(CheckOutcome::PassedOver("a later check has finished"));
         };
         let Tracked { state, transitions, .. } = *tracked;
-        let denied = state.scan.findings.iter().find(|it| it.is_coverage_gap() && state.newly_denied.contains(it.owner()));
+        let denied =
+            state.scan.findings.iter().find(|it| it.is_coverage_gap() && state.newly_denied.contains(it.owner()));
         Ok(CheckOutcome::Checked {
             open: state.scan.open().count(),
             gaps: state.scan.unchecked(),

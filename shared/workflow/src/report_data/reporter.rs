@@ -1,8 +1,8 @@
 //! Keeps the page in the store up to date.
 
-use super::hub::Hub;
 use crate::error::Error;
 use crate::report_data::{PAGE_KEY, ReportData};
+use crate::service::hub::Hub;
 
 pub struct Reporter(Hub);
 
@@ -21,7 +21,8 @@ impl Reporter {
         // A mistake in them has an alert of its own.
         store.rule_files().await.into_iter().for_each(|files| drop(store.use_rules(files)));
         let mut data = ReportData::stored(store, &is_watched).await?;
-        data.stacks.retain(|examined| !examined.target.is_stack() || settings.filter.admits_name(&examined.target.name));
+        data.stacks
+            .retain(|examined| !examined.target.is_stack() || settings.filter.admits_name(&examined.target.name));
         data.add_commands(&settings.store_url, |account| self.0.role_in(account));
         data.problems.iter().for_each(|problem| tracing::warn!(problem, "the page lacks something"));
         let page = data.html()?.into_bytes();

@@ -1,3 +1,0 @@
-use super::registry::Registry;
-
-pub(super) fn register(_registry: &mut Registry) {}
