@@ -10,11 +10,12 @@ from botocore.exceptions import ClientError
 
 from sandbox.calls import Call
 from sandbox.errors import ServiceError
-from sandbox.handlers import DELETERS, READERS, UPDATERS, Model
+from sandbox.handlers import DELETERS, LISTERS, READERS, UPDATERS, Model
 from sandbox.principals import Principals
-from sandbox.schemas import changes_create_only, mistyped, without_write_only
+from sandbox.schemas import changes_create_only, check_listing, identifier_names, mistyped, without_write_only
 from sandbox.wire import Response
 
+PAGE_SIZE = 50
 CLIENT_TOKEN = re.compile(r"[-A-Za-z0-9+/=]{1,128}")
 
 
@@ -48,6 +49,8 @@ class CloudControl:
             case "GetResource":
                 description = {"Identifier": call.parameters["Identifier"], "Properties": json.dumps(self._get(call))}
                 return Response.json({"TypeName": call.parameters["TypeName"], "ResourceDescription": description})
+            case "ListResources":
+                return Response.json({"TypeName": call.parameters["TypeName"]} | self._list(call))
             case "UpdateResource":
                 return self._request(call, self._update)
             case "DeleteResource":
@@ -58,6 +61,27 @@ class CloudControl:
                 )
                 return Response.json({"ProgressEvent": event})
         raise ServiceError("UnsupportedActionException", f"The sandbox does not implement {call.operation}")
+
+    def _list(self, call: Call) -> Model:
+        """As most handlers do, this gives only the properties that make up the identifier, and a few to a page."""
+        type_name, within = call.parameters["TypeName"], json.loads(call.parameters.get("ResourceModel", "{}"))
+        check_listing(type_name, within)
+        identifiers = set(self._canned.get(type_name, {}))
+        if lister := LISTERS.get(type_name):
+            try:
+                identifiers.update(lister(self._aws(call), within))
+            except ClientError as error:
+                if "AccessDenied" in error.response["Error"]["Code"]:
+                    raise ServiceError("AccessDeniedException", str(error)) from None
+                raise
+        found = []
+        for identifier in sorted(identifiers):
+            model = self._canned.get(type_name, {}).get(identifier, {})
+            if model is not None and all(model.get(name, value) == value for name, value in within.items()):
+                properties = dict(zip(identifier_names(type_name), identifier.split("|"), strict=False))
+                found.append({"Identifier": identifier, "Properties": json.dumps(properties)})
+        end = int(call.parameters.get("NextToken", 0)) + PAGE_SIZE
+        return {"ResourceDescriptions": found[end - PAGE_SIZE : end]} | ({"NextToken": str(end)} if found[end:] else {})
 
     def _get(self, call: Call) -> Model:
         type_name, identifier = call.parameters["TypeName"], call.parameters["Identifier"]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cfnlint.schema import PROVIDER_SCHEMA_MANAGER  # type: ignore[import-untyped]
 
 from sandbox.environment import REGION
+from sandbox.errors import ServiceError
 from sandbox.models import Json
 
 KINDS = {bool: {"boolean"}, int: {"integer", "number"}, float: {"number", "integer"}, str: {"string"}}
@@ -17,6 +18,21 @@ def _schema(type_name: str) -> Json:
 
 def _top_level(type_name: str, keyword: str) -> list[str]:
     return [pointer.split("/")[2] for pointer in _schema(type_name).get(keyword, []) if pointer.count("/") == 2]
+
+
+def identifier_names(type_name: str) -> list[str]:
+    return [pointer.split("/")[2] for pointer in _schema(type_name)["primaryIdentifier"]]
+
+
+def check_listing(type_name: str, within: Json) -> None:
+    handler = _schema(type_name).get("handlers", {}).get("list")
+    if handler is None:
+        raise ServiceError("UnsupportedActionException", f"Resource type {type_name} does not support LIST action")
+    request = handler.get("handlerSchema", {})
+    choices = [choice.get("required", []) for choice in request.get("oneOf", []) + request.get("anyOf", [])]
+    if not any(within.keys() >= {*request.get("required", []), *choice} for choice in choices or [[]]):
+        message = f"Missing or invalid ResourceModel property in {type_name} list handler request input."
+        raise ServiceError("InvalidRequestException", message)
 
 
 def changes_create_only(type_name: str, before: Json, after: Json) -> bool:

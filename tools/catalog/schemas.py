@@ -7,6 +7,13 @@ from catalog.shapes import ShapeTable
 from catalog.sources import Json, resource_schemas, unpatched_schema
 
 
+def list_needs(schema: Json) -> list[str]:
+    """The properties that a listing must be given, or must be given one of."""
+    request = schema.get("handlers", {}).get("list", {}).get("handlerSchema", {})
+    choices = [request, *request.get("oneOf", []), *request.get("anyOf", [])]
+    return sorted({name for choice in choices for name in choice.get("required", [])})
+
+
 def type_facts(schema: Json) -> Json:
     table = ShapeTable(schema)
     unpatched = unpatched_schema(schema["typeName"])
@@ -27,6 +34,8 @@ def type_facts(schema: Json) -> Json:
         "identifierDisputed": unpatched.get("primaryIdentifier", identifier) != identifier,
         "handlers": sorted(handlers),
         "readActions": sorted(set(handlers.get("read", {}).get("permissions", []))),
+        "listActions": sorted(set(handlers.get("list", {}).get("permissions", []))),
+        "listNeeds": list_needs(schema),
         "readOnly": paths(schema.get("readOnlyProperties", []) + also_read_only),
         "writeOnly": paths(schema.get("writeOnlyProperties", [])),
         "createOnly": paths(schema.get("createOnlyProperties", [])),

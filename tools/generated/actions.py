@@ -10,14 +10,14 @@ from importlib.resources import files
 from apis.bundle import RULES
 from apis.calls import Json, calls_in
 from apis.models import LOADER
-from generated.catalog import is_read_by_cloud_control, schemas
+from generated.catalog import is_listed_by_cloud_control, is_read_by_cloud_control, schemas
 
 # What the code itself calls. DescribeStacks without a stack name needs ListStacks as well.
 OWN = [
     f"cloudformation:{name}"
     for name in (
         "DescribeStackEvents", "DescribeStackResources", "DescribeStacks", "DescribeType", "GetResource",
-        "GetTemplate", "ListExports", "ListStackResources", "ListStacks",
+        "GetTemplate", "ListExports", "ListResources", "ListStackResources", "ListStacks",
     )
 ] + ["cloudtrail:LookupEvents", "ec2:DescribeRegions"]  # fmt: skip
 # Schemas list writes among a read handler's permissions too.
@@ -56,12 +56,16 @@ def action_of(call: Json) -> str | None:
     return str(call.get("action") or f"{'cloudwatch' if prefix == 'monitoring' else prefix}:{operation}")
 
 
+def _handler_actions(type_name: str, schema: Json) -> list[str]:
+    reading = schema.get("readActions", []) if is_read_by_cloud_control(type_name) else []
+    return [*reading, *(schema.get("listActions", []) if is_listed_by_cloud_control(type_name) else [])]
+
+
 def needed() -> set[str]:
     handlers = {
         f"{service.lower()}:{name[0].upper()}{name[1:]}"
         for type_name, schema in schemas().items()
-        if is_read_by_cloud_control(type_name)
-        for service, name in (action.split(":") for action in schema.get("readActions", []))
+        for service, name in (action.split(":") for action in _handler_actions(type_name, schema))
         if READING.match(name)
     }
     called = {action for call in calls_in(RULES, only_of_checks=True) if (action := action_of(call))}

@@ -24,3 +24,9 @@ def is_read_by_cloud_control(type_name: str) -> bool:
     own = rules().get(type_name, {})
     has_handler = "read" in schemas().get(type_name, {}).get("handlers", [])
     return has_handler and not own.keys() & {"reader", "stack", "nothing_to_read"}
+
+
+def is_listed_by_cloud_control(type_name: str) -> bool:
+    """Whether the default inventory has the type, and no calls of its own for it."""
+    inventory = rules().get(type_name, {}).get("inventory")
+    return inventory is not None and "calls" not in inventory

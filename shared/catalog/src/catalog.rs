@@ -97,8 +97,8 @@ impl Catalog {
         BUILT_IN.iter().filter_map(|(name, _)| built_in(name)).flat_map(RuleFile::type_names)
     }
 
-    /// Every type that has a Terraform mapping.
-    pub fn mapped_type_names() -> impl Iterator<Item = &'static str> {
+    /// Every type that has an `inventory` table.
+    pub fn listed_type_names() -> impl Iterator<Item = &'static str> {
         let files = BUILT_IN.iter().filter(|(_, file)| file.contains(".inventory]")).filter_map(|it| built_in(it.0));
         files
             .flat_map(|file| file.type_names().filter(|name| file.rules(name).is_some_and(|it| it.inventory.is_some())))

@@ -18,6 +18,11 @@ pub struct Schema {
     pub identifier_disputed: bool,
     pub handlers: Vec<String>,
     pub read_actions: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub list_actions: Vec<String>,
+    /// Cloud Control lists the type only within one of these properties, such as its parent's id.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub list_needs: Vec<String>,
     pub read_only: Vec<String>,
     pub write_only: Vec<String>,
     pub create_only: Vec<String>,

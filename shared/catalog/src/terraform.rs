@@ -12,7 +12,11 @@ use crate::read_rules::{Call, Reader};
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct InventoryRule {
+    /// With none, Cloud Control lists the type.
+    #[serde(default)]
     pub calls: Vec<Call>,
+    pub within: Option<Within>,
+    #[serde(default = "all_that_is_listed")]
     pub found: String,
     #[serde(default)]
     pub global: bool,
@@ -20,6 +24,21 @@ pub struct InventoryRule {
     pub complete: bool,
     /// Adds to each read what the mappings need and the type's schema has no place for.
     pub details: Option<Reader>,
+}
+
+fn all_that_is_listed() -> String {
+    "$listed".to_owned()
+}
+
+/// For a type that Cloud Control lists only within a parent or a scope.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Within {
+    /// The type whose listing is `$parents`.
+    #[serde(rename = "type")]
+    pub type_name: Option<String>,
+    /// Returns the `ResourceModel` of each request.
+    pub each: String,
 }
 
 /// One Terraform type.
@@ -64,6 +83,8 @@ pub enum Exception {
 pub struct AttributeRule {
     pub path: Option<String>,
     pub expr: Option<String>,
+    /// The attributes within a block that a function in `expr` returns.
+    pub gives: Vec<String>,
     pub absent: Option<Value>,
     pub compare: When,
     pub normal: Option<String>,
@@ -98,12 +119,17 @@ impl When {
 }
 
 impl InventoryRule {
+    pub fn is_by_cloud_control(&self) -> bool {
+        self.calls.is_empty()
+    }
+
     pub fn all_calls(&self) -> impl Iterator<Item = &Call> {
         self.calls.iter().chain(self.details.iter().flat_map(|details| &details.calls))
     }
 
     pub(super) fn expressions(&self) -> impl Iterator<Item = &String> {
         let results = self.details.iter().map(|details| &details.model).chain([&self.found]);
+        let results = results.chain(self.within.iter().map(|within| &within.each));
         self.all_calls().flat_map(Call::expressions).chain(results)
     }
 }

@@ -7,9 +7,9 @@ covers the properties that tests declare or change, not the whole schema.
 import importlib
 import pkgutil
 
-from sandbox.handlers.base import DELETERS, READERS, UPDATERS, Model
+from sandbox.handlers.base import DELETERS, LISTERS, READERS, UPDATERS, Model
 
 for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
 
-__all__ = ["DELETERS", "READERS", "UPDATERS", "Model"]
+__all__ = ["DELETERS", "LISTERS", "READERS", "UPDATERS", "Model"]

@@ -8,6 +8,8 @@ from sandbox.clients import Clients
 
 Model = dict[str, Any]
 Read = Callable[[Clients, str], Model | None]
+List = Callable[[Clients, Model], Iterable[str]]
+"""Takes the request's resource model, and gives identifiers."""
 Update = Callable[[Clients, str, Model, Model], object]
 """Takes the identifier, the model as it was read, and the patched one."""
 Delete = Callable[[Clients, str], object]
@@ -22,6 +24,7 @@ class Reader:
 
 
 READERS: dict[str, Reader] = {}
+LISTERS: dict[str, List] = {}
 UPDATERS: dict[str, Update] = {}
 DELETERS: dict[str, Delete] = {}
 
@@ -32,6 +35,10 @@ def reads(type_name: str, *not_found: str) -> Callable[[Read], Read]:
         return read
 
     return register
+
+
+def lists(type_name: str) -> Callable[[List], List]:
+    return lambda lister: LISTERS.setdefault(type_name, lister)
 
 
 def updates(type_name: str) -> Callable[[Update], Update]:

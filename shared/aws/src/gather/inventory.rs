@@ -1,15 +1,17 @@
 //! Lists and reads what an account holds, whoever made it.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use driftfold_catalog::reading::{Identifier, Scope};
-use driftfold_catalog::{Catalog, InventoryRule};
+use driftfold_catalog::{Catalog, TypeSpec, Within};
 use driftfold_cloudformation::template::resolve;
 use driftfold_model::value::items;
 use driftfold_model::{GLOBAL, Gap, GapReason, StackId};
 use driftfold_terraform::{Declared, Inventory, Listed, Wanted};
-use futures::future::join_all;
+use futures::future::{BoxFuture, join_all, try_join_all};
 use serde_json::{Value, json};
+use tokio::sync::OnceCell;
 
 use super::answers::Answers;
 use super::resource::{ReadTarget, Reads};
@@ -25,17 +27,52 @@ pub struct InventoryReader<'a> {
     region: Arc<Region>,
     scope: Scope,
     answers: Answers<'a>,
+    catalog: &'a Catalog,
+    listings: Mutex<HashMap<String, Arc<OnceCell<Found>>>>,
 }
 
+type Found = Result<Arc<Value>, Gap>;
+
 impl<'a> InventoryReader<'a> {
-    pub fn new(session: &'a Session, place: &'a StackId) -> Self {
+    pub fn new(session: &'a Session, place: &'a StackId, catalog: &'a Catalog) -> Self {
         let answers = Answers::new(session, &place.region, ReadOptions::default());
-        Self { region: session.region(&place.region), scope: Scope::of_stack(place), answers }
+        let (region, scope) = (session.region(&place.region), Scope::of_stack(place));
+        Self { region, scope, answers, catalog, listings: Mutex::default() }
     }
 
-    pub async fn list(&self, rule: &InventoryRule) -> Result<Vec<Listed>, Gap> {
-        let scope = self.answers.about_existing(&rule.calls, self.scope.clone()).await?;
-        Listed::all(&scope.evaluate(&rule.found)?.unwrap_or_default())
+    /// By the type's `inventory` table, or else by Cloud Control.
+    pub async fn list(&self, spec: &TypeSpec) -> Result<Vec<Listed>, Gap> {
+        Listed::all(&*self.found(spec).await?)
+    }
+
+    /// Made once, since the listings of a type's children need it too.
+    fn found<'s>(&'s self, spec: &'s TypeSpec) -> BoxFuture<'s, Found> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = Arc::clone(listings.entry(spec.type_name.clone()).or_default());
+        Box::pin(async move { cell.get_or_init(|| self.find(spec)).await.clone() })
+    }
+
+    async fn find(&self, spec: &TypeSpec) -> Found {
+        let Some(rule) = &spec.inventory else {
+            return Ok(Arc::new(self.region.list_resources(spec, None).await?.into()));
+        };
+        let scope = match rule.is_by_cloud_control() {
+            true => self.scope.clone().with("listed", Value::from(self.listed(spec, rule.within.as_ref()).await?)),
+            false => self.answers.about_existing(&rule.calls, self.scope.clone()).await?,
+        };
+        let found = scope.evaluate(&rule.found)?.unwrap_or_default();
+        Ok(Arc::new(items(&found).iter().flat_map(items).cloned().collect()))
+    }
+
+    async fn listed(&self, spec: &TypeSpec, within: Option<&Within>) -> Result<Vec<Value>, Gap> {
+        let Some(Within { type_name, each }) = within else { return self.region.list_resources(spec, None).await };
+        let mut scope = self.scope.clone();
+        if let Some(parent) = type_name {
+            scope = scope.with("parents", self.found(&self.catalog.get(parent)).await?);
+        }
+        let models = scope.evaluate(each)?.unwrap_or_default();
+        let listings = items(&models).iter().map(|model| self.region.list_resources(spec, Some(model)));
+        Ok(try_join_all(listings).await?.into_iter().flatten().collect())
     }
 
     /// `None` when the resource is certainly gone. A read with a part missing is a gap, or that would seem removed.

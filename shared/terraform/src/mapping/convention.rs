@@ -26,8 +26,8 @@ pub(super) enum Object<'a> {
     /// With its path from the top of the model.
     Described(&'a Shape, String),
     Undescribed,
-    /// It comes from this expression, in Terraform's shape.
-    Computed(&'a str),
+    /// It comes from this rule's expression, in Terraform's shape.
+    Computed(&'a AttributeRule),
 }
 
 impl<'a> Pairing<'a> {
@@ -59,7 +59,7 @@ impl<'a> Pairing<'a> {
         let (mut rule, expr) = match exception {
             Some(Exception::Mapped(false)) => return None,
             Some(Exception::Path(path)) => (AttributeRule { path: Some(path.clone()), ..Default::default() }, None),
-            Some(Exception::Rule(rule)) => ((**rule).clone(), rule.expr.as_deref()),
+            Some(Exception::Rule(rule)) => ((**rule).clone(), Some(&**rule).filter(|rule| rule.expr.is_some())),
             None if field.deprecated || field.form.output && full_name != "arn" => return None,
             None if NOT_BY_NAME.contains(&full_name.as_str()) => return None,
             _ => (AttributeRule::default(), None),
@@ -118,7 +118,10 @@ impl<'a> Pairing<'a> {
     fn by_name(&self, name: &str, field: &Field, object: &Object) -> Option<String> {
         let (shape, at) = match object {
             Object::Described(shape, at) => (shape, at),
-            Object::Computed(expr) => return expr.contains(&format!("\"{name}\"")).then(|| name.to_owned()),
+            Object::Computed(rule) => {
+                let is_quoted = rule.expr.iter().any(|expr| expr.contains(&format!("\"{name}\"")));
+                return (is_quoted || rule.gives.iter().any(|given| given == name)).then(|| name.to_owned());
+            }
             Object::Undescribed => return None,
         };
         if let (true, "tags", Some(tags)) = (at.is_empty(), name, &self.spec.schema.tags) {

@@ -57,7 +57,7 @@ struct BuiltIn {
 impl BuiltIn {
     fn load() -> Self {
         let (mut families, mut places) = (BTreeMap::new(), HashMap::new());
-        for model_type in Catalog::mapped_type_names() {
+        for model_type in Catalog::listed_type_names() {
             let spec = CATALOG.get(model_type);
             let of_rule = |(name, rule): (&String, &TerraformRule)| {
                 Mapping::new(name, &spec, rule.clone(), provider::fields_of(name))

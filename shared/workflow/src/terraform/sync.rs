@@ -62,9 +62,8 @@ impl InventorySync<'_> {
         let (place, mut due) = (inventory.place(), inventory.due_listings(self.freshness));
         due.retain(|mapping| self.is_meant(mapping));
         self.progress.expect(due.len());
-        let survey = &InventoryReader::new(self.session, &place);
-        let due = due.into_iter().filter_map(|mapping| Some((mapping, mapping.listing()?)));
-        let list = async |(mapping, rule)| (mapping, survey.list(rule).await);
+        let survey = &InventoryReader::new(self.session, &place, &self.account.catalog);
+        let list = async |mapping: &'static Mapping| (mapping, survey.list(&mapping.spec).await);
         let mut listings = stream::iter(due).map(list).buffer_unordered(AT_ONCE);
         while let Some((mapping, found)) = listings.next().await {
             inventory.merge_listing(mapping, found, self.stamp(), &self.account.workspaces, &self.account.catalog);
@@ -77,7 +76,7 @@ impl InventorySync<'_> {
         due.retain(|wanted| self.is_meant(wanted.mapping));
         let (place, stamp, count) = (inventory.place(), self.stamp(), due.len());
         self.progress.expect(count);
-        let survey = &InventoryReader::new(self.session, &place);
+        let survey = &InventoryReader::new(self.session, &place, &self.account.catalog);
         let read = async |wanted: Wanted| (survey.read(&wanted).await, wanted);
         let mut reads = stream::iter(due).map(read).buffer_unordered(AT_ONCE);
         while let Some((model, wanted)) = reads.next().await {
