@@ -116,6 +116,12 @@ Parameters:
     AllowedPattern: '(rate|cron)\(.+\)'
     ConstraintDescription: must be an EventBridge schedule, such as rate(6 hours) or cron(0 5 * * ? *)
     Description: How often each account that has a Terraform state is listed, read and compared with it.
+  InventorySchedule:
+    Type: String
+    Default: rate(6 hours)
+    AllowedPattern: '(rate|cron)\(.+\)'
+    ConstraintDescription: must be an EventBridge schedule, such as rate(6 hours) or cron(0 5 * * ? *)
+    Description: How often each account is listed for resources that nobody manages.
   OwnershipSchedule:
     Type: String
     Default: rate(6 hours)
@@ -127,7 +133,7 @@ Parameters:
     Default: 900
     MinValue: 1
     MaxValue: 900
-    Description: How long a difference from Terraform's state, or in an ECS service's manager, must last to be announced, so that an apply can end first.
+    Description: How long a new resource, a difference from Terraform's state or a new manager of an ECS service must last to be announced, so that a deploy or an apply can end first.
   ReportSchedule:
     Type: String
     Default: rate(1 hour)
@@ -292,6 +298,11 @@ Resources:
           - Id: expire-old-scans
             Status: Enabled
             Prefix: scans/
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 30
+          - Id: expire-old-unmanaged
+            Status: Enabled
+            Prefix: unmanaged/
             NoncurrentVersionExpiration:
               NoncurrentDays: 30
           - Id: expire-old-surveys
@@ -561,6 +572,7 @@ Resources:
       Environment:
         Variables:
           DRIFTFOLD_QUEUE_URL: !Ref PriorityQueue
+          DRIFTFOLD_RECONCILE_QUEUE_URL: !Ref ReconcileQueue
       Events:
         StatusChange:
           Type: EventBridgeRule
@@ -608,11 +620,15 @@ Resources:
               - Sid: ReadAccounts
                 Effect: Allow
                 Action: s3:GetObject
-                Resource: !Sub ${StoreBucket.Arn}/accounts/*
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/accounts/*
+                  - !Sub ${StoreBucket.Arn}/index/*
               - Sid: QueueChecks
                 Effect: Allow
                 Action: sqs:SendMessage
-                Resource: !GetAtt PriorityQueue.Arn
+                Resource:
+                  - !GetAtt PriorityQueue.Arn
+                  - !GetAtt ReconcileQueue.Arn
 
   # change-event
 
@@ -629,6 +645,7 @@ Resources:
       Environment:
         Variables:
           DRIFTFOLD_QUEUE_URL: !Ref PriorityQueue
+          DRIFTFOLD_RECONCILE_QUEUE_URL: !Ref ReconcileQueue
           DRIFTFOLD_OWN_ROLES: !Join
             - ","
             - - !Ref SweepRole
@@ -748,7 +765,9 @@ Resources:
               - Sid: QueueChecks
                 Effect: Allow
                 Action: sqs:SendMessage
-                Resource: !GetAtt PriorityQueue.Arn
+                Resource:
+                  - !GetAtt PriorityQueue.Arn
+                  - !GetAtt ReconcileQueue.Arn
 
   # slack
 
@@ -1197,7 +1216,7 @@ Resources:
   ReconcileFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Description: Compares Terraform's states with what is live, and publishes what is newly drifted or unmanaged.
+      Description: Lists each account, compares Terraform's states with it, and publishes what is newly drifted or unmanaged.
       CodeUri: ../build/lambda/reconcile/bootstrap.zip
       Role: !GetAtt ReconcileRole.Arn
       MemorySize: 1536
@@ -1217,6 +1236,12 @@ Resources:
           Properties:
             Description: Starts driftfold's reconciliation with Terraform.
             Schedule: !Ref ReconcileSchedule
+        Inventory:
+          Type: Schedule
+          Properties:
+            Description: Starts driftfold's inventory.
+            Schedule: !Ref InventorySchedule
+            Input: '{"inventory": true}'
         Places:
           Type: SQS
           Properties:
@@ -1323,6 +1348,7 @@ Resources:
                 Resource:
                   - !Sub ${StoreBucket.Arn}/ignore.yaml
                   - !Sub ${StoreBucket.Arn}/rules/*
+                  - !Sub ${StoreBucket.Arn}/changes/*
               - Sid: ReadMaskKey
                 Effect: Allow
                 Action: secretsmanager:GetSecretValue
@@ -1335,6 +1361,9 @@ Resources:
                   - !Sub ${StoreBucket.Arn}/terraform/*
                   - !Sub ${StoreBucket.Arn}/inventory/*
                   - !Sub ${StoreBucket.Arn}/reconciled/*
+                  - !Sub ${StoreBucket.Arn}/scans/inventory.*
+                  - !Sub ${StoreBucket.Arn}/unmanaged/*
+                  - !Sub ${StoreBucket.Arn}/index/*-resources.json
                   - !Sub ${StoreBucket.Arn}/history/*
                   - !Sub ${StoreBucket.Arn}/accounts/*
                   - !Sub ${StoreBucket.Arn}/budget/*
@@ -2210,7 +2239,7 @@ Outputs:
     Description: Invoke this function to sweep now.
     Value: !Ref SweepFunction
   ReconcileFunctionName:
-    Description: Invoke this function to compare with Terraform now.
+    Description: 'Invoke this function to compare with Terraform now, or with {"inventory": true} to take the inventory.'
     Value: !Ref ReconcileFunction
   IacReconFunctionName:
     Description: Invoke this function to survey ECS now, or with a cluster's name to ask about that one.

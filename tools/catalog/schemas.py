@@ -36,6 +36,7 @@ def type_facts(schema: Json) -> Json:
         "readActions": sorted(set(handlers.get("read", {}).get("permissions", []))),
         "listActions": sorted(set(handlers.get("list", {}).get("permissions", []))),
         "listNeeds": list_needs(schema),
+        "required": sorted(schema.get("required", [])),
         "readOnly": paths(schema.get("readOnlyProperties", []) + also_read_only),
         "writeOnly": paths(schema.get("writeOnlyProperties", [])),
         "createOnly": paths(schema.get("createOnlyProperties", [])),

@@ -2,6 +2,7 @@
 
 mod environment;
 mod findings;
+mod inventory;
 mod report;
 mod stacks;
 mod terraform;
@@ -18,6 +19,7 @@ use driftfold_store::Location;
 
 pub use self::environment::misspelt_variables;
 pub use self::findings::Findings;
+pub use self::inventory::{Adopt, Inventory};
 pub use self::report::{Report, ReportFormat};
 pub use self::stacks::{Check, Decision, Format, Ignore, Record, Revert, Selection};
 pub use self::terraform::{
@@ -126,6 +128,13 @@ pub enum Command {
         after_help = "Examples:\n  driftfold terraform upload terraform.tfstate --label network\n  driftfold terraform status"
     )]
     Terraform(Terraform),
+    /// List an account's resources, and say who manages each
+    #[command(after_help = "Examples:\n  driftfold inventory --unmanaged\n  \
+        driftfold inventory --type AWS::IAM::Role,AWS::S3::Bucket --who")]
+    Inventory(Inventory),
+    /// Write the template and the commands that bring unmanaged resources into a stack
+    #[command(after_help = "Example:\n  driftfold adopt AWS::IAM::Role:deployer --into shop -o adopt")]
+    Adopt(Adopt),
     /// Say which tool manages each ECS cluster and service, with the evidence
     #[command(after_help = "Examples:\n  driftfold iac\n  driftfold iac --cluster prod --service api --json")]
     Iac(Iac),

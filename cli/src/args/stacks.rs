@@ -151,6 +151,9 @@ pub struct Record {
     /// Also stop watching recorded values that are gone, or back at their default
     #[arg(long)]
     pub drop: bool,
+    /// Accept the unmanaged resources that --finding names, as the service last saw them, and call no account
+    #[arg(long, requires = "ids", conflicts_with_all = ["stacks", "snapshot", "role", "drop"])]
+    pub stored: bool,
 
     #[command(flatten)]
     pub source: Source,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chrono::{SubsecRound, Utc};
-use driftfold_model::{is_account, is_region};
+use driftfold_model::{Severity, is_account, is_region};
 use driftfold_tracking::ignore::Expiry;
 
 pub(super) fn region(text: &str) -> Result<String, String> {
@@ -41,4 +41,20 @@ pub(super) fn expiry(text: &str) -> Result<Expiry, String> {
         None => text.parse().map_err(|problem| format!("{problem}, or a duration such as 4h"))?,
     };
     if until.has_passed(now) { Err("that has passed already".to_owned()) } else { Ok(until) }
+}
+
+pub(super) fn severity(text: &str) -> Result<Severity, String> {
+    let mut severities = [Severity::Low, Severity::Medium, Severity::High].into_iter();
+    severities.find(|it| it.name().eq_ignore_ascii_case(text)).ok_or_else(|| "give low, medium or high".to_owned())
+}
+
+/// `TYPE:ID`. The id may have colons of its own.
+pub(super) fn resource(text: &str) -> Result<(String, String), String> {
+    let parts: Vec<&str> = text.splitn(3, "::").collect();
+    match (&parts[..], parts.last().and_then(|last| last.split_once(':'))) {
+        ([vendor, service, _], Some((noun, id))) if !id.is_empty() => {
+            Ok((format!("{vendor}::{service}::{noun}"), id.to_owned()))
+        }
+        _ => Err("give a CloudFormation type, a colon and an id, such as AWS::IAM::Role:deployer".to_owned()),
+    }
 }

@@ -182,9 +182,11 @@ fn suggest(read: &Read, result: &Scan) -> Option<Suggestion> {
 fn report(run: &Run, result: &Scan, suggestion: Option<&Suggestion>, options: &Check) {
     run.console.say(Report { result, view: options.view(), verbose: options.verbose });
     if let Some(Suggestion { yaml, cdk }) = suggestion {
-        let (mark, code) = cdk.as_ref().map_or(("#", yaml), |cdk| ("//", cdk));
-        run.console.say(format_args!(
-            "{mark} To keep the live values, merge this in. Then `check --pre-deploy` is clean.\n{code}"
-        ));
+        let (mark, how, code) = match cdk {
+            Some(cdk) => ("//", "paste this at the end of the stack's constructor", cdk),
+            None => ("#", "merge this in", yaml),
+        };
+        run.console
+            .say(format_args!("{mark} To keep the live values, {how}. Then `check --pre-deploy` is clean.\n{code}"));
     }
 }

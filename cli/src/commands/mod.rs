@@ -1,5 +1,6 @@
 //! One module for each verb.
 
+mod adopt;
 mod check;
 mod copy_store;
 mod doctor;
@@ -7,6 +8,7 @@ mod explain;
 mod history;
 mod iac;
 mod ignore;
+mod inventory;
 mod menu;
 mod migrate;
 mod record;
@@ -98,6 +100,8 @@ async fn dispatch_on(store: &Store, arguments: &Arguments, aws: &Aws<'_>, consol
             Ok(run.unless_unmet(revert::run(&run, options).await?, "revert", &options.decision))
         }
         Command::Report(options) => report::run(&run, options, arguments).await,
+        Command::Inventory(options) => inventory::run(&run, options).await,
+        Command::Adopt(options) => adopt::run(&run, options).await,
         Command::Snapshot(options) => snapshot::run(&run, options).await,
         Command::Explain { resource_type } => Ok(explain::run(&run, resource_type)?),
         Command::Completions { .. }

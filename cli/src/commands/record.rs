@@ -12,7 +12,10 @@ use crate::prompt;
 use crate::stacks::{Read, Request};
 
 pub(super) async fn run(run: &Run<'_>, options: &Record) -> Outcome<Exit> {
-    let Record { decision, drop, source } = options;
+    let Record { decision, drop, source, stored } = options;
+    if *stored {
+        return super::inventory::record(run, decision).await;
+    }
     let will_ask = run.console.is_interactive && !decision.yes;
     let element = |stack, error, _| Recorded { stack, error: Some(error), ..Recorded::default() };
     let request = Request::new(&source.selection, source.snapshot.as_deref(), will_ask);

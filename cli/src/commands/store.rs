@@ -44,6 +44,8 @@ fn on_missing(place: &str, command: &Command, console: &Console) -> Outcome<()> 
             return Ok(());
         }
         Command::Check(options) => options.fail || options.strict,
+        Command::Inventory(options) => options.fail_on.is_some(),
+        Command::Adopt(_) => true,
         Command::Revert(options) => !options.dry_run,
         _ => false,
     };

@@ -29,7 +29,7 @@ pub use self::environment::{Profile, TIMEOUT_VARIABLE, attempt_timeout};
 pub use self::error::{CallError, ErrorKind};
 pub use self::gather::{
     GatherError, InventoryReader, Progress, ReadCheckpoint, ReadOptions, confirm_absences, gather,
-    has_unconfirmed_absences, read_again, stack_resources, stacks_in_other_regions, stacks_in_same_region,
+    has_unconfirmed_absences, read_again, stack_claims, stacks_in_other_regions, stacks_in_same_region,
 };
 pub use self::messaging::{MAX_DELAY, Queue, Topic};
 pub use self::pace::{Budget, Ledger, MAX_CONCURRENCY, Pace};

@@ -103,9 +103,24 @@ impl Region {
 
     /// The template after transforms, which is the one that the resources were made from.
     pub(crate) async fn template(&self, stack_id: &str) -> Result<String, CallError> {
-        let send =
-            || self.cloudformation.get_template().stack_name(stack_id).template_stage(TemplateStage::Processed).send();
-        Ok(self.cloudformation_caller.sdk("cloudformation:GetTemplate", send).await?.template_body.unwrap_or_default())
+        self.template_at(stack_id, None, TemplateStage::Processed).await
+    }
+
+    /// The template as it was written.
+    pub async fn original_template(&self, stack_id: &str) -> Result<String, CallError> {
+        self.template_at(stack_id, None, TemplateStage::Original).await
+    }
+
+    async fn template_at(
+        &self,
+        stack: &str,
+        change_set: Option<&str>,
+        stage: TemplateStage,
+    ) -> Result<String, CallError> {
+        let request = self.cloudformation.get_template().stack_name(stack).template_stage(stage);
+        let request = request.set_change_set_name(change_set.map(str::to_owned));
+        let answer = self.cloudformation_caller.sdk("cloudformation:GetTemplate", || request.clone().send()).await?;
+        Ok(answer.template_body.unwrap_or_default())
     }
 
     pub(crate) async fn stack_resources(&self, stack_id: &str) -> Result<Vec<StackResource>, CallError> {

@@ -59,20 +59,20 @@ impl Region {
         Ok(Writes { calls, is_whole: false, pages: lookup.max_pages })
     }
 
-    /// Who made the resource, where one page of its history shows that. An earlier one may have had the same name.
-    pub async fn creator_of(&self, name: &str, type_name: &str) -> Result<Option<String>, CallError> {
+    /// The call that made the resource, where one page of its history shows it. An earlier one may have had its name.
+    pub async fn creation_of(&self, name: &str, type_name: &str) -> Result<Option<Call>, CallError> {
         let input = json!({ "LookupAttributes": [{ "AttributeKey": "ResourceName", "AttributeValue": name }] });
         let page = self.events_page(&input).await?;
-        let mut creator = None;
-        for record in records(&page) {
-            let Some(caller) = trail::creator(&record, type_name) else { continue };
+        let mut creation = None;
+        for record in records(&page).filter(|record| trail::makes(record, type_name)) {
+            let call = Call::of_creation(&record);
             // A `Put` also updates, so only the oldest can have made it.
             match record["eventName"].as_str().is_some_and(|name| name.starts_with("Put")) {
-                true => creator = Some(caller).filter(|_| page["NextToken"].as_str().is_none_or(str::is_empty)),
-                false => return Ok(Some(caller)),
+                true => creation = call.filter(|_| page["NextToken"].as_str().is_none_or(str::is_empty)),
+                false => return Ok(call),
             }
         }
-        Ok(creator)
+        Ok(creation)
     }
 
     async fn events_page(&self, input: &Value) -> Result<Value, CallError> {

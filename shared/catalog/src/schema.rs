@@ -23,6 +23,9 @@ pub struct Schema {
     /// Cloud Control lists the type only within one of these properties, such as its parent's id.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub list_needs: Vec<String>,
+    /// The top-level properties that a template must have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub required: Vec<String>,
     pub read_only: Vec<String>,
     pub write_only: Vec<String>,
     pub create_only: Vec<String>,

@@ -155,7 +155,7 @@ fn unfit(value: &Value) -> Option<Amendment> {
     }
 }
 
-fn has_function(value: &Value) -> bool {
+pub(crate) fn has_function(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(has_function),
         Value::Object(fields) => fields

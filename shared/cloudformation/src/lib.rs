@@ -5,6 +5,7 @@
 pub mod adoption;
 pub mod cdkrd;
 pub mod deploys;
+pub mod import;
 mod load;
 mod preview;
 mod scan;

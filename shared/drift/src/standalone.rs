@@ -26,7 +26,12 @@ impl StandaloneResource<'_> {
         mask_ruled(self.spec, &mut Value::Null, Some(live));
     }
 
-    pub fn diff(self, mut declared: Value, mut live: Value) -> Vec<Finding> {
+    pub fn diff(self, declared: Value, live: Value) -> Vec<Finding> {
+        check(&self.as_stack(declared, live), None).findings
+    }
+
+    /// A stack that has only this resource, with its secrets masked.
+    pub fn as_stack(self, mut declared: Value, mut live: Value) -> Stack {
         mask_ruled(self.spec, &mut declared, Some(&mut live));
         let read =
             ResourceRead { physical_id: Some(self.physical_id.to_owned()), live: Some(live), ..Default::default() };
@@ -38,7 +43,7 @@ impl StandaloneResource<'_> {
             conditionals: Vec::new(),
             read,
         };
-        let stack = Stack {
+        Stack {
             info: StackInfo { id: self.place.clone(), ..StackInfo::default() },
             resources: vec![resource],
             lookups: Lookups::default(),
@@ -50,7 +55,6 @@ impl StandaloneResource<'_> {
             neighbours: OtherStacks::default(),
             schemas: BTreeMap::new(),
             child_types: BTreeMap::new(),
-        };
-        check(&stack, None).findings
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Who claims a live resource, with the evidence. It does no I/O.
 
+pub mod account;
 mod claims;
 pub mod ecs;
 

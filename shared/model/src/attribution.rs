@@ -13,6 +13,25 @@ pub struct Attribution {
     pub reason: Option<String>,
 }
 
+/// The record or the ignore rule that covers a finding. A rule that was written by hand may not say who or when.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Decision {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<DateTime<Utc>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<String>,
+}
+
+impl From<&Attribution> for Decision {
+    fn from(Attribution { by, at, reason }: &Attribution) -> Self {
+        Self { by: Some(by.clone()), at: Some(*at), reason: reason.clone(), until: None }
+    }
+}
+
 /// The fields that are not known are null.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct ChangedBy {
@@ -24,6 +43,9 @@ pub struct ChangedBy {
     pub action: Option<String>,
     pub time: Option<DateTime<Utc>>,
     pub confidence: Confidence,
+    /// CloudTrail's id of the call.
+    #[serde(rename = "eventId", default, skip_serializing_if = "Option::is_none")]
+    pub event_id: Option<String>,
     /// Why nobody is named.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,

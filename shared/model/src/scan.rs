@@ -22,6 +22,7 @@ pub enum Trigger {
     ChangeEvent,
     Manual,
     Reconcile,
+    Inventory,
 }
 
 impl Trigger {
@@ -31,6 +32,7 @@ impl Trigger {
             Self::StackEvent => "the check after a deploy",
             Self::ChangeEvent => "the check after a change",
             Self::Reconcile => "a comparison with Terraform's state",
+            Self::Inventory => "an inventory",
             Self::Manual => "a check on request",
         }
     }

@@ -33,6 +33,7 @@ pub enum Source {
     Stack,
     Terraform,
     Ecs,
+    Inventory,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

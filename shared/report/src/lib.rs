@@ -1,9 +1,12 @@
 //! Renderings for terminals, scripts, SNS, email, chat, pull requests, spreadsheets and browsers.
 
+pub mod adopt;
+mod cdk;
 pub mod csv;
 pub mod explain;
 pub mod history;
 mod hunks;
+pub mod inventory;
 pub mod json;
 pub mod markdown;
 pub mod page;

@@ -1,19 +1,19 @@
 //! The code that would declare the live values. Each text is a JSON literal, which YAML and JavaScript read alike.
 
 use driftfold_cloudformation::adoption::{Adoption, Amendment};
+use driftfold_cloudformation::template::yaml_lines;
 use driftfold_model::text::{TerminalSafe, json_literal};
 use driftfold_model::value::short_digest;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-/// YAML 1.1 takes these for something other than text.
-const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+use crate::cdk;
 
 #[derive(Debug, Serialize)]
 pub struct Suggestion {
     /// To be merged into the template.
     pub yaml: String,
-    /// TypeScript, for a stack that has construct paths.
+    /// For the constructor of a stack that has construct paths.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cdk: Option<String>,
 }
@@ -21,7 +21,7 @@ pub struct Suggestion {
 impl Suggestion {
     /// `None` when there is nothing to declare.
     pub fn new(adoptions: &[Adoption], is_cdk: bool) -> Option<Self> {
-        let cdk = || adoptions.iter().map(cdk).collect();
+        let cdk = || cdk::block(adoptions.iter().map(statements).collect());
         (!adoptions.is_empty()).then(|| Self { yaml: yaml(adoptions), cdk: is_cdk.then(cdk) })
     }
 }
@@ -49,51 +49,19 @@ fn yaml(adoptions: &[Adoption]) -> String {
         }
     }
     if resources != json!({}) {
-        text.extend(block(&json!({ "Resources": resources })).into_iter().map(|line| line + "\n"));
+        text.extend(yaml_lines(&json!({ "Resources": resources })).into_iter().map(|line| line + "\n"));
     }
     text
 }
 
-fn block(value: &Value) -> Vec<String> {
-    let indented = |line: String| format!("  {line}");
-    match value {
-        Value::Object(fields) if !fields.is_empty() => {
-            let field = |(name, value): (&String, &Value)| {
-                let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
-                    && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-                    && !KEYWORDS.iter().any(|keyword| name.eq_ignore_ascii_case(keyword));
-                let key = if is_plain { name.clone() } else { json_literal(&name.as_str().into()) };
-                match block(value) {
-                    lines if lines == [json_literal(value)] => vec![format!("{key}: {}", lines[0])],
-                    lines => [format!("{key}:")].into_iter().chain(lines.into_iter().map(indented)).collect(),
-                }
-            };
-            fields.iter().flat_map(field).collect()
-        }
-        Value::Array(items) if !items.is_empty() => {
-            let item = |item| {
-                block(item)
-                    .into_iter()
-                    .enumerate()
-                    .map(|(at, line)| if at == 0 { format!("- {line}") } else { indented(line) })
-            };
-            items.iter().flat_map(item).collect()
-        }
-        other => vec![json_literal(other)],
-    }
-}
-
-fn cdk(adoption: &Adoption) -> String {
+fn statements(adoption: &Adoption) -> String {
     let path =
         adoption.path.iter().map(|key| key.replace('\\', r"\\").replace('.', r"\.")).collect::<Vec<_>>().join(".");
-    let (path, resource) = (json_literal(&path.into()), format!("cfn{}", alphanumeric(&adoption.logical_id)));
+    let (path, resource) = (json_literal(&path.into()), cdk::resource(&adoption.logical_id));
     let code = match &adoption.amendment {
         Amendment::Declare(value) => format!("{resource}.addPropertyOverride({path}, {});\n", json_literal(value)),
         Amendment::Undeclare => format!("{resource}.addPropertyDeletionOverride({path});\n"),
-        Amendment::Import(properties) => {
-            let props = json_literal(&json!({ "type": adoption.resource_type, "properties": properties }));
-            format!("new CfnResource(this, \"{}\", {props});\n", new_id(adoption))
-        }
+        Amendment::Import(properties) => cdk::retained(&new_id(adoption), &adoption.resource_type, properties),
         Amendment::ByHand(_) => String::new(),
     };
     let construct = adoption.construct_path.as_ref().unwrap_or(&adoption.logical_id);

@@ -14,10 +14,11 @@ use crate::{Revision, Store};
 pub(crate) const HISTORY_FOLDER: &str = "history";
 pub(crate) const ARCHIVE_FOLDER: &str = "archive";
 pub(crate) const INVENTORY_FOLDER: &str = "inventory";
+pub(crate) const UNMANAGED_FOLDER: &str = "unmanaged";
 pub(crate) const TERRAFORM_FOLDER: &str = "terraform";
 
 /// What the service keeps, and would not make again.
-const SERVICE_FOLDERS: [&str; 5] = ["results", "reconciled", "scans", "ownership", "accounts"];
+const SERVICE_FOLDERS: [&str; 6] = ["results", "reconciled", "scans", "ownership", "accounts", UNMANAGED_FOLDER];
 /// A name from a snapshot could hold anything, such as `../`.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 

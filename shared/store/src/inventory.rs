@@ -1,13 +1,18 @@
 //! What each account holds in each region, and who owns it.
 
+use driftfold_inventory::account::InventoryBaseline;
 use driftfold_terraform::{Inventory, Owners};
 
 use crate::Store;
-use crate::documents::{INVENTORY_FOLDER, State, TERRAFORM_FOLDER, escaped};
+use crate::documents::{INVENTORY_FOLDER, State, TERRAFORM_FOLDER, UNMANAGED_FOLDER, escaped};
 use crate::error::StoreError;
 
 impl State for Owners {
     const FOLDER: &str = TERRAFORM_FOLDER;
+}
+
+impl State for InventoryBaseline {
+    const FOLDER: &str = UNMANAGED_FOLDER;
 }
 
 fn key(account: &str, region: &str) -> String {

@@ -101,12 +101,12 @@ fn run(size: usize) -> Outcome {
     let (mut inventory, stamp) =
         (Inventory::empty("111122223333", "eu-west-1"), SyncTime { at: Utc::now(), states_at: Some(Utc::now()) });
     let freshness = &Freshness { since: stamp.at, types: None };
-    for mapping in inventory.due_listings(freshness) {
+    for mapping in inventory.due_listings(driftfold_terraform::Mapping::types(), freshness) {
         let numbers = (0..size).filter(|number| TYPES[number % TYPES.len()].1 == mapping.model_type());
         let listed = numbers.map(|number| Listed { id: resource(number).0, ..Listed::default() });
         inventory.merge_listing(mapping, Ok(listed.collect()), stamp, workspaces, &CATALOG);
     }
-    inventory.merge_stacks(Vec::new(), None, stamp);
+    inventory.merge_stacks(Default::default(), stamp);
     for wanted in inventory.due_reads(freshness) {
         let number = wanted.identifier.rsplit('-').next().unwrap_or_default().parse()?;
         inventory.merge_read(wanted, Ok(Some(resource(number).2)), stamp, workspaces, &CATALOG);

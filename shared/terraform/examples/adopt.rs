@@ -30,11 +30,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let mut inventory = Inventory::empty("111122223333", region);
         inventory.read_in = "us-east-1".to_owned();
         let of_type = |mapping: &'static Mapping| reads.iter().filter(|read| read.model_type == mapping.model_type());
-        for mapping in inventory.due_listings(&freshness) {
+        for mapping in inventory.due_listings(driftfold_terraform::Mapping::types(), &freshness) {
             let listed = |it: &Read| Listed { id: it.identifier.clone(), model: it.model.clone(), ..Listed::default() };
             inventory.merge_listing(mapping, Ok(of_type(mapping).map(listed).collect()), stamp, &[], &CATALOG);
         }
-        inventory.merge_stacks(Vec::new(), None, stamp);
+        inventory.merge_stacks(Default::default(), stamp);
         for wanted in inventory.due_reads(&freshness) {
             let model =
                 of_type(wanted.mapping).find(|it| it.identifier == wanted.identifier).map(|it| it.model.clone());

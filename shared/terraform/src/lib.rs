@@ -20,11 +20,15 @@ mod workspace;
 pub use self::claims::TerraformClaims;
 pub use self::error::{MAX_STATE_BYTES, StateError};
 pub use self::hcl::{ImportBlocks, Piece, Remark, heading, import_blocks, pieces};
-pub use self::inventory::{Declared, Freshness, Inventory, Item, Listed, SyncTime, Wanted};
+pub use self::inventory::{
+    Declared, Freshness, Inventory, Item, Listed, NamedItem, StackListing, StackSummary, SyncTime, Wanted,
+};
 pub use self::mapping::{Mapping, MappingExplanation, View};
 pub use self::owners::{Owner, OwnerSource, Owners};
 pub use self::projection::{Instance, Projection};
-pub use self::reconcile::{CoverageGap, Difference, MatchedBy, Reconciliation, Row, Status, reconcile, wanted_reads};
+pub use self::reconcile::{
+    CoverageGap, Difference, MatchedBy, Reconciliation, Row, Status, listing, reconcile, wanted_reads,
+};
 pub use self::secrets::{mask_attributes, mask_stored_inventory, mask_stored_state};
 pub use self::state::parse;
 pub use self::uploads::{StateObjectRef, Upload, Uploads};

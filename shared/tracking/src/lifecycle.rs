@@ -1,6 +1,6 @@
 //! A finding's life, from one check to the next: opened, changed, resolved, reopened.
 
-use driftfold_model::Finding;
+use driftfold_model::{Decision, Finding};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,10 @@ pub enum Resolution {
     StackDeleted,
     /// The account's last Terraform state is gone.
     StateDeleted,
+    /// Of a resource that nobody managed.
+    ResourceDeleted,
+    /// A stack or a state has the resource now.
+    Adopted,
 }
 
 impl TransitionKind {
@@ -39,6 +43,8 @@ impl Resolution {
             Self::Matches => "it matches again",
             Self::Recorded => "it was recorded",
             Self::Ignored => "it is ignored",
+            Self::ResourceDeleted => "the resource was deleted",
+            Self::Adopted => "code manages it now",
             Self::StackDeleted => "the stack was deleted",
             Self::StateDeleted => "the account has no Terraform state any more",
         }
@@ -57,11 +63,11 @@ pub struct Transition {
 }
 
 impl Transition {
-    pub fn resolved(finding: &Finding, why: Resolution) -> Self {
+    pub fn resolved(finding: &Finding, why: Resolution, decision: Option<Decision>) -> Self {
         Self {
             kind: TransitionKind::Resolved,
             resolution: Some(why),
-            finding: Finding { changed_by: None, ..finding.clone() },
+            finding: Finding { changed_by: None, decision, ..finding.clone() },
         }
     }
 }

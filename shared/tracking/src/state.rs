@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_drift::{Baseline, Exceptions};
-use driftfold_model::{Finding, GapReason, Scan, Tier};
+use driftfold_model::{Decision, Finding, GapReason, Scan, Tier};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -47,6 +47,8 @@ pub struct Tracker<'a> {
     pub settling: Option<Settling<'a>>,
     /// Why every finding is resolved, for a target that is gone.
     pub ending: Option<Resolution>,
+    /// Why a finding is gone, where its source knows better than "it matches again".
+    pub explain: &'a dyn Fn(&Finding) -> Option<(Resolution, Option<Decision>)>,
 }
 
 /// For a source in which a change is made before it is claimed, as an apply is made before its state is written.
@@ -57,6 +59,8 @@ pub struct Settling<'a> {
     pub now: DateTime<Utc>,
     /// Whether the scan has looked at the finding's resource again.
     pub was_read: &'a dyn Fn(&Finding) -> bool,
+    /// Whether a person is known to have made the change, so that nothing is to be waited for.
+    pub is_by_hand: &'a dyn Fn(&Finding) -> bool,
 }
 
 pub struct Tracked {
@@ -118,7 +122,7 @@ impl FindingState {
 
 impl<'a> Tracker<'a> {
     pub fn new(ignore: &'a dyn Exceptions) -> Self {
-        Self { ignore, baseline: None, resources: &[], settling: None, ending: None }
+        Self { ignore, baseline: None, resources: &[], settling: None, ending: None, explain: &|_| None }
     }
 
     pub fn track(self, previous: Option<&FindingState>, scan: Scan) -> Tracked {
@@ -153,21 +157,20 @@ impl<'a> Tracker<'a> {
     fn resolve_findings(self, state: &mut FindingState, before: &[&Finding]) -> Vec<Transition> {
         let FindingState { scan, resolved, .. } = state;
         let open: HashSet<&String> = scan.announced().map(|it| &it.id).collect();
-        let ignored: HashSet<&String> =
-            scan.findings.iter().filter(|it| it.tier() == Tier::Ignored).map(|it| &it.id).collect();
+        let ignored: HashMap<&String, &Finding> =
+            scan.findings.iter().filter(|it| it.tier() == Tier::Ignored).map(|it| (&it.id, it)).collect();
         let mut transitions = Vec::new();
         for then in before.iter().filter(|then| !open.contains(&then.id)) {
             let accepted = self.baseline.and_then(|baseline| baseline.attribution_of(then));
-            let resolution = match self.ending {
-                Some(ending) => ending,
-                None if ignored.contains(&then.id) => Resolution::Ignored,
-                None if accepted.is_some_and(|attribution| Some(attribution.at) >= then.opened_at) => {
-                    Resolution::Recorded
-                }
-                None => Resolution::Matches,
+            let accepted = accepted.filter(|attribution| Some(attribution.at) >= then.opened_at);
+            let (resolution, decision) = match (self.ending, ignored.get(&then.id), accepted) {
+                (Some(ending), ..) => (ending, None),
+                (None, Some(now), _) => (Resolution::Ignored, now.decision.clone()),
+                (None, None, Some(attribution)) => (Resolution::Recorded, Some(attribution.into())),
+                (None, None, None) => (self.explain)(then).unwrap_or((Resolution::Matches, None)),
             };
             resolved.insert(then.id.clone(), scan.checked_at);
-            transitions.push(Transition::resolved(then, resolution));
+            transitions.push(Transition::resolved(then, resolution, decision));
         }
         transitions
     }
@@ -182,7 +185,8 @@ impl Settling<'_> {
         let Scan { findings, checked_at, .. } = &mut state.scan;
         let has_lasted =
             |it: &Finding| first_seen(it).is_some_and(|at| at + self.time <= *checked_at) && (self.was_read)(it);
-        let is_new = |it: &mut Finding| it.is_drift() && !open_ids.contains(&it.id) && !has_lasted(it);
+        let is_new =
+            |it: &mut Finding| it.is_drift() && !open_ids.contains(&it.id) && !has_lasted(it) && !(self.is_by_hand)(it);
         let held: Vec<Finding> = findings.extract_if(.., is_new).collect();
         state.unsettled = held.iter().map(|it| (it.id.clone(), first_seen(it).unwrap_or(self.now))).collect();
 

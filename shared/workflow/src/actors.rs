@@ -8,14 +8,13 @@ use driftfold_catalog::trail::recorded_in;
 use driftfold_drift::baseline::Pending;
 use driftfold_drift::{Baseline, Stack};
 use driftfold_model::{ChangedBy, Confidence, Finding};
-use driftfold_tracking::trail::{Call, ChangeMatcher};
+use driftfold_tracking::trail::{Call, ChangeMatcher, SERVICE_ROLES};
 
 /// A change made this long before a check may have been missed by it.
 const PROPAGATION: TimeDelta = TimeDelta::minutes(5);
 /// How many lookups are made in one region, at two a second. A third of them go to the account's latest writes.
 const LOOKUPS_FOR_A_NAME: usize = 12;
 const LOOKUPS_FOR_A_BIRTH: usize = 60;
-const SERVICE_ROLES: &str = "AWSServiceRoleFor";
 
 /// When the change was made.
 #[derive(Clone, Copy)]

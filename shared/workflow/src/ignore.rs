@@ -25,9 +25,13 @@ impl IgnoreDecision {
         Self { target, findings, rules, attribution }
     }
 
+    fn signed_rules(&self) -> impl Iterator<Item = IgnoreRule> {
+        self.rules.iter().map(|rule| rule.clone().signed(&self.attribution))
+    }
+
     /// Returns how many rules each decision added. One write holds them all, since a write reads the whole file.
     pub async fn store_all(store: &Store, decisions: &[Self]) -> Result<Vec<usize>, Error> {
-        let rules: Vec<IgnoreRule> = decisions.iter().flat_map(|decision| decision.rules.clone()).collect();
+        let rules: Vec<IgnoreRule> = decisions.iter().flat_map(Self::signed_rules).collect();
         let mut new: HashSet<IgnoreRule> = store.add_ignore_rules(&rules).await?.into_iter().collect();
         let mut counts = Vec::new();
         for Self { target, findings, rules, attribution } in decisions {

@@ -1,9 +1,11 @@
 //! The jobs that the functions and the CLI share.
 
 pub mod actors;
+pub mod adopt;
 mod check;
 mod error;
 mod ignore;
+pub mod inventory;
 pub mod ownership;
 mod record;
 pub mod report_data;

@@ -79,20 +79,25 @@ impl Run<'_> {
             self.account.is_none_or(|meant| meant == account)
                 && (regions.is_empty() || region == GLOBAL || regions.contains(&region))
         });
-        if places.is_empty() {
-            let store = self.store.locate("");
-            return Err(format!(
-                "{store} has no inventory of that; run `driftfold terraform status`, or check --store"
-            )
-            .into());
-        }
         let mut accounts = Vec::new();
         for places in places.chunk_by(|one, other| one.0 == other.0) {
             let mut inventories = Vec::new();
             for (account, region) in places {
                 inventories.push(self.store.inventory(account, region).await?);
             }
+            // One that only `inventory` has filled was never compared with a state.
+            inventories.retain(|inventory| inventory.synced_at.is_some());
+            if inventories.is_empty() {
+                continue;
+            }
             accounts.push((Account::load(self.store, &places[0].0).await?, inventories));
+        }
+        if accounts.is_empty() {
+            let store = self.store.locate("");
+            return Err(format!(
+                "{store} has no inventory of that; run `driftfold terraform status`, or check --store"
+            )
+            .into());
         }
         Ok(accounts)
     }

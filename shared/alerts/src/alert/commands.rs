@@ -23,6 +23,11 @@ pub enum Commands {
         import_blocks: String,
         ignore: String,
     },
+    OfInventory {
+        inventory: String,
+        record: String,
+        ignore: String,
+    },
     /// For findings that are decided on in the store alone.
     OfStore {
         ignore: String,
@@ -51,6 +56,11 @@ impl Commands {
                 import_blocks: line(&["terraform", "import-blocks", "--stored"], None),
                 ignore: line(&["terraform", "ignore"], None),
             },
+            Source::Inventory => Self::OfInventory {
+                inventory: line(&["inventory", "--stored", "--unmanaged"], None),
+                record: line(&["record", "--stored"], None),
+                ignore: line(&["ignore", "--stored"], None),
+            },
             Source::Ecs => Self::OfStore { ignore: line(&["ignore", "--stored"], None) },
         }
     }
@@ -59,7 +69,7 @@ impl Commands {
     pub fn verbs_for(&self, finding: &Finding) -> Vec<&'static str> {
         let is_of_stack = matches!(self, Self::OfStack { .. });
         let all = [
-            ("record", is_of_stack && is_recordable(finding)),
+            ("record", (is_of_stack || matches!(self, Self::OfInventory { .. })) && is_recordable(finding)),
             ("ignore", is_ignorable(finding)),
             ("revert", is_of_stack && finding.is_drift()),
         ];
@@ -91,7 +101,14 @@ impl Commands {
                 by_resource("adopt it", import_blocks, |it| it.tier() == Tier::Added, Some("--all")),
                 by_resource("stop reporting it", ignore, is_ignorable, None),
             ],
-            Self::OfStore { ignore } => vec![by_finding("stop reporting it", ignore, is_ignorable)],
+            Self::OfInventory { inventory, record, ignore } => vec![
+                (!findings.is_empty()).then(|| ("see all that is unmanaged", inventory.clone())),
+                by_finding("accept it", record, is_recordable).filter(|_| can_name(findings.len())),
+                by_finding("stop reporting it", ignore, is_ignorable).filter(|_| can_name(findings.len())),
+            ],
+            Self::OfStore { ignore } => {
+                vec![by_finding("stop reporting it", ignore, is_ignorable).filter(|_| can_name(findings.len()))]
+            }
         };
         all.into_iter().flatten().collect()
     }

@@ -2,6 +2,7 @@
 
 pub mod commands;
 mod findings;
+mod inventory;
 mod ownership;
 #[cfg(test)]
 mod schema;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use self::commands::Commands;
 pub(crate) use self::commands::shell_line;
 pub use self::findings::FindingsAlert;
+pub use self::inventory::InventoryDigest;
 pub use self::ownership::OwnershipAlert;
 pub use self::summary::{Cause, FindingSummary, Headline};
 
@@ -47,6 +49,12 @@ pub enum AlertBody {
         unchecked: usize,
         gaps: usize,
         summary: FindingSummary,
+        store: String,
+    },
+    /// An account's first inventory.
+    Inventory {
+        #[serde(flatten)]
+        digest: InventoryDigest,
         store: String,
     },
     Coverage(Coverage),
@@ -122,6 +130,13 @@ impl Alert {
             AlertBody::Digest { stacks, summary, .. } => {
                 format!("first sweep: {} finding(s) in {stacks} stack(s)", summary.total())
             }
+            AlertBody::Inventory { digest, .. } => {
+                format!(
+                    "first inventory: {} of {} resource(s) unmanaged",
+                    digest.resources.unmanaged,
+                    digest.resources.total()
+                )
+            }
             AlertBody::Coverage(Coverage::Lost { .. }) => "coverage lost".to_owned(),
             AlertBody::Coverage(Coverage::Restored { .. }) => "coverage restored".to_owned(),
             AlertBody::Ownership(body) => body.title(),
@@ -158,9 +173,7 @@ impl Alert {
         match &self.body {
             AlertBody::Drift(body) | AlertBody::Resolved(body) => body.tally(),
             AlertBody::Digest { summary, .. } => summary.clone(),
-            AlertBody::Coverage(_) | AlertBody::Ownership(_) | AlertBody::Configuration(_) | AlertBody::Test { .. } => {
-                FindingSummary::default()
-            }
+            _ => FindingSummary::default(),
         }
     }
 }
@@ -180,6 +193,7 @@ impl AlertBody {
             Self::Drift(_) => "drift",
             Self::Resolved(_) => "resolved",
             Self::Digest { .. } => "digest",
+            Self::Inventory { .. } => "inventory",
             Self::Coverage(_) => "coverage",
             Self::Ownership(_) => "ownership",
             Self::Configuration(_) => "configuration",
@@ -208,7 +222,7 @@ impl AlertBody {
             Self::Digest { summary, .. } => summary.severity(),
             Self::Coverage(_) | Self::Configuration(_) => Severity::High,
             Self::Ownership(body) => body.severity(),
-            Self::Test { .. } => Severity::Info,
+            Self::Inventory { .. } | Self::Test { .. } => Severity::Info,
         }
     }
 }

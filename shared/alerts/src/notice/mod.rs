@@ -3,6 +3,7 @@
 pub mod amazon_q;
 mod backlog;
 pub mod email;
+mod inventory;
 mod markup;
 mod ownership;
 pub mod slack;
@@ -106,6 +107,7 @@ impl Notice {
             AlertBody::Coverage(Coverage::Restored { since }) => {
                 notice.say(Line::of(format!("The account is watched again, after a gap since {}.", time(*since))));
             }
+            AlertBody::Inventory { digest, store } => return notice.about_inventory(digest, store, &alert.account),
             AlertBody::Ownership(body) => return notice.about_services(body),
             AlertBody::Configuration(ConfigurationAlert::Broken { problems }) => {
                 problems.iter().take(MAX_IN_DETAIL).for_each(|problem| notice.say(Line::of(problem)));

@@ -5,22 +5,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use driftfold_catalog::reading::{Identifier, Scope};
 use driftfold_catalog::{Catalog, TypeSpec, Within};
-use driftfold_cloudformation::template::resolve;
 use driftfold_model::value::items;
-use driftfold_model::{GLOBAL, Gap, GapReason, StackId};
-use driftfold_terraform::{Declared, Inventory, Listed, Wanted};
-use futures::future::{BoxFuture, join_all, try_join_all};
+use driftfold_model::{Gap, GapReason, StackId};
+use driftfold_terraform::{Listed, Wanted};
+use futures::future::{BoxFuture, try_join_all};
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
+use super::ReadOptions;
 use super::answers::Answers;
 use super::resource::{ReadTarget, Reads};
-use super::{GatherError, Gatherer, ReadOptions};
-use crate::api::Mode;
-use crate::described_stack::DescribedStack;
-use crate::error::{CallError, ErrorKind};
 use crate::session::{Region, Session};
-use crate::stacks::StackResource;
 
 /// One round of calls in one region. Each distinct call is made once.
 pub struct InventoryReader<'a> {
@@ -100,72 +95,5 @@ impl<'a> InventoryReader<'a> {
             }
         }
         Ok(Some(live))
-    }
-}
-
-/// What the stacks hold that could be in this inventory. A stack in any region may hold a global resource.
-pub async fn stack_resources(session: &Session, inventory: &Inventory) -> (Vec<Declared>, Option<Gap>) {
-    let home = session.region(&inventory.read_in);
-    let (mut regions, mut gap) = (vec![home.name.clone()], None);
-    if inventory.region == GLOBAL {
-        match home.enabled_regions().await {
-            Ok(others) => regions.extend(others.into_iter().filter(|region| *region != home.name)),
-            Err(error) => gap = Some(error.gap_of_action()),
-        }
-    }
-    let (catalog, mut declared) = (&Catalog::default(), Vec::new());
-    let in_region = async |name: &String| {
-        let stacks = match session.region(name).stacks().await {
-            // An organization commonly denies the regions that it does not use.
-            Err(error) if error.kind == ErrorKind::Denied && *name != home.name => Vec::new(),
-            Err(error) => return vec![Err(error.gap_of_action())],
-            Ok(stacks) => stacks,
-        };
-        let Some(first) = stacks.first() else { return Vec::new() };
-        let gatherer = Gatherer::new(session, first, catalog, ReadOptions::default());
-        join_all(stacks.iter().map(|stack| gatherer.held_by(stack, inventory))).await
-    };
-    for held in join_all(regions.iter().map(in_region)).await.into_iter().flatten() {
-        match held {
-            Ok(held) => declared.extend(held),
-            Err(unread) => gap = gap.or(Some(unread)),
-        }
-    }
-    (declared, gap)
-}
-
-impl Gatherer<'_> {
-    async fn held_by(&self, stack: &DescribedStack, inventory: &Inventory) -> Result<Vec<Declared>, Gap> {
-        let resources = self.region.stack_resources(&stack.info.id.id).await.map_err(|error| error.gap_of_action())?;
-        let held = resources.iter().filter(|it| it.is_held() && inventory.could_hold(&it.resource_type));
-        let held: Vec<StackResource> = held.cloned().collect();
-        let declarations = async {
-            let template = self.template_of(stack).await?;
-            Ok(resolve(&template, &self.unread(stack, &template, resources).await?, self.catalog)?)
-        };
-        let mut declarations = match held.iter().any(|it| inventory.needs_properties(&it.resource_type)) {
-            true => declarations.await.map_err(|error| match error {
-                GatherError::Call(error) => error.gap_of_action(),
-                GatherError::Template(error) => {
-                    Gap::new(GapReason::Unsupported, format!("in the stack {}, {error}", stack.info.id.name))
-                }
-            })?,
-            false => Vec::new(),
-        };
-        let declared =
-            held.into_iter().filter_map(|StackResource { logical_id, physical_id, resource_type, .. }| {
-                let declaration = declarations.iter_mut().find(|it| it.logical_id == logical_id);
-                let properties = declaration.map_or_else(|| json!({}), |it| it.properties.take());
-                let owner = format!("{}/{logical_id}", stack.info.id.name);
-                Some(Declared { owner, resource_type, physical_id: physical_id?, properties })
-            });
-        Ok(declared.collect())
-    }
-}
-
-impl Region {
-    pub(super) async fn enabled_regions(&self) -> Result<Vec<String>, CallError> {
-        let answer = self.apis.call("ec2:DescribeRegions", &json!({}), Mode::Read { is_paged: false }).await?;
-        Ok(items(&answer["Regions"]).iter().filter_map(|it| Some(it["RegionName"].as_str()?.to_owned())).collect())
     }
 }

@@ -6,6 +6,7 @@ mod local;
 mod order;
 mod resolve;
 mod skipped;
+mod writing;
 mod yaml;
 mod yaml_events;
 mod zones;
@@ -18,6 +19,7 @@ pub use self::local::NewDefault;
 pub(crate) use self::resolve::resolve_as_deployed;
 pub use self::resolve::{Declaration, resolve, secret_outputs};
 pub use self::skipped::Skipped;
+pub use self::writing::yaml_lines;
 pub use self::zones::ZONES_LOOKUP;
 
 /// What CloudFormation returns for a NoEcho parameter.
@@ -72,6 +74,29 @@ impl Template {
             return Err(TemplateError::Shape("it has no `Resources` mapping".to_owned()));
         }
         Ok(Self { document, is_verbatim: false, stack_path: None, skipped })
+    }
+
+    pub(crate) fn into_document(self) -> Value {
+        self.document
+    }
+
+    /// Its logical ids and parameters, which share one set of names.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        ["Parameters", "Resources"]
+            .into_iter()
+            .filter_map(|name| self.document[name].as_object())
+            .flat_map(|it| it.keys())
+    }
+
+    pub fn is_from_cdk(&self) -> bool {
+        let mut resources = self.document["Resources"].as_object().into_iter().flat_map(|it| it.values());
+        self.document["Parameters"].get("BootstrapVersion").is_some()
+            || resources.any(|it| it["Type"] == "AWS::CDK::Metadata" || it["Metadata"].get("aws:cdk:path").is_some())
+    }
+
+    pub fn is_for_sam(&self) -> bool {
+        let transforms = driftfold_model::value::items(&self.document["Transform"]);
+        transforms.iter().any(|name| name.as_str().is_some_and(|name| name.starts_with("AWS::Serverless-")))
     }
 
     pub fn imports_values(&self) -> bool {

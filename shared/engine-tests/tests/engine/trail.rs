@@ -4,7 +4,7 @@ use driftfold_catalog::trail::recorded_in;
 use driftfold_drift::Baseline;
 use driftfold_model::{Confidence, Tier};
 use driftfold_tracking::trail::names_in;
-use driftfold_tracking::trail::{Call, ChangeMatcher, NoCause, creator};
+use driftfold_tracking::trail::{Call, ChangeMatcher, NoCause, makes};
 use serde_json::{Value, json};
 
 use crate::support::{findings, one, stack};
@@ -220,9 +220,9 @@ fn a_creator_is_whoever_made_that_very_type() {
         ("eks:CreateCluster", "ECS::Cluster", false),
     ] {
         let (mut made, resource_type) = (record(action, json!({}), "Admin", 1), format!("AWS::{resource_type}"));
-        assert_eq!(creator(&made, &resource_type).as_deref(), is_creator.then_some("Admin/dana"), "{action}");
+        assert_eq!(makes(&made, &resource_type), is_creator, "{action}");
         made["errorCode"] = json!("AccessDenied");
-        assert_eq!(creator(&made, &resource_type), None);
+        assert!(!makes(&made, &resource_type));
     }
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{ArrayDelta, Certainty, Finding, FindingKind, Severity, Skipped, Tier, UndeclaredValue, Values};
-use crate::attribution::ChangedBy;
+use crate::attribution::{ChangedBy, Decision};
 use crate::gap::GapReason;
 use crate::resource::{ParentRef, ResourceRef};
 
@@ -92,6 +92,8 @@ pub struct FindingJson {
     pub opened_at: Option<DateTime<Utc>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub changed_by: Option<ChangedBy>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
 }
 
 impl JsonSchema for Finding {
@@ -107,8 +109,19 @@ impl JsonSchema for Finding {
 impl From<Finding> for FindingJson {
     fn from(finding: Finding) -> Self {
         let (unrecorded, pending) = (finding.is_potential(), finding.is_pending());
-        let Finding { id, resource, path, attribute_key, mut kind, severity, note, opened_at, changed_by, .. } =
-            finding;
+        let Finding {
+            id,
+            resource,
+            path,
+            attribute_key,
+            mut kind,
+            severity,
+            note,
+            opened_at,
+            changed_by,
+            decision,
+            ..
+        } = finding;
         let Values { desired, actual, redacted, hint, .. } = kind.values_mut().map(std::mem::take).unwrap_or_default();
         let (parent_logical_id, parent_resource_type) =
             resource.parent.map(|it| (it.logical_id, it.resource_type)).unzip();
@@ -134,6 +147,7 @@ impl From<Finding> for FindingJson {
             pending,
             opened_at,
             changed_by,
+            decision,
             ..Self::default()
         };
         json.set_kind(kind);
@@ -163,6 +177,7 @@ impl From<FindingJson> for Finding {
             note: json.note,
             opened_at: json.opened_at,
             changed_by: json.changed_by,
+            decision: json.decision,
         }
     }
 }

@@ -13,7 +13,7 @@ pub use self::delta::{ArrayDelta, ChangedElement, Element};
 pub use self::json::FindingJson;
 pub use self::kind::{Certainty, FindingKind, Skipped, UndeclaredValue, Values};
 pub use self::tier::{Severity, Tier};
-use crate::attribution::ChangedBy;
+use crate::attribution::{ChangedBy, Decision};
 use crate::gap::GapReason;
 use crate::path::{is_within, top_property};
 use crate::resource::ResourceRef;
@@ -39,6 +39,8 @@ pub struct Finding {
     /// When the service first saw it.
     pub opened_at: Option<DateTime<Utc>>,
     pub changed_by: Option<ChangedBy>,
+    /// Set for one that is ignored, or was resolved by a record.
+    pub decision: Option<Decision>,
 }
 
 impl Finding {

@@ -4,6 +4,9 @@ mod chart;
 mod findings;
 mod overview;
 mod resources;
+mod shares;
+
+use std::collections::BTreeMap;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -19,6 +22,8 @@ use self::chart::Chart;
 use self::findings::Findings;
 use self::overview::Overview;
 use self::resources::Resources;
+use self::shares::AccountShare;
+pub use self::shares::RegionShares;
 use crate::target_report::TargetReport;
 use crate::terraform::StatusReport;
 
@@ -43,6 +48,8 @@ pub struct Page<'a> {
     /// One for each account.
     pub terraform: Vec<(StatusReport<'a>, &'a [Workspace])>,
     pub surveys: &'a [Survey],
+    /// By account.
+    pub shares: &'a BTreeMap<String, RegionShares>,
     /// What could not be read.
     pub problems: &'a [String],
 }
@@ -64,6 +71,7 @@ struct Html<'a> {
     chart: Option<Chart>,
     findings: Findings<'a>,
     resources: Resources<'a>,
+    shares: Vec<AccountShare<'a>>,
 }
 
 impl Page<'_> {
@@ -80,6 +88,7 @@ impl Page<'_> {
             chart: Chart::of(self.history, overview.all.open, self.made_at),
             overview,
             findings: Findings::of(self.stacks, &self.history.entries),
+            shares: self.shares.iter().filter_map(|(account, regions)| AccountShare::of(account, regions)).collect(),
             resources: Resources::of(&self.terraform),
         };
         html.render().map_err(|error| format!("cannot make the page: {error}"))

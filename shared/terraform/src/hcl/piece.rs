@@ -95,7 +95,8 @@ fn importable<'a>(row: &Row<'a>) -> Result<(Live<'a>, String), String> {
 /// A part goes by its whole, and by its own name too where there can be several.
 fn wish(live: Live) -> String {
     let name_of = |view: &crate::View| {
-        let texts = [view.tags().and_then(|tags| tags.get("Name")), view.attributes.get("name")];
+        let texts =
+            [view.tags().and_then(|tags| tags.get("Name")), view.attributes.get("name"), view.attributes.get("family")];
         let named = texts
             .into_iter()
             .flatten()

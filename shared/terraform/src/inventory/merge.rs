@@ -168,7 +168,7 @@ impl<'a> Viewer<'a> {
         item.read = Some(Attempt { stamp: self.stamp, gap: viewed.as_ref().err().cloned() });
         if let Ok((views, model)) = viewed {
             let physical_id = item.physical_id.as_deref().unwrap_or(identifier);
-            let whole = family.first();
+            let whole = family.first().filter(|whole| !whole.is_bare());
             item.unmapped =
                 whole.map(|it| it.unmapped_settings(self.standalone(physical_id), &model)).unwrap_or_default();
             self.merge_views(item, views);

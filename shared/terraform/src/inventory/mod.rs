@@ -1,5 +1,6 @@
 //! What one account holds in one region, as it was last listed and read.
 
+mod changes;
 mod creator;
 mod merge;
 mod stacks;
@@ -11,10 +12,11 @@ use driftfold_model::{GLOBAL, Gap, Source, StackId, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::changes::NamedItem;
 use self::creator::Creator;
 pub use self::merge::Listed;
-pub use self::stacks::Declared;
 use self::stacks::StackOwners;
+pub use self::stacks::{Declared, StackListing, StackSummary};
 use crate::View;
 use crate::mapping::Mapping;
 
@@ -152,25 +154,49 @@ impl Inventory {
         StackId::unnamed(&self.account, &self.read_in)
     }
 
+    pub fn holds_any(&self, types: &BTreeSet<String>) -> bool {
+        types.iter().filter_map(|model_type| Mapping::family(model_type).first()).any(|mapping| self.holds(mapping))
+    }
+
+    /// How to read a resource that is here.
+    pub fn wanted(&self, mapping: &'static Mapping, identifier: &str) -> Option<Wanted> {
+        Some(self.holdings.get(mapping.model_type())?.items.get(identifier)?.wanted(mapping, identifier))
+    }
+
     pub fn holds(&self, mapping: &Mapping) -> bool {
         mapping.is_global() == (self.region == GLOBAL)
     }
 
-    /// One mapping of each type that is to be listed.
-    pub fn due_listings(&self, freshness: &Freshness) -> Vec<&'static Mapping> {
+    /// Those of these CloudFormation types that are to be listed, each by its mapping that is no part.
+    pub fn due_listings<'t>(
+        &self,
+        types: impl Iterator<Item = &'t str>,
+        freshness: &Freshness,
+    ) -> Vec<&'static Mapping> {
         let is_due = |mapping: &&Mapping| {
             let last = self.holdings.get(mapping.model_type()).and_then(|holding| holding.listing.as_ref());
-            !mapping.is_part() && self.holds(mapping) && freshness.is_due(mapping.model_type(), last)
+            self.holds(mapping) && freshness.is_due(mapping.model_type(), last)
         };
-        Mapping::all().filter(is_due).collect()
+        types.filter_map(|model_type| Mapping::family(model_type).first()).filter(is_due).collect()
     }
 
     /// The reads that are needed whatever the states hold. What a stack or AWS made is left alone.
     pub fn due_reads(&self, freshness: &Freshness) -> Vec<Wanted> {
+        self.reads(|mapping, item| !mapping.is_bare() && freshness.is_due(mapping.model_type(), item.read.as_ref()))
+    }
+
+    /// The reads that tell who manages a resource: one for its tags, and one to confirm that it is gone.
+    pub fn identifying_reads(&self, freshness: &Freshness) -> Vec<Wanted> {
+        self.reads(|mapping, item| {
+            let is_unsure = item.unlisted || item.doubt().is_some();
+            is_unsure && freshness.is_due(mapping.model_type(), item.read.as_ref())
+        })
+    }
+
+    fn reads(&self, is_due: impl Fn(&Mapping, &Item) -> bool) -> Vec<Wanted> {
         let due = self.items().filter_map(|(model_type, identifier, item)| {
-            let mapping = Mapping::family(model_type).first()?;
-            let is_due = !self.is_accounted_for(model_type, identifier, item)
-                && freshness.is_due(model_type, item.read.as_ref());
+            let mapping = Mapping::family(model_type).first().filter(|mapping| self.holds(mapping))?;
+            let is_due = is_due(mapping, item) && !self.is_accounted_for(model_type, identifier, item);
             is_due.then(|| item.wanted(mapping, identifier))
         });
         due.collect()

@@ -1,13 +1,13 @@
 //! Which resources of an inventory belong to a CloudFormation stack.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use driftfold_catalog::is_custom_resource;
 use driftfold_catalog::reading::{Identifier, Scope};
 use driftfold_inventory::ClaimIndex;
 use driftfold_model::unknown::Unknown;
 use driftfold_model::value::items;
-use driftfold_model::{Gap, Manager};
+use driftfold_model::{Gap, Manager, Tool};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -33,6 +33,30 @@ pub(crate) struct StackOwners {
     /// By CloudFormation type and id, and by Terraform type and claimed key.
     #[serde(serialize_with = "write_owners", deserialize_with = "read_owners")]
     owners: ClaimIndex,
+    /// Those whose resources are all among the owners, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub summaries: BTreeMap<String, StackSummary>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StackSummary {
+    /// It changes with every deploy. `None` during one.
+    pub version: Option<String>,
+    pub tool: Tool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_sam: bool,
+}
+
+#[derive(Default)]
+pub struct StackListing {
+    /// The resources of the stacks that were read.
+    pub declared: Vec<Declared>,
+    pub read: BTreeMap<String, StackSummary>,
+    /// The names of those that were not, as no deploy has touched them.
+    pub unchanged: BTreeSet<String>,
+    /// With a gap, what was known before stays.
+    pub gap: Option<Gap>,
 }
 
 /// As they are stored: `STACK/LOGICAL_ID`, by type and key.
@@ -113,10 +137,23 @@ impl Inventory {
             || Mapping::family(resource_type).first().is_some_and(is_composite)
     }
 
-    /// With a gap, `declared` is only a part, and what was known before stays.
-    pub fn merge_stacks(&mut self, declared: Vec<Declared>, gap: Option<Gap>, stamp: SyncTime) {
+    pub fn knows_stack(&self, name: &str, version: &str) -> bool {
+        self.stacks.summaries.get(name).is_some_and(|summary| summary.version.as_deref() == Some(version))
+    }
+
+    pub fn merge_stacks(&mut self, listing: StackListing, stamp: SyncTime) {
+        let StackListing { declared, read, unchanged, gap } = listing;
         let scope = Scope::of_stack(&self.place());
-        let mut owners = if gap.is_some() { std::mem::take(&mut self.stacks.owners) } else { ClaimIndex::default() };
+        let StackOwners { owners: before, mut summaries, .. } = std::mem::take(&mut self.stacks);
+        let stays = |name: &str| unchanged.contains(name) || gap.is_some() && !read.contains_key(name);
+        let mut owners = ClaimIndex::default();
+        for (kind, key, manager) in before.iter() {
+            if manager.stack_resource().and_then(|owner| owner.split('/').next()).is_some_and(stays) {
+                owners.add(kind, key, manager.clone());
+            }
+        }
+        summaries.retain(|name, _| stays(name));
+        summaries.extend(read);
         for resource in declared {
             let mut own = |kind: &str, key: String| owners.add(kind, &key, Manager::stack(&resource.owner));
             let Declared { resource_type, physical_id, properties, .. } = &resource;
@@ -132,6 +169,6 @@ impl Inventory {
             let claims = resource.claims(&scope).into_iter().filter(|(mapping, _)| self.holds(mapping));
             claims.for_each(|(mapping, key)| own(&mapping.type_name, key));
         }
-        self.stacks = StackOwners { listing: Some(Attempt { stamp, gap }), owners };
+        self.stacks = StackOwners { listing: Some(Attempt { stamp, gap }), owners, summaries };
     }
 }

@@ -2,6 +2,7 @@
 
 mod attribute;
 mod awscc;
+mod bare;
 mod convention;
 mod explain;
 mod pattern;
@@ -11,7 +12,7 @@ mod view;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use driftfold_catalog::{Catalog, InventoryRule, TerraformRule, TypeSpec};
+use driftfold_catalog::{Catalog, InventoryRule, TerraformRule, TypeSpec, trail};
 use serde_json::{Map, Value};
 
 pub(crate) use self::attribute::{Attribute, is_zero, named};
@@ -59,6 +60,9 @@ impl BuiltIn {
         let (mut families, mut places) = (BTreeMap::new(), HashMap::new());
         for model_type in Catalog::listed_type_names() {
             let spec = CATALOG.get(model_type);
+            if spec.terraform.is_empty() {
+                continue;
+            }
             let of_rule = |(name, rule): (&String, &TerraformRule)| {
                 Mapping::new(name, &spec, rule.clone(), provider::fields_of(name))
             };
@@ -80,7 +84,15 @@ impl Mapping {
 
     /// Those that are read from one type of model, with the one that is no part first.
     pub fn family(model_type: &str) -> &'static [Self] {
-        BUILT_IN.families.get(model_type).map_or(&[], Vec::as_slice)
+        match BUILT_IN.families.get(model_type) {
+            Some(family) => family,
+            None => Self::bare(model_type).map_or(&[], std::slice::from_ref),
+        }
+    }
+
+    /// The CloudFormation types that some Terraform type is mapped to.
+    pub fn types() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.families.keys().copied()
     }
 
     /// By its name or an alias, in the aws or the awscc provider.
@@ -88,6 +100,9 @@ impl Mapping {
         static OF_AWSCC: LazyLock<Mutex<HashMap<&str, &Mapping>>> = LazyLock::new(Mutex::default);
         if let Some((model_type, place)) = BUILT_IN.places.get(type_name) {
             return Self::family(model_type).get(*place);
+        }
+        if type_name.contains("::") {
+            return Self::family(type_name).first().filter(|mapping| mapping.is_bare());
         }
         let model_type = awscc::model_type(type_name)?;
         let mut made = OF_AWSCC.lock().unwrap_or_else(PoisonError::into_inner);
@@ -165,13 +180,14 @@ impl Mapping {
         &self.spec.type_name
     }
 
-    /// `None` for an awscc type that no `aws_*` type shares a model with.
+    /// `None` for a type that is not in the default inventory.
     pub fn listing(&self) -> Option<&InventoryRule> {
         self.spec.inventory.as_ref()
     }
 
     pub fn is_global(&self) -> bool {
-        self.listing().is_some_and(|listing| listing.global)
+        let is_of_global_service = || self.is_bare() && trail::is_global(&trail::of_type(self.model_type()));
+        self.listing().map_or_else(is_of_global_service, |listing| listing.global)
     }
 
     pub fn is_part(&self) -> bool {

@@ -71,7 +71,10 @@ impl Row<'_> {
             Status::Unmanaged => {
                 let severity = self.live.and_then(|live| live.mapping.rule.severity).unwrap_or(Severity::Low);
                 let note = self.owner.as_ref().map(|owner| format!("its owner is {}", owner.name));
-                Some(Finding { note, ..about(self.unmanaged(), severity, "") })
+                let creator =
+                    self.live.filter(|live| !live.mapping.is_part()).and_then(|live| live.item.creator.as_ref());
+                let changed_by = creator.and_then(|creator| creator.call.clone());
+                Some(Finding { note, changed_by, ..about(self.unmanaged(), severity, "") })
             }
             Status::StateOnly => Some(about(FindingKind::Deleted, Severity::High, "")),
             _ => None,

@@ -41,7 +41,10 @@ pub(super) fn all(inventory: &Inventory, workspaces: &[Workspace], rows: &[Row])
             gap.map(|gap| here(Some(&mapping.type_name), gap.reason, format!("it could not be listed: {gap}"))),
         );
     }
-    for (model_type, holding) in &inventory.holdings {
+    let is_of_terraform = |model_type: &str| {
+        Mapping::of(model_type).is_none() || workspaces.iter().any(|it| it.awscc_mapping(model_type).is_some())
+    };
+    for (model_type, holding) in inventory.holdings.iter().filter(|(model_type, _)| is_of_terraform(model_type)) {
         let reads = holding.items.values().filter_map(|item| item.read.as_ref()).chain(holding.probes.values());
         let failed: Vec<&Gap> = reads.filter_map(|read| read.gap.as_ref()).collect();
         let type_name = Mapping::family(model_type).first().map_or(model_type, |mapping| &mapping.type_name);

@@ -3,6 +3,7 @@
 mod difference;
 mod findings;
 mod gaps;
+mod listing;
 mod matching;
 mod row;
 mod row_builder;
@@ -14,6 +15,7 @@ use driftfold_catalog::Catalog;
 use driftfold_tracking::IgnoreRules;
 
 pub use self::difference::Difference;
+pub use self::listing::listing;
 pub use self::matching::MatchedBy;
 use self::matching::Matching;
 pub use self::row::{CoverageGap, Row, Status};
@@ -39,7 +41,8 @@ pub fn reconcile<'a>(
 ) -> Reconciliation<'a> {
     let matching = Matching::new(inventory, workspaces);
     let builder = RowBuilder::new(inventory, &matching, owners, catalog, gaps::unread_owner(inventory, workspaces));
-    let of_live = (0..matching.live.len()).filter_map(|index| builder.of_live(index));
+    let mapped = (0..matching.live.len()).filter(|index| !matching.live[*index].mapping.is_bare());
+    let of_live = mapped.filter_map(|index| builder.of_live(index));
     let mut rows: Vec<Row> = of_live.chain(matching.untaken().map(|entry| builder.of_untaken(entry))).collect();
     let target = inventory.target();
     let ignore = ignore.for_target(&target);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
-use driftfold_model::GapReason;
+use driftfold_model::{Finding, GapReason};
 use serde::Serialize;
 
 use super::difference::Difference;
@@ -68,7 +68,7 @@ pub struct Row<'a> {
     #[serde(skip)]
     pub mapped_type: &'a str,
     #[serde(skip)]
-    pub(crate) model_type: &'a str,
+    pub model_type: &'a str,
     /// The status is the best answer, and not sure enough for an alert or an import block.
     #[serde(skip)]
     pub(crate) is_doubtful: bool,
@@ -164,12 +164,21 @@ impl Row<'_> {
         Some((self.model_type, live.identifier))
     }
 
-    /// Services differ in which of these they give as a resource's name.
+    /// Services differ in which of these they give as a resource's name. A part goes by those of its whole, too.
     pub fn cloudtrail_names(&self) -> Vec<String> {
-        let texts = ["name", "arn"].map(|name| self.live?.view.attributes.get(name)?.as_str());
-        let mut names = vec![self.id.clone()];
-        names.extend(texts.into_iter().flatten().filter(|text| *text != self.id).map(str::to_owned));
-        names
+        let of_item = self.live.into_iter().flat_map(|live| live.item.names(live.identifier));
+        [self.id.clone()].into_iter().chain(of_item.filter(|name| *name != self.id)).collect()
+    }
+
+    /// One of its findings, with CloudFormation's names for the type and the property.
+    pub fn as_of_the_model(&self, finding: &Finding) -> Finding {
+        let attribute = Mapping::of(self.mapped_type).and_then(|mapping| mapping.attribute(finding.property()));
+        let mut of_model = finding.clone();
+        self.model_type.clone_into(&mut of_model.resource.resource_type);
+        if let Some(attribute) = attribute {
+            of_model.path = finding.path.replacen(&attribute.name, &attribute.compared_at, 1);
+        }
+        of_model
     }
 
     pub(crate) fn add_note(&mut self, note: &str) {

@@ -7,6 +7,8 @@ use driftfold_catalog::reading::Scope;
 use driftfold_model::StackId;
 use driftfold_model::value::is_empty;
 
+use driftfold_tracking::trail::Agent;
+
 use super::difference::compare;
 use super::matching::{Match, Matching};
 use super::row::{Row, Status};
@@ -107,6 +109,14 @@ impl<'m, 'a> RowBuilder<'m, 'a> {
         Some(row)
     }
 
+    /// As [`RowBuilder::of_live`], with nothing compared.
+    pub fn uncompared(&self, index: usize) -> Option<Row<'a>> {
+        let live = self.matching.live[index];
+        let Some(entry) = self.matching.entries_of(index).next() else { return self.of_live(index) };
+        let row = Row { live: Some(live), status: Status::Managed, ..self.row(live.mapping, live.view.id()) };
+        Some(Row { owner: self.owners.of(&row.key(), live.item), ..of_entry(entry, row) })
+    }
+
     /// Of several entries, one that agrees with what is live settles it: the others are behind, and not drifted from.
     fn matched(&self, index: usize, mut row: Row<'a>) -> Option<Row<'a>> {
         let live = self.matching.live[index];
@@ -164,6 +174,8 @@ impl<'m, 'a> RowBuilder<'m, 'a> {
         let parents_stack = parent.and_then(|parent| self.stack_of(&self.matching.live[parent]));
         let maker = item.made_by.as_deref().filter(|_| !(mapping.is_part() && item.open));
         let maker = maker.or_else(|| view.tags().and_then(tags::maker));
+        let by_service = item.creator.as_ref().filter(|it| it.agent == Agent::Service && !mapping.is_part());
+        let maker = maker.or_else(|| by_service?.name.as_deref());
         if mapping.is_part() && (parents_stack.is_some() || maker.is_some()) {
             return None;
         }

@@ -112,7 +112,7 @@ impl World {
             inventory.merge_read(wanted, outcome, stamp, workspaces, &CATALOG);
         };
         for inventory in &mut self.inventories {
-            for mapping in inventory.due_listings(freshness) {
+            for mapping in inventory.due_listings(driftfold_terraform::Mapping::types(), freshness) {
                 let found = self
                     .live
                     .iter()
@@ -133,7 +133,12 @@ impl World {
                 physical_id,
                 properties,
             });
-            inventory.merge_stacks(declared.collect(), refusal("stacks"), stamp);
+            let stacks = driftfold_terraform::StackListing {
+                declared: declared.collect(),
+                gap: refusal("stacks"),
+                ..Default::default()
+            };
+            inventory.merge_stacks(stacks, stamp);
             inventory.due_reads(freshness).into_iter().for_each(|wanted| read(inventory, wanted));
             wanted_reads(inventory, workspaces, freshness).into_iter().for_each(|wanted| read(inventory, wanted));
             assert!(wanted_reads(inventory, workspaces, freshness).is_empty());

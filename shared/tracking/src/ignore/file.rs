@@ -23,7 +23,7 @@ const MAX_MIB: usize = 8;
 const MAX_BYTES: usize = MAX_MIB << 20;
 const HEADER: &str = "\
 # Findings that driftfold should not report.
-# Each rule is { path, stack?, account?, region?, valueHash?, maxSeverity?, reason?, until? }.
+# Each rule is { path, stack?, account?, region?, valueHash?, maxSeverity?, reason?, until?, by?, at? }.
 formatVersion: 1
 ";
 
@@ -149,11 +149,14 @@ impl IgnoreRules {
         }
         for rule in new {
             let until = rule.until.map(|until| until.to_string());
+            let at = rule.at.map(|at| Expiry::Time(at).to_string());
             let terms = [
                 ("valueHash", rule.value_hash.as_deref()),
                 ("maxSeverity", rule.max_severity.map(Severity::name)),
                 ("reason", rule.reason.as_deref()),
                 ("until", until.as_deref()),
+                ("by", rule.by.as_deref()),
+                ("at", at.as_deref()),
             ];
             let fields = rule.scopes().chain(terms.into_iter().filter_map(|(name, text)| Some((name, text?))));
             addition.push_str(&format!("{indent}- path: {}\n", quoted(&rule.path)));

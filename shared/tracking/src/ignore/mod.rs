@@ -16,7 +16,7 @@ use driftfold_drift::diff::fingerprint::{value_hash, value_hashes_at};
 use driftfold_drift::node::DiffNode;
 use driftfold_model::finding::{Skipped, joined};
 use driftfold_model::resource::CHILD_MARK;
-use driftfold_model::{Finding, FindingKind, ResourceRef, Severity, Target, Tier};
+use driftfold_model::{Decision, Finding, FindingKind, ResourceRef, Severity, Target, Tier};
 
 pub use self::expiry::Expiry;
 pub use self::file::IgnoreError;
@@ -207,6 +207,7 @@ fn mark_ignored(finding: &mut Finding, rule: &IgnoreRule) {
     let reason = rule.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
     finding.kind = FindingKind::Ignored(Box::new(std::mem::take(&mut finding.kind)));
     finding.note = Some(format!("ignored by config rule \"{rule}\"{}{reason}", rule.conditions()));
+    finding.decision = Some(rule.decision()).filter(|decision| *decision != Decision::default());
     finding.severity = Severity::Info;
 }
 

@@ -1,10 +1,12 @@
 //! One rule, and the rule that `ignore` makes for a finding.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
+use chrono::{DateTime, SubsecRound, Utc};
 use driftfold_drift::diff::fingerprint::value_hash;
 use driftfold_model::value::embedded_json;
-use driftfold_model::{Finding, Severity, Source, Target, Tier};
+use driftfold_model::{Attribution, Decision, Finding, Severity, Source, Target, Tier};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -14,7 +16,8 @@ use super::{file, glob};
 /// What a rule with no `source` covers.
 pub(super) const DEFAULT_SOURCES: [Source; 2] = [Source::Stack, Source::Terraform];
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+/// Two rules are equal if they cover the same, whoever made them.
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct IgnoreRule {
     pub path: String,
@@ -36,6 +39,22 @@ pub struct IgnoreRule {
     pub reason: Option<String>,
     #[serde(default, deserialize_with = "file::expiry")]
     pub until: Option<Expiry>,
+    pub by: Option<String>,
+    pub at: Option<DateTime<Utc>>,
+}
+
+impl PartialEq for IgnoreRule {
+    fn eq(&self, other: &Self) -> bool {
+        self.terms() == other.terms()
+    }
+}
+
+impl Eq for IgnoreRule {}
+
+impl Hash for IgnoreRule {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.terms().hash(hasher);
+    }
 }
 
 /// What someone asks of the rules for the findings that they ignore.
@@ -86,6 +105,20 @@ impl IgnoreRule {
             region: Some(target.region.clone()),
             ..Self::default()
         }
+    }
+
+    fn terms(&self) -> impl Eq + Hash {
+        let Self { path, source, stack, account, region, value_hash, max_severity, reason, until, .. } = self;
+        (path, source, stack, account, region, value_hash, max_severity, reason, until)
+    }
+
+    pub fn signed(self, attribution: &Attribution) -> Self {
+        Self { by: Some(attribution.by.clone()), at: Some(attribution.at.trunc_subsecs(0)), ..self }
+    }
+
+    pub fn decision(&self) -> Decision {
+        let until = self.until.map(|until| until.to_string());
+        Decision { by: self.by.clone(), at: self.at, reason: self.reason.clone(), until }
     }
 
     /// `stack: terraform` means Terraform. With a path that names one thing, it may mean a stack of that name.

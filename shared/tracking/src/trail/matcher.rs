@@ -7,7 +7,7 @@ use driftfold_model::value::items;
 use driftfold_model::{ChangedBy, Confidence, Finding, Tier};
 use serde_json::Value;
 
-use super::names::Identity;
+use super::names::{Identity, Names};
 use super::request::{key_digest, plain_digest};
 use super::{Call, words};
 
@@ -45,6 +45,15 @@ enum MatchQuality {
 impl ChangeMatcher {
     /// The baseline has the names of a resource that is gone.
     pub fn of(stack: &Stack, finding: &Finding, baseline: Option<&Baseline>) -> Self {
+        Self::new(Identity::of_finding(stack, finding, baseline), finding)
+    }
+
+    /// For a resource in no stack. The finding has CloudFormation's names for its type and path.
+    pub fn by_names(names: Names, finding: &Finding) -> Self {
+        Self::new(names.into(), finding)
+    }
+
+    fn new(identity: Identity, finding: &Finding) -> Self {
         let keys: Vec<&str> = selectors(&finding.path)
             .filter_map(|step| if let Selector::Key(key) = step { Some(key) } else { None })
             .filter(|key| key.parse::<usize>().is_err())
@@ -52,7 +61,7 @@ impl ChangeMatcher {
         let inner = keys.last().filter(|_| keys.len() > 1);
         let service = trail::of_type(&finding.resource.resource_type);
         Self {
-            identity: Identity::of_finding(stack, finding, baseline),
+            identity,
             tier: finding.tier(),
             listed: match finding.tier() {
                 Tier::Deleted => trail::deleters(&finding.resource.resource_type),
@@ -126,15 +135,7 @@ impl ChangeMatcher {
         };
         let is_exact =
             *best > MatchQuality::Beside && fitting.iter().all(|(fit, call)| fit < best || call.actor == latest.actor);
-        ChangedBy {
-            actor: Some(latest.actor.name.clone()),
-            role: latest.actor.role.clone(),
-            session: latest.actor.session.clone(),
-            action: Some(latest.action.clone()),
-            time: Some(latest.time),
-            confidence: if is_exact { Confidence::Exact } else { Confidence::Probable },
-            note: None,
-        }
+        latest.changed_by(if is_exact { Confidence::Exact } else { Confidence::Probable })
     }
 }
 

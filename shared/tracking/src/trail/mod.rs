@@ -12,14 +12,18 @@ use driftfold_drift::secrets::mask_attribute;
 use driftfold_masking::MaskKey;
 use driftfold_model::arn::Arn;
 use driftfold_model::value::items;
+use driftfold_model::{ChangedBy, Confidence};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::creation::creator;
+pub use self::creation::makes;
 pub use self::matcher::ChangeMatcher;
-pub use self::names::{Names, names_in};
+pub use self::names::{Names, names_in, names_of};
 use self::request::{Keys, NAMES_ELEMENTS, Request, key_digest};
 
+/// How the name of each service-linked role starts.
+pub const SERVICE_ROLES: &str = "AWSServiceRoleFor";
+const TERRAFORM_AGENTS: [&str; 3] = ["OpenTofu/", "Terraform/", "terraform-provider-"];
 const CLOUDFORMATION: &str = "cloudformation.amazonaws.com";
 
 /// A successful write call. Of its request it holds only digests.
@@ -31,6 +35,11 @@ pub struct Call {
     /// `sqs:SetQueueAttributes`.
     pub action: String,
     pub actor: Actor,
+    #[serde(default, skip_serializing_if = "Agent::is_person")]
+    pub agent: Agent,
+    /// The resource types of which it may have made one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub makes: Vec<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_global: bool,
     /// Whatever in the request could be the name of a resource.
@@ -46,6 +55,36 @@ pub struct Actor {
     pub role: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub session: Option<String>,
+}
+
+/// What sent a call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Agent {
+    /// Through the console, the CLI or a script.
+    #[default]
+    Person,
+    Terraform,
+    /// AWS itself.
+    Service,
+}
+
+impl Agent {
+    pub fn is_person(&self) -> bool {
+        *self == Self::Person
+    }
+
+    fn of(record: &Value) -> Self {
+        let (identity, user_agent) = (&record["userIdentity"], record["userAgent"].as_str().unwrap_or_default());
+        let is_linked_role = Actor::of(identity).role.is_some_and(|role| role.starts_with(SERVICE_ROLES));
+        if is_linked_role || identity["type"] == "AWSService" {
+            Self::Service
+        } else if TERRAFORM_AGENTS.iter().any(|name| user_agent.contains(name)) {
+            Self::Terraform
+        } else {
+            Self::Person
+        }
+    }
 }
 
 /// Why a record cannot be the cause of drift.
@@ -66,6 +105,19 @@ pub enum NoCause {
 impl Call {
     pub fn naming(self, names: Names) -> Self {
         Self { names, ..self }
+    }
+
+    pub fn changed_by(&self, confidence: Confidence) -> ChangedBy {
+        ChangedBy {
+            actor: Some(self.actor.name.clone()),
+            role: self.actor.role.clone(),
+            session: self.actor.session.clone(),
+            action: Some(self.action.clone()),
+            time: Some(self.time),
+            confidence,
+            event_id: Some(self.id.clone()),
+            note: None,
+        }
     }
 
     fn names_elements(&self) -> bool {
@@ -105,6 +157,8 @@ impl Call {
             time,
             action: format!("{source}:{}", without_version(name)),
             actor: Actor::of(&record["userIdentity"]),
+            agent: Agent::of(record),
+            makes: Vec::new(),
             is_global: parts.texts.iter().any(|text| trail::is_global(&service_of(text))),
             names: parts.texts.iter().flat_map(|text| names::digests(&service_of(text), text)).collect(),
             keys: parts.keys,

@@ -76,6 +76,12 @@ pub(super) struct Identity {
     numbers: Vec<(String, String)>,
 }
 
+impl From<Names> for Identity {
+    fn from(names: Names) -> Self {
+        Self { names, ..Self::default() }
+    }
+}
+
 impl Identity {
     pub fn of_finding(stack: &Stack, finding: &Finding, baseline: Option<&Baseline>) -> Self {
         let owner = stack.resources.iter().find(|resource| resource.logical_id == finding.owner());
@@ -145,4 +151,10 @@ pub fn names_in(stack: &Stack) -> Names {
         names.extend(added.flat_map(|child| digests(&service, &child.id)));
     }
     names
+}
+
+/// Those of one resource, from its id, name and ARN.
+pub fn names_of(type_name: &str, texts: &[impl AsRef<str>]) -> Names {
+    let service = trail::of_type(type_name);
+    texts.iter().flat_map(|text| digests(&service, text.as_ref())).collect()
 }

@@ -3,12 +3,15 @@
 mod reporter;
 mod stacks;
 
+use std::collections::BTreeMap;
+
 use chrono::Utc;
 use driftfold_alerts::alert::Commands;
+use driftfold_inventory::account::InventoryBaseline;
 use driftfold_inventory::ecs::Survey;
 use driftfold_model::{GLOBAL, Source, Target};
 use driftfold_report::TargetReport;
-use driftfold_report::page::{History, Page};
+use driftfold_report::page::{History, Page, RegionShares};
 use driftfold_report::terraform::StatusReport;
 use driftfold_store::Store;
 use driftfold_terraform::Inventory;
@@ -31,6 +34,7 @@ pub struct ReportData {
     pub terraform: Vec<(Account, Vec<Inventory>)>,
     pub surveys: Vec<Survey>,
     pub problems: Vec<String>,
+    shares: BTreeMap<String, RegionShares>,
     history: History,
 }
 
@@ -47,6 +51,7 @@ impl ReportData {
         data.add_history(store, scope, true).await;
         data.add_stored_terraform(store, scope).await;
         data.add_stored_surveys(store, scope).await;
+        data.add_shares(store, scope).await;
         let configuration = store.state::<Configuration>(CONFIGURATION).await;
         let configuration = data.tolerate("Mistakes in the configuration are not shown", configuration);
         data.add_problems(configuration.iter().flat_map(Configuration::problems));
@@ -87,16 +92,17 @@ impl ReportData {
         let mut places = self.tolerate(WHAT, store.inventories().await).unwrap_or_default();
         places.retain(|(account, region)| scope(account, Some(region.as_str()).filter(|it| *it != GLOBAL)));
         for places in places.chunk_by(|one, other| one.0 == other.0) {
-            let mut inventories = Vec::new();
-            for (account, region) in places {
-                inventories.extend(self.tolerate(WHAT, store.inventory(account, region).await));
-            }
             let Some((rules, problem)) = self.tolerate(WHAT, ignore_rules_or_last_good(store).await) else { continue };
             self.add_problems(problem);
             let account = self.tolerate(WHAT, Account::load_with(store, &places[0].0, rules).await);
-            // An inventory outlives the last state, beside which all of it would seem unmanaged.
-            let account = account.filter(|account| !account.workspaces.is_empty());
-            self.terraform.extend(account.map(|account| (account, inventories)));
+            // With no state, all of an inventory would seem unmanaged.
+            let Some(account) = account.filter(|account| !account.workspaces.is_empty()) else { continue };
+            let mut inventories = Vec::new();
+            for (account, region) in places {
+                let inventory = self.tolerate(WHAT, store.inventory(account, region).await);
+                inventories.extend(inventory.filter(|inventory| inventory.synced_at.is_some()));
+            }
+            self.terraform.push((account, inventories));
         }
     }
 
@@ -106,6 +112,17 @@ impl ReportData {
             if name.split_once('-').is_some_and(|(account, region)| scope(account, Some(region))) {
                 let stored = self.tolerate(WHAT, store.state::<StoredSurvey>(&name).await);
                 self.surveys.extend(stored.map(|stored| stored.survey));
+            }
+        }
+    }
+
+    async fn add_shares(&mut self, store: &Store, scope: Scope<'_>) {
+        const WHAT: &str = "The share under code is not shown in full";
+        for name in self.tolerate(WHAT, store.state_names::<InventoryBaseline>().await).unwrap_or_default() {
+            let Some((account, region)) = name.split_once('-') else { continue };
+            if scope(account, Some(region).filter(|it| *it != GLOBAL)) {
+                let baseline = self.tolerate(WHAT, store.state::<InventoryBaseline>(&name).await);
+                self.shares.entry(account.to_owned()).or_default().extend(baseline.map(|baseline| baseline.shares));
             }
         }
     }
@@ -123,9 +140,17 @@ impl ReportData {
             let uploads = account.workspaces.iter().map(|workspace| &workspace.upload).collect();
             (StatusReport::new(reconciled, uploads), &account.workspaces[..])
         });
-        let Self { source, stacks, surveys, problems, history, .. } = self;
-        let page =
-            Page { source, made_at: Utc::now(), stacks, history, terraform: terraform.collect(), surveys, problems };
+        let Self { source, stacks, surveys, problems, history, shares, .. } = self;
+        let page = Page {
+            source,
+            made_at: Utc::now(),
+            stacks,
+            history,
+            terraform: terraform.collect(),
+            surveys,
+            shares,
+            problems,
+        };
         page.html().map_err(Error::Rendering)
     }
 

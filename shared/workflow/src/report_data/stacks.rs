@@ -23,7 +23,7 @@ const MAX_ENTRIES: usize = 5000;
 
 pub async fn has_results(store: &Store) -> Result<bool, Error> {
     let (of_stacks, others) =
-        tokio::try_join!(store.stacks_with::<StoredScan>(), store.list(StoredScan::folder(Source::Ecs)))?;
+        tokio::try_join!(store.stacks_with::<StoredScan>(), store.list(StoredScan::folder(Source::Inventory)))?;
     Ok(!of_stacks.is_empty() || !others.is_empty())
 }
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, TimeDelta, Utc};
-use driftfold_alerts::alert::{Alert, AlertBody, Coverage, FindingSummary};
-use driftfold_model::StackId;
+use driftfold_alerts::alert::{Alert, AlertBody, Coverage, FindingSummary, InventoryDigest};
+use driftfold_model::{GLOBAL, StackId};
 use driftfold_store::State;
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +29,13 @@ pub(crate) struct Account {
     /// The cause, by scope: `role`, `organization`, `terraform`, `ecs/REGION`, a region, or `REGION/STACK`.
     pub lost: BTreeMap<String, String>,
     outage: Option<Outage>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inventoried_at: Option<DateTime<Utc>>,
+    /// By region, until every region has had its first inventory.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    first_inventories: BTreeMap<String, InventoryDigest>,
+    #[serde(skip)]
+    inventory_news: Option<InventoryDigest>,
     outbox: Outbox<Alert>,
     /// The scope of the loss that is to be announced.
     #[serde(skip)]
@@ -125,6 +132,20 @@ impl Account {
         was_waiting
     }
 
+    /// The first inventories of all regions are one digest.
+    pub(super) fn inventoried(&mut self, region: &str, digest: &InventoryDigest, settings: &Settings) {
+        if self.inventoried_at.is_some() {
+            return;
+        }
+        // A region that comes round again shows that another will not come.
+        let is_repeat = self.first_inventories.insert(region.to_owned(), digest.clone()).is_some();
+        let mut regions = settings.regions.iter().map(String::as_str).chain([GLOBAL]);
+        if is_repeat || regions.all(|region| self.first_inventories.contains_key(region)) {
+            self.inventoried_at = Some(Utc::now());
+            self.inventory_news = Some(std::mem::take(&mut self.first_inventories).into_values().sum());
+        }
+    }
+
     /// What the last change has made worth telling.
     fn take_alerts(&mut self, store: &str) -> Vec<AlertBody> {
         let (now, mut news) = (Utc::now(), Vec::new());
@@ -133,6 +154,7 @@ impl Account {
             let cause = self.lost.get(&scope).cloned().unwrap_or_default();
             news.push(AlertBody::Coverage(Coverage::Lost { scope, cause }));
         }
+        news.extend(self.inventory_news.take().map(|digest| AlertBody::Inventory { digest, store: store.to_owned() }));
         let ended = self.outage.take_if(|_| self.lost.is_empty());
         news.extend(ended.map(|outage| AlertBody::Coverage(Coverage::Restored { since: outage.since })));
         let ended = self.first_sweep.take_if(|sweep| sweep.unlisted_regions.is_empty() && sweep.waiting.is_empty());

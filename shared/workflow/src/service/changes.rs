@@ -1,26 +1,30 @@
-//! From a CloudTrail write event to a check of the stack that it touched.
+//! From a CloudTrail write event to a look at what it touched.
+
+use std::collections::BTreeMap;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_aws::Queue;
-use driftfold_model::{StackId, Target, Trigger};
+use driftfold_model::{Source, Target, Trigger};
 use driftfold_store::Document;
-use driftfold_tracking::trail::{Call, NoCause};
+use driftfold_tracking::trail::{Agent, Call, NoCause};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::hub::Hub;
 use super::index::Index;
-use super::request::CheckRequest;
+use super::request::{CheckRequest, ReconcileRequest};
+use super::resource_index::ResourceIndex;
 use super::settings::ENVIRONMENT;
 use crate::error::{Error, Malformed};
 
 const MAX_CALLS: usize = 100;
 
-/// The latest calls on a stack's resources, for its next check to name an actor from.
+/// The latest calls on a target's resources, for its next check to name an actor from.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Changes {
-    stack: StackId,
+    #[serde(rename = "stack")]
+    target: Target,
     pub calls: Vec<Call>,
     /// No check that is queued starts before this, so a call until then needs none of its own.
     check_at: DateTime<Utc>,
@@ -31,14 +35,20 @@ pub(super) struct Changes {
 impl Document for Changes {
     const FOLDER: &str = "changes";
 
+    /// A stack may have the name of another source.
+    fn folder(source: Source) -> &'static str {
+        if source == Source::Stack { Self::FOLDER } else { "changes/resources" }
+    }
+
     fn target(&self) -> Target {
-        Target::from(&self.stack)
+        self.target.clone()
     }
 }
 
 pub struct ChangeWatcher {
     hub: Hub,
     queue: Queue,
+    reconcile_queue: Queue,
     own_roles: Vec<String>,
 }
 
@@ -46,7 +56,7 @@ impl ChangeWatcher {
     pub async fn from_env() -> Result<Self, Error> {
         let hub = Hub::from_env().await?;
         let own_roles = [ENVIRONMENT.list("OwnRoles"), vec![hub.settings.role_name.clone()]].concat();
-        Ok(Self { queue: hub.queue("QueueUrl")?, hub, own_roles })
+        Ok(Self { queue: hub.queue("QueueUrl")?, reconcile_queue: hub.queue("ReconcileQueueUrl")?, hub, own_roles })
     }
 
     /// Returns how many checks were queued.
@@ -71,25 +81,57 @@ impl ChangeWatcher {
             return Ok(0);
         }
         let mut queued = 0;
-        for (stack, names) in self.hub.store.state::<Index>(account).await?.owners(&call, region) {
-            // Only the names that are a resource's are kept. The others could be digests of secrets.
-            let call = call.clone().naming(names);
-            let is_due = self.hub.store.update(&stack, |changes| self.with_call(changes, &stack, &call)).await?;
-            if is_due {
-                let request = CheckRequest::new(stack.clone(), Trigger::ChangeEvent);
-                self.queue.send_later(request.body(), self.hub.settings.debounce).await?;
-                queued += 1;
-            }
-            tracing::info!(stack = stack.id, action = call.action, actor = call.actor.name, is_due, "noted");
+        for (target, call) in self.concerned(account, region, &call, &event["detail"]).await? {
+            queued += usize::from(self.note(&target, &call).await?);
         }
         Ok(queued)
     }
 
+    /// Each target with the call as it is to be noted there.
+    async fn concerned(
+        &self,
+        account: &str,
+        region: &str,
+        call: &Call,
+        record: &Value,
+    ) -> Result<BTreeMap<Target, Call>, Error> {
+        let store = &self.hub.store;
+        let (stacks, resources) = tokio::try_join!(store.state::<Index>(account), ResourceIndex::load(store, account))?;
+        let of_stacks = stacks.owners(call, region).into_iter().map(|(stack, names)| (stack.into(), names));
+        // Only the names that are a resource's are kept. The others could be digests of secrets.
+        let named = of_stacks.chain(resources.named_by(call, region));
+        let mut concerned: BTreeMap<_, _> = named.map(|(target, names)| (target, call.clone().naming(names))).collect();
+        // What AWS makes is no finding, and an Auto Scaling group would set off listings all day.
+        if let Some(creation) = Call::of_creation(record).filter(|_| call.agent != Agent::Service) {
+            for type_name in &creation.makes {
+                let Some(target) = resources.reporter_of(type_name, region, &store.catalog()) else { continue };
+                let noted = concerned.entry(target.clone()).or_insert_with(|| call.clone().naming(Default::default()));
+                noted.names.extend(creation.names.iter().cloned());
+                noted.makes.push(type_name.clone());
+            }
+        }
+        Ok(concerned)
+    }
+
+    /// Returns whether it queued a check.
+    async fn note(&self, target: &Target, call: &Call) -> Result<bool, Error> {
+        let is_due = self.hub.store.update(target, |changes| self.with_call(changes, target, call)).await?;
+        if is_due {
+            let (queue, body) = match target.stack() {
+                Some(stack) => (&self.queue, CheckRequest::new(stack, Trigger::ChangeEvent).body()),
+                None => (&self.reconcile_queue, ReconcileRequest::for_changes(target).body()),
+            };
+            queue.send_later(body, self.hub.settings.debounce).await?;
+        }
+        tracing::info!(stack = target.id, action = call.action, actor = call.actor.name, is_due, "noted");
+        Ok(is_due)
+    }
+
     /// Also returns whether to queue a check.
-    fn with_call(&self, changes: Option<Changes>, stack: &StackId, call: &Call) -> (Option<Changes>, bool) {
+    fn with_call(&self, changes: Option<Changes>, target: &Target, call: &Call) -> (Option<Changes>, bool) {
         let now = Utc::now();
         let mut changes = changes.unwrap_or_else(|| Changes {
-            stack: stack.clone(),
+            target: target.clone(),
             calls: Vec::new(),
             check_at: now,
             queued_by: String::new(),

@@ -17,6 +17,7 @@ mod migration;
 mod pipeline;
 mod reconcile;
 mod request;
+mod resource_index;
 mod settings;
 mod slack;
 mod stack_check;

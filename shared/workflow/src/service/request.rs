@@ -97,13 +97,18 @@ impl RegionRequest {
     }
 }
 
-/// One account and region of a reconciliation with Terraform.
+/// One account and region of a reconciliation with Terraform, or of the inventory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ReconcileRequest {
     pub(super) version: u64,
     pub account: String,
     pub region: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_inventory: bool,
+    /// What the noted calls have made or changed is to be looked at.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_for_changes: bool,
     /// The CloudFormation types to list and read again, beside what a newer state calls for. `None` means all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) types: Option<BTreeSet<String>>,
@@ -118,8 +123,19 @@ pub struct ReconcileRequest {
 }
 
 impl ReconcileRequest {
-    pub(super) fn new(account: &str, region: &str) -> Self {
-        Self { version: REQUEST_VERSION, account: account.to_owned(), region: region.to_owned(), ..Self::default() }
+    pub(super) fn new(Target { source, account, region, .. }: &Target) -> Self {
+        let is_inventory = *source == Source::Inventory;
+        Self {
+            version: REQUEST_VERSION,
+            account: account.clone(),
+            region: region.clone(),
+            is_inventory,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn for_changes(target: &Target) -> Self {
+        Self { is_for_changes: true, types: Some(BTreeSet::new()), ..Self::new(target) }
     }
 
     pub fn parse(body: &str) -> Result<Self, Malformed> {
@@ -131,11 +147,12 @@ impl ReconcileRequest {
     }
 
     pub(super) fn target(&self) -> Target {
-        Target::new(Source::Terraform, &self.account, &self.region)
+        Target::new(if self.is_inventory { Source::Inventory } else { Source::Terraform }, &self.account, &self.region)
     }
 
+    /// Whether it may open a finding that the last whole sync did not.
     pub(super) fn is_second_look(&self) -> bool {
-        self.types.as_ref().is_some_and(|types| !types.is_empty())
+        self.is_for_changes || self.types.as_ref().is_some_and(|types| !types.is_empty())
     }
 }
 

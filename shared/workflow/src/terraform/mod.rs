@@ -3,14 +3,17 @@
 mod creators;
 mod sync;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use driftfold_catalog::Catalog;
+use driftfold_inventory::account::Listing;
 use driftfold_store::Store;
-use driftfold_terraform::{Inventory, Owners, Projection, Reconciliation, Upload, Workspace, reconcile};
+use driftfold_terraform::{Inventory, Owners, Projection, Reconciliation, Upload, Workspace, listing, reconcile};
 use driftfold_tracking::IgnoreRules;
 use futures::stream::{self, StreamExt};
 
+pub use self::creators::name_creators_of;
 pub use self::sync::InventorySync;
 use crate::error::Error;
 
@@ -55,6 +58,11 @@ impl Account {
 
     pub fn reconcile<'a>(&'a self, inventory: &'a Inventory) -> Reconciliation<'a> {
         reconcile(inventory, &self.workspaces, &self.owners, &self.ignore, &self.catalog)
+    }
+
+    /// The resources of these CloudFormation types, and who manages each.
+    pub fn listing(&self, inventory: &Inventory, types: &BTreeSet<String>) -> Listing {
+        listing(inventory, &self.workspaces, &self.owners, &self.catalog, types)
     }
 
     pub fn ignore_rules(&self) -> &IgnoreRules {

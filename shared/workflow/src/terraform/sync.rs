@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use driftfold_aws::{InventoryReader, Progress, Session, stack_resources};
+use driftfold_aws::{InventoryReader, Progress, Session, stack_claims};
+use driftfold_model::Gap;
 use driftfold_terraform::{Freshness, Inventory, Mapping, SyncTime, Wanted, wanted_reads};
 use futures::stream::{self, StreamExt};
+use serde_json::Value;
 
 use super::Account;
 
@@ -23,13 +25,26 @@ pub struct InventorySync<'a> {
 }
 
 impl InventorySync<'_> {
+    /// Finds what there is of these types, and reads no more than it takes to tell who manages it.
+    pub async fn identify(&self, inventory: &mut Inventory, types: &BTreeSet<String>) {
+        self.list(inventory, types).await;
+        self.read(inventory, inventory.identifying_reads(self.freshness)).await;
+    }
+
+    /// Reads one resource, whether or not a listing has given it. Returns why that failed, if it did.
+    pub(crate) async fn look_for(&self, inventory: &mut Inventory, mapping: &'static Mapping, id: &str) -> Option<Gap> {
+        let unlisted =
+            || Wanted { mapping, identifier: id.to_owned(), physical_id: id.to_owned(), declared: Value::Null };
+        let (wanted, place) = (inventory.wanted(mapping, id).unwrap_or_else(unlisted), inventory.place());
+        let model = InventoryReader::new(self.session, &place, &self.account.catalog).read(&wanted).await;
+        let gap = model.as_ref().err().cloned();
+        inventory.merge_read(wanted, model, self.stamp(), &self.account.workspaces, &self.account.catalog);
+        gap
+    }
+
+    /// Lists and reads all that a comparison with the states needs.
     pub async fn run(&self, inventory: &mut Inventory) {
-        self.list(inventory).await;
-        if inventory.are_stacks_due(self.freshness) {
-            // After the listings, so that no stack is newer than what it made.
-            let (declared, gap) = stack_resources(self.session, inventory).await;
-            inventory.merge_stacks(declared, gap, self.stamp());
-        }
+        self.list(inventory, &Mapping::types().map(str::to_owned).collect()).await;
         self.read(inventory, self.first_reads(inventory)).await;
         for _ in 0..MAX_ROUNDS {
             if !self.read(inventory, wanted_reads(inventory, &self.account.workspaces, self.freshness)).await {
@@ -58,8 +73,9 @@ impl InventorySync<'_> {
         self.only.is_none_or(|types| types.contains(mapping.model_type()))
     }
 
-    async fn list(&self, inventory: &mut Inventory) {
-        let (place, mut due) = (inventory.place(), inventory.due_listings(self.freshness));
+    pub(crate) async fn list(&self, inventory: &mut Inventory, types: &BTreeSet<String>) {
+        let (place, mut due) =
+            (inventory.place(), inventory.due_listings(types.iter().map(String::as_str), self.freshness));
         due.retain(|mapping| self.is_meant(mapping));
         self.progress.expect(due.len());
         let survey = &InventoryReader::new(self.session, &place, &self.account.catalog);
@@ -68,6 +84,11 @@ impl InventorySync<'_> {
         while let Some((mapping, found)) = listings.next().await {
             inventory.merge_listing(mapping, found, self.stamp(), &self.account.workspaces, &self.account.catalog);
             self.progress.advance();
+        }
+        // After the listings, so that no stack is newer than what it made.
+        if inventory.are_stacks_due(self.freshness) {
+            let stacks = stack_claims(self.session, inventory, &self.account.catalog).await;
+            inventory.merge_stacks(stacks, self.stamp());
         }
     }
 
