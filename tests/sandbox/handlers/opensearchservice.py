@@ -14,7 +14,7 @@ def domain(aws: Clients, name: str) -> Model:
     return {
         "Arn": live["ARN"],
         **pick(live, "DomainName", "ClusterConfig", "CognitoOptions", "DomainEndpointOptions", "EBSOptions"),
-        **pick(live, "OffPeakWindowOptions", "SnapshotOptions", "SoftwareUpdateOptions"),
+        **pick(live, "EngineVersion", "OffPeakWindowOptions", "SnapshotOptions", "SoftwareUpdateOptions"),
         "AdvancedOptions": ADVANCED_OPTIONS | pick(live["AdvancedOptions"], *live["AdvancedOptions"]),
         **{key: json.loads(text) for key, text in pick(live, "AccessPolicies").items()},
         **unless_empty(VPCOptions=pick(live.get("VPCOptions", {}), "SecurityGroupIds", "SubnetIds")),

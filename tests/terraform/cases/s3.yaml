@@ -127,13 +127,17 @@
     - {call: s3:CreateBucket, input: {Bucket: "cf-templates-1a2b3c4d5e6f7-${region}"}}
     - {call: s3:CreateBucket, input: {Bucket: "aws-athena-query-results-${account}-${region}"}}
     - {call: s3:CreateBucket, input: {Bucket: "aws-glue-scripts-${account}-${region}"}}
+    - {call: s3:CreateBucket, input: {Bucket: "aws-logs-${account}-${region}"}}
+    - {call: s3:CreateBucket, input: {Bucket: "aws-logs-444455556666-${region}"}}
     - {call: s3:CreateBucket, input: {Bucket: amazon-connect-0123456789ab}}
   adopts: [aws_s3_bucket plain]
   others:
     - awsDefault aws_s3_bucket amazon-connect-0123456789ab
     - awsDefault aws_s3_bucket aws-athena-query-results-${account}-${region}
     - awsDefault aws_s3_bucket aws-glue-scripts-${account}-${region}
+    - awsDefault aws_s3_bucket aws-logs-${account}-${region}
     - awsDefault aws_s3_bucket cf-templates-1a2b3c4d5e6f7-${region}
+    - unmanaged aws_s3_bucket aws-logs-444455556666-${region}
     - unreported aws_s3_bucket far
     - unreported aws_s3_bucket_accelerate_configuration plain
     - unreported aws_s3_bucket_notification plain
