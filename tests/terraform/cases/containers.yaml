@@ -19,7 +19,7 @@
             dockerLabels: {Team: shop}
             portMappings: [{containerPort: 80, hostPort: 80, protocol: tcp}]
             logConfiguration: {logDriver: awslogs, options: {awslogs-group: web}}
-          - {name: router, image: "fluent-bit:3", essential: false, logConfiguration: {logDriver: awsfirelens, options: {Name: stdout}, secretOptions: []}}
+          - {name: router, image: "fluent-bit:3", essential: false, logConfiguration: {logDriver: awsfirelens, secretOptions: []}}
     - call: ecs:CreateService
       as: service
       input:
