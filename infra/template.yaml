@@ -665,13 +665,14 @@ Resources:
         # BEGIN WRITES: `make generated` writes this.
         detail-type: [AWS API Call via CloudTrail]
         source: [
-          aws.acm, aws.apigateway, aws.application-autoscaling, aws.appsync, aws.autoscaling, aws.backup,
-          aws.cloudcontrolapi, aws.cloudfront, aws.cloudtrail, aws.codebuild, aws.codepipeline, aws.cognito-idp,
-          aws.config, aws.dynamodb, aws.ec2, aws.ecr, aws.ecs, aws.eks, aws.elasticache, aws.elasticfilesystem,
-          aws.elasticloadbalancing, aws.es, aws.events, aws.firehose, aws.glue, aws.guardduty, aws.iam,
-          aws.kinesis, aws.kms, aws.lambda, aws.logs, aws.monitoring, aws.rds, aws.redshift, aws.route53,
-          aws.s3, aws.scheduler, aws.secretsmanager, aws.sns, aws.sqs, aws.ssm, aws.states, aws.tagging,
-          aws.wafv2]
+          aws.acm, aws.airflow, aws.apigateway, aws.application-autoscaling, aws.apprunner, aws.appsync,
+          aws.athena, aws.autoscaling, aws.backup, aws.batch, aws.cloudcontrolapi, aws.cloudfront,
+          aws.cloudtrail, aws.codebuild, aws.codedeploy, aws.codepipeline, aws.cognito-idp, aws.config,
+          aws.dynamodb, aws.ec2, aws.ecr, aws.ecs, aws.eks, aws.elasticache, aws.elasticfilesystem,
+          aws.elasticloadbalancing, aws.es, aws.events, aws.firehose, aws.fsx, aws.glue, aws.guardduty, aws.iam,
+          aws.kafka, aws.kinesis, aws.kms, aws.lambda, aws.logs, aws.monitoring, aws.rds, aws.redshift,
+          aws.route53, aws.route53resolver, aws.s3, aws.sagemaker, aws.scheduler, aws.secretsmanager, aws.sns,
+          aws.sqs, aws.ssm, aws.states, aws.tagging, aws.transfer, aws.wafv2]
         detail:
           # Data events would cost dearly, and those of change-event itself would never end.
           eventCategory: [{exists: false}, Management]
@@ -686,9 +687,9 @@ Resources:
                   CreateSnapshot, DeleteNetworkInterface, DeregisterTargets, ForgotPassword, GlobalSignOut,
                   InitiateAuth, InitiateLayerUpload, PutComplianceItems, PutEvaluations, PutImage, PutInventory,
                   RegisterTargets, ResendConfirmationCode, RespondToAuthChallenge, RetireGrant, RevokeToken,
-                  RunInstances, RunTask, SendCommand, SignUp, StartBuild, StartExecution, StartJobRun,
-                  StartQuery, SubmitContainerStateChange, SubmitTaskStateChange,
-                  UpdateInstanceAssociationStatus, UpdateInstanceInformation, UploadLayerPart]
+                  RunTask, SendCommand, SignUp, StartBuild, StartExecution, StartJobRun, StartQuery,
+                  SubmitContainerStateChange, SubmitTaskStateChange, UpdateInstanceAssociationStatus,
+                  UpdateInstanceInformation, UploadLayerPart]
         # END
       Targets:
         - Id: change-event
@@ -1726,9 +1727,9 @@ Resources:
               "aidevops:Describe*", "aidevops:GetAgentSpace", "aidevops:GetAsset", "aidevops:GetAssociation",
               "aidevops:GetOperatorApp", "aidevops:GetService", "aidevops:GetTrigger", "aidevops:List*",
               "aiops:GetInvestigationGroup*", "aiops:List*", "airflow-serverless:GetWorkflow",
-              "airflow-serverless:List*", "airflow:GetEnvironment", "amplify:GetApp", "amplify:GetBranch",
-              "amplify:GetDomainAssociation", "amplify:GetWeb*", "amplify:GetWebhook", "amplify:List*",
-              "amplifygen3:GetApp", "amplifygen3:GetDomainAssociation", "amplifygen3:GetEnvironment",
+              "airflow-serverless:List*", "airflow:GetEnvironment", "airflow:List*", "amplify:GetApp",
+              "amplify:GetBranch", "amplify:GetDomainAssociation", "amplify:GetWeb*", "amplify:GetWebhook",
+              "amplify:List*", "amplifygen3:GetApp", "amplifygen3:GetDomainAssociation", "amplifygen3:GetEnvironment",
               "amplifygen3:GetIntegration*", "amplifygen3:GetNetworkConnector", "amplifygen3:GetWebACLForResource",
               "amplifygen3:List*", "amplifyuibuilder:GetComponent", "amplifyuibuilder:GetForm",
               "amplifyuibuilder:GetTheme", "aoss:BatchGetCollection*", "aoss:BatchGetLifecyclePolicy",
@@ -1761,9 +1762,9 @@ Resources:
               "backup-gateway:List*", "backup:Describe*", "backup:GetBackupPlan", "backup:GetBackupSelection",
               "backup:GetBackupVaultAccessPolicy", "backup:GetBackupVaultNotifications", "backup:GetLegalHold",
               "backup:GetRestoreTestingPlan", "backup:GetRestoreTestingSelection", "backup:GetTieringConfiguration",
-              "backup:List*", "batch:Describe*", "bcm-dashboards:GetDashboard", "bcm-dashboards:GetScheduledReport",
-              "bcm-dashboards:List*", "bcm-data-exports:GetExport", "bcm-data-exports:List*",
-              "bcm-pricing-calculator:GetBill*", "bcm-pricing-calculator:GetWorkloadEstimate",
+              "backup:List*", "batch:Describe*", "batch:List*", "bcm-dashboards:GetDashboard",
+              "bcm-dashboards:GetScheduledReport", "bcm-dashboards:List*", "bcm-data-exports:GetExport",
+              "bcm-data-exports:List*", "bcm-pricing-calculator:GetBill*", "bcm-pricing-calculator:GetWorkloadEstimate",
               "bcm-pricing-calculator:List*", "bedrock-agentcore:GatewayGetWebACLForResource",
               "bedrock-agentcore:GetAgentRuntime*", "bedrock-agentcore:GetApiKeyCredentialProvider",
               "bedrock-agentcore:GetBrowser", "bedrock-agentcore:GetBrowserProfile",
@@ -1786,7 +1787,7 @@ Resources:
               "braket:SearchSpendingLimits", "budgets:Describe*", "budgets:List*", "budgets:ViewBudget",
               "cases:BatchGet*", "cases:GetCase", "cases:GetDomain", "cases:GetLayout", "cases:GetTemplate",
               "cases:List*", "cases:SearchRelatedItems", "ce:Describe*", "ce:GetAnomaly*", "ce:List*",
-              "chatbot:Describe*", "chatbot:GetCustomAction"]
+              "chatbot:Describe*"]
 
   ReadPolicy2:
     Type: AWS::IAM::ManagedPolicy
@@ -1797,9 +1798,9 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "chatbot:GetMicrosoftTeamsChannelConfiguration", "chatbot:List*", "chime:DescribeAppInstance",
-              "chime:DescribeAppInstanceBot", "chime:DescribeAppInstanceUser", "chime:DescribeChannel",
-              "chime:DescribeChannelFlow", "chime:GetMediaInsightsPipelineConfiguration",
+              "chatbot:GetCustomAction", "chatbot:GetMicrosoftTeamsChannelConfiguration", "chatbot:List*",
+              "chime:DescribeAppInstance", "chime:DescribeAppInstanceBot", "chime:DescribeAppInstanceUser",
+              "chime:DescribeChannel", "chime:DescribeChannelFlow", "chime:GetMediaInsightsPipelineConfiguration",
               "chime:GetMediaPipelineKinesisVideoStreamPool", "chime:GetSipMediaApplication", "chime:GetVoiceConnector",
               "chime:ListTagsForResource", "cleanrooms-ml:GetConfiguredModel*", "cleanrooms-ml:GetTrainingDataset",
               "cleanrooms:GetAnalysisTemplate", "cleanrooms:GetCollaboration", "cleanrooms:GetConfiguredTable*",
@@ -1836,17 +1837,17 @@ Resources:
               "codeguru-reviewer:List*", "codepipeline:GetPipeline", "codepipeline:GetPipelineState",
               "codepipeline:List*", "codestar-connections:GetConnection", "codestar-connections:GetRepositoryLink",
               "codestar-connections:GetSyncConfiguration", "codestar-connections:List*",
-              "codestar-notifications:Describe*", "cognito-identity:Describe*", "cognito-identity:GetIdentityPoolRoles",
-              "cognito-identity:GetPrincipalTagAttributeMap", "cognito-identity:List*",
-              "cognito-idp:DescribeCIMDPolicy", "cognito-idp:DescribeIdentityProvider",
+              "codestar-notifications:Describe*", "codestar-notifications:List*", "cognito-identity:Describe*",
+              "cognito-identity:GetIdentityPoolRoles", "cognito-identity:GetPrincipalTagAttributeMap",
+              "cognito-identity:List*", "cognito-idp:DescribeCIMDPolicy", "cognito-idp:DescribeIdentityProvider",
               "cognito-idp:DescribeManagedLoginBranding", "cognito-idp:DescribeResourceServer",
               "cognito-idp:DescribeRiskConfiguration", "cognito-idp:DescribeTerms", "cognito-idp:DescribeUserPool*",
               "cognito-idp:GetGroup", "cognito-idp:GetLogDeliveryConfiguration", "cognito-idp:GetUICustomization",
               "cognito-idp:GetUserPool*", "cognito-idp:GetWebACLForResource", "cognito-idp:ListGroups",
               "cognito-idp:ListIdentityProviders", "cognito-idp:ListResourceServers", "cognito-idp:ListTagsForResource",
-              "cognito-idp:ListUserPoolClient*", "cognito-idp:ListUserPoolClients*", "cognito-idp:ListUserPoolReplicas",
-              "cognito-sync:GetCognitoEvents", "cognito-sync:GetIdentityPoolConfiguration", "comprehend:Describe*",
-              "comprehend:List*", "config:Describe*", "config:GetConnector", "config:GetOrganizationCustomRulePolicy",
+              "cognito-idp:ListUserPool*", "cognito-idp:ListUserPools", "cognito-sync:GetCognitoEvents",
+              "cognito-sync:GetIdentityPoolConfiguration", "comprehend:Describe*", "comprehend:List*",
+              "config:Describe*", "config:GetConnector", "config:GetOrganizationCustomRulePolicy",
               "config:GetStoredQuery", "config:List*", "connect-campaigns:Describe*",
               "connect-campaigns:GetConnectInstanceConfig", "connect-campaigns:List*", "connect:Describe*",
               "connect:GetTaskTemplate", "connect:List*", "connect:SearchWorkspaceAssociations",
@@ -1901,7 +1902,7 @@ Resources:
               "elasticmapreduce:GetManagedScalingPolicy", "elasticmapreduce:GetStudioSessionMapping",
               "elasticmapreduce:List*", "elemental-inference:GetDictionary", "elemental-inference:GetFeed",
               "elemental-inference:List*", "emr-containers:Describe*", "emr-containers:List*",
-              "emr-serverless:GetApplication", "entityresolution:GetIdMappingWorkflow",
+              "emr-serverless:GetApplication", "emr-serverless:List*", "entityresolution:GetIdMappingWorkflow",
               "entityresolution:GetIdNamespace", "entityresolution:GetMatchingWorkflow", "entityresolution:GetPolicy",
               "entityresolution:GetSchemaMapping", "entityresolution:List*", "es:Describe*", "es:GetApplication",
               "es:GetDataSource", "es:List*", "events:Describe*", "events:GetResourcePolicy", "events:List*",
@@ -1917,34 +1918,34 @@ Resources:
               "gamelift:ValidateMatchmakingRuleSet", "gameliftstreams:GetApplication", "gameliftstreams:GetStreamGroup",
               "gameliftstreams:List*", "geo:Describe*", "geo:List*", "globalaccelerator:Describe*",
               "globalaccelerator:List*", "glue:Describe*", "glue:GetBlueprint", "glue:GetCatalog", "glue:GetClassifier",
-              "glue:GetConnection", "glue:GetCrawler", "glue:GetCustomEntityType", "glue:GetDatabase",
-              "glue:GetDataCatalogEncryptionSettings", "glue:GetDataQualityRuleset",
+              "glue:GetConnection", "glue:GetCrawler", "glue:GetCustomEntityType", "glue:GetDatabase*",
+              "glue:GetDatabases", "glue:GetDataCatalogEncryptionSettings", "glue:GetDataQualityRuleset",
               "glue:GetGlueIdentityCenterConfiguration", "glue:GetIntegrationResourceProperty", "glue:GetJob",
               "glue:GetMLTransform", "glue:GetPartition", "glue:GetPartitions", "glue:GetRegistry", "glue:GetSchema",
-              "glue:GetSchemaVersion", "glue:GetSecurityConfiguration", "glue:GetSession", "glue:GetTable",
+              "glue:GetSchemaVersion", "glue:GetSecurity*", "glue:GetSession", "glue:GetTable",
               "glue:GetTableOptimizer", "glue:GetTables", "glue:GetTags", "glue:GetTrigger", "glue:GetUsageProfile",
-              "glue:GetUserDefinedFunction", "glue:GetWorkflow", "glue:QuerySchemaVersionMetadata", "grafana:Describe*",
-              "grafana:List*", "greengrass:Describe*", "greengrass:GetDeployment", "greengrass:List*",
-              "groundstation:GetConfig", "groundstation:GetDataflowEndpointGroup", "groundstation:GetMissionProfile",
-              "groundstation:List*", "guardduty:Describe*", "guardduty:GetAdministratorAccount",
-              "guardduty:GetCustomDetectionRuleAssociation", "guardduty:GetDetector", "guardduty:GetFilter",
-              "guardduty:GetIPSet", "guardduty:GetMalwareProtectionPlan", "guardduty:GetMasterAccount",
-              "guardduty:GetMembers", "guardduty:GetThreat*", "guardduty:GetTrustedEntitySet", "guardduty:List*",
-              "health-agent:GetDomain", "health-agent:List*", "healthlake:Describe*",
-              "healthlake:GetDataTransformationProfile", "healthlake:List*", "iam:GetGroup*", "iam:GetInstanceProfile",
-              "iam:GetLoginProfile", "iam:GetOpenIDConnectProvider", "iam:GetPolicy*", "iam:GetRole",
-              "iam:GetRolePolicy", "iam:GetSAMLProvider", "iam:GetServerCertificate",
-              "iam:GetServiceLinkedRoleDeletionStatus", "iam:GetUser*", "iam:GetWorkloadIdentityProvider",
-              "iam:GetWorkloadIdentityProviderResourcePolicy", "iam:GetWorkloadIdentityTemplate*", "iam:List*",
-              "identitystore:Describe*", "identitystore:List*", "imagebuilder:GetComponent",
-              "imagebuilder:GetContainerRecipe", "imagebuilder:GetDistributionConfiguration", "imagebuilder:GetImage",
-              "imagebuilder:GetImagePipeline", "imagebuilder:GetImageRecipe",
-              "imagebuilder:GetInfrastructureConfiguration", "imagebuilder:GetLifecyclePolicy",
-              "imagebuilder:GetWorkflow", "inspector2:GetCodeSecurityIntegration",
-              "inspector2:GetCodeSecurityScanConfiguration", "inspector2:List*", "inspector:Describe*",
-              "interconnect:GetConnection", "interconnect:List*", "internetmonitor:GetMonitor", "internetmonitor:List*",
-              "invoicing:GetInvoiceUnit", "invoicing:GetProcurementPortalPreference", "invoicing:List*",
-              "iot:Describe*", "iot:GetCommand", "iot:GetOTAUpdate"]
+              "glue:GetUserDefinedFunction", "glue:GetWorkflow", "glue:List*", "glue:QuerySchemaVersionMetadata",
+              "grafana:Describe*", "grafana:List*", "greengrass:Describe*", "greengrass:GetDeployment",
+              "greengrass:List*", "groundstation:GetConfig", "groundstation:GetDataflowEndpointGroup",
+              "groundstation:GetMissionProfile", "groundstation:List*", "guardduty:Describe*",
+              "guardduty:GetAdministratorAccount", "guardduty:GetCustomDetectionRuleAssociation",
+              "guardduty:GetDetector", "guardduty:GetFilter", "guardduty:GetIPSet",
+              "guardduty:GetMalwareProtectionPlan", "guardduty:GetMasterAccount", "guardduty:GetMembers",
+              "guardduty:GetThreat*", "guardduty:GetTrustedEntitySet", "guardduty:List*", "health-agent:GetDomain",
+              "health-agent:List*", "healthlake:Describe*", "healthlake:GetDataTransformationProfile",
+              "healthlake:List*", "iam:GetGroup*", "iam:GetInstanceProfile", "iam:GetLoginProfile",
+              "iam:GetOpenIDConnectProvider", "iam:GetPolicy*", "iam:GetRole", "iam:GetRolePolicy",
+              "iam:GetSAMLProvider", "iam:GetServerCertificate", "iam:GetServiceLinkedRoleDeletionStatus",
+              "iam:GetUser*", "iam:GetWorkloadIdentityProvider", "iam:GetWorkloadIdentityProviderResourcePolicy",
+              "iam:GetWorkloadIdentityTemplate*", "iam:List*", "identitystore:Describe*", "identitystore:List*",
+              "imagebuilder:GetComponent", "imagebuilder:GetContainerRecipe",
+              "imagebuilder:GetDistributionConfiguration", "imagebuilder:GetImage", "imagebuilder:GetImagePipeline",
+              "imagebuilder:GetImageRecipe", "imagebuilder:GetInfrastructureConfiguration",
+              "imagebuilder:GetLifecyclePolicy", "imagebuilder:GetWorkflow", "imagebuilder:List*",
+              "inspector2:GetCodeSecurityIntegration", "inspector2:GetCodeSecurityScanConfiguration",
+              "inspector2:List*", "inspector:Describe*", "interconnect:GetConnection", "interconnect:List*",
+              "internetmonitor:GetMonitor", "internetmonitor:List*", "invoicing:GetInvoiceUnit",
+              "invoicing:GetProcurementPortalPreference"]
 
   ReadPolicy4:
     Type: AWS::IAM::ManagedPolicy
@@ -1955,7 +1956,8 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "iot:GetPackage", "iot:GetPackageVersion", "iot:GetPolicy", "iot:GetThingShadow", "iot:GetTopic*",
+              "invoicing:List*", "iot:Describe*", "iot:GetCommand", "iot:GetOTAUpdate", "iot:GetPackage",
+              "iot:GetPackageVersion", "iot:GetPolicy", "iot:GetThingShadow", "iot:GetTopic*",
               "iot:GetV2LoggingOptions", "iot:List*", "iotanalytics:Describe*", "iotanalytics:List*",
               "iotdeviceadvisor:GetSuiteDefinition", "iotfleetwise:GetCampaign", "iotfleetwise:GetDecoderManifest",
               "iotfleetwise:GetFleet", "iotfleetwise:GetModelManifest", "iotfleetwise:GetSignalCatalog",
@@ -2023,8 +2025,7 @@ Resources:
               "neptune-graph:GetPrivateGraphEndpoint", "neptune-graph:List*", "network-firewall:Describe*",
               "network-firewall:List*", "network-security-manager:GetDeployment", "network-security-manager:GetPolicy",
               "network-security-manager:GetRule", "network-security-manager:GetScope",
-              "network-security-manager:GetTemplate", "network-security-manager:List*", "networkflowmonitor:GetMonitor",
-              "networkflowmonitor:GetPerformanceMonitor"]
+              "network-security-manager:GetTemplate", "network-security-manager:List*"]
 
   ReadPolicy5:
     Type: AWS::IAM::ManagedPolicy
@@ -2035,6 +2036,7 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
+              "networkflowmonitor:GetMonitor", "networkflowmonitor:GetPerformanceMonitor",
               "networkflowmonitor:GetScope", "networkflowmonitor:List*", "networkmanager:Describe*",
               "networkmanager:GetConnectAttachment", "networkmanager:GetConnections", "networkmanager:GetConnectPeer",
               "networkmanager:GetContextStore*", "networkmanager:GetCoreNetwork", "networkmanager:GetCoreNetworkPolicy",
@@ -2063,9 +2065,9 @@ Resources:
               "pca-connector-ad:GetServicePrincipalName", "pca-connector-ad:GetTemplate*", "pca-connector-ad:List*",
               "pca-connector-scep:GetChallengeMetadata", "pca-connector-scep:GetConnector", "pca-connector-scep:List*",
               "pcs:GetCluster", "pcs:GetComputeNodeGroup", "pcs:GetQueue", "pcs:List*", "personalize:Describe*",
-              "personalize:List*", "pi:GetPerformanceAnalysisReport", "pi:List*", "pipes:Describe*", "polly:GetLexicon",
-              "pricingplanmanager:GetSubscription", "profile:GetCalculatedAttributeDefinition", "profile:GetDomain",
-              "profile:GetDomainObjectType", "profile:GetEvent*", "profile:GetIntegration",
+              "personalize:List*", "pi:GetPerformanceAnalysisReport", "pi:List*", "pipes:Describe*", "pipes:List*",
+              "polly:GetLexicon", "pricingplanmanager:GetSubscription", "profile:GetCalculatedAttributeDefinition",
+              "profile:GetDomain", "profile:GetDomainObjectType", "profile:GetEvent*", "profile:GetIntegration",
               "profile:GetIntentDefinition", "profile:GetProfileObjectType", "profile:GetRecommender*",
               "profile:GetSegmentDefinition", "profile:ListTagsForResource", "proton:GetEnvironmentAccountConnection",
               "proton:GetEnvironmentTemplate", "proton:GetServiceTemplate", "proton:List*", "qbusiness:GetApplication",
@@ -2100,8 +2102,7 @@ Resources:
               "route53resolver:GetOutpostResolver", "route53resolver:GetResolverConfig",
               "route53resolver:GetResolverEndpoint", "route53resolver:GetResolverQueryLogConfig",
               "route53resolver:GetResolverQueryLogConfigAssociation", "route53resolver:GetResolverRule",
-              "route53resolver:GetResolverRuleAssociation", "route53resolver:List*",
-              "rtbfabric:GetCertificateAssociation"]
+              "route53resolver:GetResolverRuleAssociation"]
 
   ReadPolicy6:
     Type: AWS::IAM::ManagedPolicy
@@ -2112,14 +2113,15 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "rtbfabric:GetInboundExternalLink", "rtbfabric:GetLink*", "rtbfabric:GetOutboundExternalLink",
-              "rtbfabric:GetRequesterGateway", "rtbfabric:GetResponderGateway", "rtbfabric:List*",
-              "rum:BatchGetRumMetricDefinitions", "rum:GetAppMonitor", "rum:GetResourcePolicy", "rum:List*",
-              "s3-outposts:GetAccess*", "s3-outposts:GetBucket", "s3-outposts:GetBucketPolicy",
-              "s3-outposts:GetBucketTagging", "s3-outposts:GetLifecycleConfiguration", "s3-outposts:List*",
-              "s3:GetAccelerateConfiguration", "s3:GetAccessGrant", "s3:GetAccessGrantsInstance",
-              "s3:GetAccessGrantsLocation", "s3:GetAccessPoint", "s3:GetAccessPointConfigurationForObjectLambda",
-              "s3:GetAccessPointForObjectLambda", "s3:GetAccessPointPolicy", "s3:GetAccessPointPolicyForObjectLambda",
+              "route53resolver:List*", "rtbfabric:GetCertificateAssociation", "rtbfabric:GetInboundExternalLink",
+              "rtbfabric:GetLink*", "rtbfabric:GetOutboundExternalLink", "rtbfabric:GetRequesterGateway",
+              "rtbfabric:GetResponderGateway", "rtbfabric:List*", "rum:BatchGetRumMetricDefinitions",
+              "rum:GetAppMonitor", "rum:GetResourcePolicy", "rum:List*", "s3-outposts:GetAccess*",
+              "s3-outposts:GetBucket", "s3-outposts:GetBucketPolicy", "s3-outposts:GetBucketTagging",
+              "s3-outposts:GetLifecycleConfiguration", "s3-outposts:List*", "s3:GetAccelerateConfiguration",
+              "s3:GetAccessGrant", "s3:GetAccessGrantsInstance", "s3:GetAccessGrantsLocation", "s3:GetAccessPoint",
+              "s3:GetAccessPointConfigurationForObjectLambda", "s3:GetAccessPointForObjectLambda",
+              "s3:GetAccessPointPolicy", "s3:GetAccessPointPolicyForObjectLambda",
               "s3:GetAccessPointPolicyStatusForObjectLambda", "s3:GetAnalyticsConfiguration", "s3:GetBucketAbac",
               "s3:GetBucketAcl", "s3:GetBucketCORS", "s3:GetBucketDefaultStorageClass", "s3:GetBucketLocation",
               "s3:GetBucketLogging", "s3:GetBucketMetadataTableConfiguration", "s3:GetBucketNotification",
@@ -2128,8 +2130,8 @@ Resources:
               "s3:GetEncryptionConfiguration", "s3:GetIntelligentTieringConfiguration", "s3:GetInventoryConfiguration",
               "s3:GetLifecycleConfiguration", "s3:GetMetricsConfiguration", "s3:GetMultiRegionAccessPoint",
               "s3:GetMultiRegionAccessPointPolicy*", "s3:GetReplicationConfiguration",
-              "s3:GetStorageLensConfiguration*", "s3:GetStorageLensGroup", "s3:ListAllMyBuckets", "s3:ListBucket",
-              "s3:ListTagsForResource", "s3express:GetAccess*", "s3express:GetBucketPolicy",
+              "s3:GetStorageLensConfiguration*", "s3:GetStorageLensGroup", "s3:ListAccessPoints", "s3:ListAllMyBuckets",
+              "s3:ListBucket", "s3:ListTagsForResource", "s3express:GetAccess*", "s3express:GetBucketPolicy",
               "s3express:GetEncryptionConfiguration", "s3express:GetInventoryConfiguration",
               "s3express:GetLifecycleConfiguration", "s3express:GetMetricsConfiguration", "s3express:List*",
               "s3files:GetAccessPoint", "s3files:GetFile*", "s3files:GetMountTarget",
@@ -2139,34 +2141,35 @@ Resources:
               "s3tables:List*", "s3vectors:GetIndex", "s3vectors:GetVectorBucket*", "s3vectors:ListTagsForResource",
               "sagemaker:Describe*", "sagemaker:GetEndpointPolicy", "sagemaker:GetModelPackageGroupPolicy",
               "sagemaker:List*", "scheduler:GetSchedule*", "scheduler:List*", "schemas:Describe*",
-              "schemas:GetResourcePolicy", "scn:GetDataIntegrationFlow", "scn:GetDataLake*", "scn:GetInstance",
-              "scn:List*", "sdb:DomainMetadata", "secretsmanager:Describe*", "secretsmanager:GetResourcePolicy",
-              "secretsmanager:List*", "securityagent:BatchGetAgentSpaces", "securityagent:BatchGetPentests",
-              "securityagent:BatchGetSecurityRequirements", "securityagent:BatchGetTargetDomains",
-              "securityagent:Describe*", "securityagent:GetApplication", "securityagent:GetArtifact",
-              "securityagent:GetIntegration", "securityagent:GetSecurityRequirementPack", "securityagent:List*",
-              "securityhub:BatchGetAutomationRules", "securityhub:BatchGetSecurityControls", "securityhub:Describe*",
-              "securityhub:GetAggregatorV2", "securityhub:GetAutomationRuleV2", "securityhub:GetConfiguration*",
-              "securityhub:GetConnector*", "securityhub:GetEnabledStandards", "securityhub:GetFindingAggregator",
-              "securityhub:GetInsights", "securityhub:List*", "securitylake:GetSubscriber", "securitylake:List*",
-              "serverlessrepo:GetApplication", "servicecatalog:Describe*", "servicecatalog:GetApplication",
-              "servicecatalog:GetAttributeGroup", "servicecatalog:List*", "servicediscovery:GetInstance",
-              "servicediscovery:GetNamespace", "servicediscovery:GetService*", "servicediscovery:List*",
-              "ses:Describe*", "ses:GetAccount", "ses:GetAddon*", "ses:GetAddressList", "ses:GetArchive",
-              "ses:GetConfiguration*", "ses:GetContactList", "ses:GetCustomVerificationEmailTemplate",
-              "ses:GetDedicatedIpPool", "ses:GetDedicatedIps", "ses:GetEmailIdentity", "ses:GetEmailTemplate",
-              "ses:GetIngressPoint", "ses:GetMultiRegionEndpoint", "ses:GetRelay", "ses:GetReputationEntity",
-              "ses:GetRuleSet", "ses:GetTemplate", "ses:GetTenant", "ses:GetTrafficPolicy", "ses:List*",
-              "shield:Describe*", "shield:List*", "signer:GetSigningProfile", "signer:List*",
-              "simspaceweaver:Describe*", "sms-voice:Describe*", "sms-voice:GetProtectConfigurationCountryRuleSet",
-              "sms-voice:GetResourcePolicy", "sms-voice:List*", "sns:GetDataProtectionPolicy",
-              "sns:GetSubscriptionAttributes", "sns:GetTopicAttributes", "sns:List*", "sqs:GetQueue*", "sqs:List*",
-              "ssm-contacts:GetContact", "ssm-contacts:GetContactChannel", "ssm-contacts:GetRotation",
-              "ssm-contacts:List*", "ssm-guiconnect:GetConnectionRecordingPreferences",
+              "schemas:GetResourcePolicy", "schemas:List*", "scn:GetDataIntegrationFlow", "scn:GetDataLake*",
+              "scn:GetInstance", "scn:List*", "sdb:DomainMetadata", "secretsmanager:Describe*",
+              "secretsmanager:GetResourcePolicy", "secretsmanager:List*", "securityagent:BatchGetAgentSpaces",
+              "securityagent:BatchGetPentests", "securityagent:BatchGetSecurityRequirements",
+              "securityagent:BatchGetTargetDomains", "securityagent:Describe*", "securityagent:GetApplication",
+              "securityagent:GetArtifact", "securityagent:GetIntegration", "securityagent:GetSecurityRequirementPack",
+              "securityagent:List*", "securityhub:BatchGetAutomationRules", "securityhub:BatchGetSecurityControls",
+              "securityhub:Describe*", "securityhub:GetAggregatorV2", "securityhub:GetAutomationRuleV2",
+              "securityhub:GetConfiguration*", "securityhub:GetConnector*", "securityhub:GetEnabledStandards",
+              "securityhub:GetFindingAggregator", "securityhub:GetInsights", "securityhub:List*",
+              "securitylake:GetSubscriber", "securitylake:List*", "serverlessrepo:GetApplication",
+              "servicecatalog:Describe*", "servicecatalog:GetApplication", "servicecatalog:GetAttributeGroup",
+              "servicecatalog:List*", "servicediscovery:GetInstance", "servicediscovery:GetNamespace",
+              "servicediscovery:GetService*", "servicediscovery:List*", "ses:Describe*", "ses:GetAccount",
+              "ses:GetAddon*", "ses:GetAddressList", "ses:GetArchive", "ses:GetConfiguration*", "ses:GetContactList",
+              "ses:GetCustomVerificationEmailTemplate", "ses:GetDedicatedIpPool", "ses:GetDedicatedIps",
+              "ses:GetEmailIdentity", "ses:GetEmailTemplate", "ses:GetIngressPoint", "ses:GetMultiRegionEndpoint",
+              "ses:GetRelay", "ses:GetReputationEntity", "ses:GetRuleSet", "ses:GetTemplate", "ses:GetTenant",
+              "ses:GetTrafficPolicy", "ses:List*", "shield:Describe*", "shield:List*", "signer:GetSigningProfile",
+              "signer:List*", "simspaceweaver:Describe*", "sms-voice:Describe*",
+              "sms-voice:GetProtectConfigurationCountryRuleSet", "sms-voice:GetResourcePolicy", "sms-voice:List*",
+              "sns:GetDataProtectionPolicy", "sns:GetSubscriptionAttributes", "sns:GetTopicAttributes", "sns:List*",
+              "sqs:GetQueue*", "sqs:List*", "ssm-contacts:GetContact", "ssm-contacts:GetContactChannel",
+              "ssm-contacts:GetRotation", "ssm-contacts:List*", "ssm-guiconnect:GetConnectionRecordingPreferences",
               "ssm-incidents:GetReplicationSet", "ssm-incidents:GetResponsePlan", "ssm-incidents:List*",
               "ssm-quicksetup:GetConfigurationManager", "ssm-sap:GetApplication", "ssm-sap:List*",
               "ssm:DescribeAssociation", "ssm:DescribeDocument", "ssm:DescribeDocumentPermission",
-              "ssm:DescribeMaintenanceWindowTargets", "ssm:DescribeMaintenanceWindowTasks", "ssm:DescribeParameters",
+              "ssm:DescribeMaintenanceWindows", "ssm:DescribeMaintenanceWindowTargets",
+              "ssm:DescribeMaintenanceWindowTasks", "ssm:DescribeParameters", "ssm:DescribePatchBaselines",
               "ssm:GetCloudConnector", "ssm:GetDefaultPatchBaseline", "ssm:GetDocument", "ssm:GetMaintenanceWindow",
               "ssm:GetMaintenanceWindowTask", "ssm:GetOpsItem", "ssm:GetParameters", "ssm:GetPatchBaseline",
               "ssm:GetResourcePolicies", "ssm:GetServiceSetting", "ssm:ListAssociations", "ssm:ListDocuments",
@@ -2178,9 +2181,7 @@ Resources:
               "states:DescribeStateMachine", "states:DescribeStateMachineAlias", "states:ListActivities",
               "states:ListStateMachines", "states:ListTagsForResource", "storagegateway:Describe*",
               "storagegateway:List*", "supportapp:GetAccountAlias", "supportapp:List*", "supportauthz:GetSupportPermit",
-              "supportauthz:List*", "synthetics:Describe*", "synthetics:GetCanary", "synthetics:GetGroup",
-              "synthetics:List*", "tag:GetResources", "textract:GetAdapter", "thinclient:GetEnvironment",
-              "thinclient:List*"]
+              "supportauthz:List*", "synthetics:Describe*"]
 
   ReadPolicy7:
     Type: AWS::IAM::ManagedPolicy
@@ -2191,11 +2192,12 @@ Resources:
           - Effect: Allow
             Resource: "*"
             Action: [
-              "timestream-influxdb:GetDbBackup", "timestream-influxdb:GetDbCluster",
-              "timestream-influxdb:GetDbInstance", "timestream-influxdb:List*", "timestream:Describe*",
-              "timestream:List*", "transcribe:GetCallAnalyticsCategory", "transcribe:GetMedicalVocabulary",
-              "transcribe:GetVocabulary*", "transcribe:List*", "transfer:Describe*", "transfer:List*",
-              "translate:GetParallelData", "translate:GetTerminology", "translate:List*",
+              "synthetics:GetCanary", "synthetics:GetGroup", "synthetics:List*", "tag:GetResources",
+              "textract:GetAdapter", "thinclient:GetEnvironment", "thinclient:List*", "timestream-influxdb:GetDbBackup",
+              "timestream-influxdb:GetDbCluster", "timestream-influxdb:GetDbInstance", "timestream-influxdb:List*",
+              "timestream:Describe*", "timestream:List*", "transcribe:GetCallAnalyticsCategory",
+              "transcribe:GetMedicalVocabulary", "transcribe:GetVocabulary*", "transcribe:List*", "transfer:Describe*",
+              "transfer:List*", "translate:GetParallelData", "translate:GetTerminology", "translate:List*",
               "uxc:GetAccountCustomizations", "verifiedpermissions:GetIdentitySource", "verifiedpermissions:GetPolicy*",
               "verifiedpermissions:GetSchema", "verifiedpermissions:List*", "voiceid:Describe*", "voiceid:List*",
               "vpc-lattice:GetAccessLogSubscription", "vpc-lattice:GetAuthPolicy", "vpc-lattice:GetDomainVerification",
@@ -2212,8 +2214,8 @@ Resources:
               "workspaces-web:GetDataProtectionSettings", "workspaces-web:GetIdentityProvider",
               "workspaces-web:GetIpAccessSettings", "workspaces-web:GetNetworkSettings", "workspaces-web:GetPortal*",
               "workspaces-web:GetSessionLogger", "workspaces-web:GetTrust*", "workspaces-web:GetUser*",
-              "workspaces-web:List*", "workspaces:Describe*", "xray:GetGroup", "xray:GetIndexingRules",
-              "xray:GetSamplingRules", "xray:GetTraceSegmentDestination", "xray:List*"]
+              "workspaces-web:List*", "workspaces:Describe*", "xray:GetGroup*", "xray:GetGroups",
+              "xray:GetIndexingRules", "xray:GetSamplingRules", "xray:GetTraceSegmentDestination", "xray:List*"]
   # END
 
 Outputs:

@@ -37,6 +37,8 @@ class Write:
     category: str = "Management"
     resource_name: str | None = None
     """What a lookup by name finds it under."""
+    user_agent: str = "aws-cli/2.27.0"
+    answer: dict[str, Any] | None = None
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
 
     def record(self) -> dict[str, Any]:
@@ -52,7 +54,8 @@ class Write:
             "eventName": name,
             "awsRegion": self.region,
             "requestParameters": self.parameters,
-            "responseElements": None,
+            "responseElements": self.answer,
+            "userAgent": self.user_agent,
             "eventID": self.id,
             "readOnly": False,
             "eventCategory": self.category,

@@ -85,12 +85,18 @@ class Deployment:
         self.wait_for_checks()
 
     def wait_for_reconcile(self, *, with_delayed: bool = True) -> None:
-        _wait_for([self.reconcile_queue], [self.reconcile], with_delayed=with_delayed)
+        _wait_for([self.reconcile_queue], [self.reconcile], with_delayed=with_delayed, timeout=180)
 
     def run_reconcile(self, *, with_delayed: bool = True) -> int:
         """Returns how many pairs of an account and a region the schedule queued."""
         answer = self._on_schedule("ReconcileFunction")
         self.wait_for_reconcile(with_delayed=with_delayed)
+        return int(answer["queued"])
+
+    def run_inventory(self) -> int:
+        """As `run_reconcile`, for what nobody manages."""
+        answer = self._on_schedule("ReconcileFunction", "Inventory")
+        self.wait_for_reconcile()
         return int(answer["queued"])
 
     def run_survey(self) -> int:
@@ -103,8 +109,8 @@ class Deployment:
         """Returns where the page is."""
         return str(self._on_schedule("ReportFunction")["page"])
 
-    def _on_schedule(self, function: str) -> dict[str, Any]:
-        (invocation,) = self._sandbox.events.fire_schedule(self.stack.physical_id(f"{function}Schedule"))
+    def _on_schedule(self, function: str, event: str = "Schedule") -> dict[str, Any]:
+        (invocation,) = self._sandbox.events.fire_schedule(self.stack.physical_id(function + event))
         if invocation.failed:
             raise SandboxError(f"{function} failed: {invocation.answer}")
         return dict(invocation.answer)

@@ -89,13 +89,14 @@ class Bus:
         invocations = []
         for target in self.aws.events.list_targets_by_rule(Rule=rule["Name"], EventBusName=self.name)["Targets"]:
             _, _, service, region, account, resource = target["Arn"].split(":", 5)
-            if target.keys() & {"Input", "InputPath", "InputTransformer"}:
-                raise SandboxError(f"rule {rule['Name']}: the sandbox delivers only whole events")
+            if target.keys() & {"InputPath", "InputTransformer"}:
+                raise SandboxError(f"rule {rule['Name']}: the sandbox delivers only whole events and constants")
             if service == "events" and self.name == "default" and "RoleArn" in target:
                 there = self.aws.in_account(account).in_region(region)
                 invocations += Bus(there, resource.removeprefix("event-bus/")).put(event)
             elif service == "lambda" and self._may_invoke(rule, target["Arn"]):
-                invocations.append(Function(self.aws, target["Arn"]).invoke(event))
+                payload = json.loads(target["Input"]) if "Input" in target else event
+                invocations.append(Function(self.aws, target["Arn"]).invoke(payload))
             else:
                 raise SandboxError(f"rule {rule['Name']} has no permission to reach {target['Arn']}")
         return invocations

@@ -20,5 +20,5 @@ def test_every_mapped_type_is_validated_and_many_are_planned():
     mapped = {name for own in rules().values() for name in own.get("terraform", {})}
 
     assert sorted(mapped ^ evidence().keys()) == []
-    assert len(mapped) >= 110
-    assert list(evidence().values()).count("plan") >= 25
+    assert len(mapped) >= 300
+    assert list(evidence().values()).count("plan") >= 150

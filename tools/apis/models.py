@@ -18,6 +18,12 @@ NAMED_SCALARS = ("policyDocumentType", "ResourceId")
 TOKENS = ("NextToken", "nextToken", "Marker", "marker", "position")
 
 LOADER = botocore.session.get_session().get_component("data_loader")
+# These listings are paged, and botocore has no paginator for them.
+UNLISTED_TOKENS = {
+    "cloudfront:ListOriginRequestPolicies": ["Marker", "OriginRequestPolicyList.NextMarker"],
+    "cloudfront:ListResponseHeadersPolicies": ["Marker", "ResponseHeadersPolicyList.NextMarker"],
+    "wafv2:ListWebACLs": ["NextMarker", "NextMarker"],
+}
 
 
 def pruned(service: str, operation_names: set[str]) -> Json:
@@ -52,6 +58,8 @@ def _operation(service: str, model: Json, name: str, shapes: Json) -> Json:
 
 
 def _paging(service: str, name: str) -> Json | None:
+    if tokens := UNLISTED_TOKENS.get(f"{service}:{name}"):
+        return {"tokens": [tokens]}
     try:
         paginator = LOADER.load_service_model(service, "paginators-1")["pagination"].get(name)
     except DataNotFoundError:

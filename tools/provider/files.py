@@ -21,11 +21,20 @@ def files(schemas: Json) -> dict[Path, str]:
     if unknown := {name for name in [*mapped, *others] if name.startswith("aws_")} - blocks.keys():
         raise SystemExit(f"error: the provider has no {', '.join(sorted(unknown))}; correct the rule that names it")
     sensitive = {name: sorted(_sensitive_paths(block)) for name, block in blocks.items()}
-    fields = {name: json.dumps(_fields(blocks[name]), separators=(",", ":")) for name in sorted(mapped)}
+    fields = {name: json.dumps(_pruned(blocks[name], mapped[name]), separators=(",", ":")) for name in sorted(mapped)}
     return {
         DATA / "sensitive.tsv": "".join("\t".join([name, *paths]) + "\n" for name, paths in sensitive.items() if paths),
         DATA / "provider.tsv": "".join(f"{name}\t{text}\n" for name, text in fields.items()),
     }
+
+
+def _pruned(block: Json, rule: Json) -> Json:
+    """A web ACL's rules alone would take a megabyte, so a block that is not mapped keeps no fields."""
+    fields = _fields(block)
+    for name, field in fields.items():
+        if rule.get("attributes", {}).get(name) is False:
+            field.pop("fields", None)
+    return fields
 
 
 def _is_sensitive(attribute: Json) -> bool:

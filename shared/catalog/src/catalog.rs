@@ -99,7 +99,7 @@ impl Catalog {
 
     /// Every type that has an `inventory` table.
     pub fn listed_type_names() -> impl Iterator<Item = &'static str> {
-        let files = BUILT_IN.iter().filter(|(_, file)| file.contains(".inventory]")).filter_map(|it| built_in(it.0));
+        let files = BUILT_IN.iter().filter(|(_, file)| file.contains(".inventory")).filter_map(|it| built_in(it.0));
         files
             .flat_map(|file| file.type_names().filter(|name| file.rules(name).is_some_and(|it| it.inventory.is_some())))
     }

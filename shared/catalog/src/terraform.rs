@@ -89,6 +89,8 @@ pub struct AttributeRule {
     pub compare: When,
     pub normal: Option<String>,
     pub exact: bool,
+    /// A block that says something by being there, even when it is empty.
+    pub marker: bool,
     pub severity: Option<Severity>,
     pub write: When,
     pub variable: bool,

@@ -30,6 +30,7 @@ def running_estate(running_sandbox):
             "SlackRoutes": ROUTES,
             "DebounceSeconds": "1",
             "TrailLagSeconds": "1",
+            "SettleSeconds": "1",
             "ChangeEvents": "true",
         }
         deployment = Deployment.deploy(running_sandbox, **parameters)

@@ -254,3 +254,39 @@ def test_a_stack_named_terraform_has_its_own_findings_and_ignore_rules(sandbox, 
     finally:
         member.cloudformation.delete_stack(StackName="terraform")
         backend.hub.run_sweep()
+
+
+def test_a_console_change_is_told_with_its_actor_after_a_read_of_that_resource_alone(sandbox, backend):
+    queues = backend.queues
+    backend.apply(queues.make("orders"), queues.make("audit"))
+    queues.set("orders", DelaySeconds=5)
+    sandbox.calls.clear()
+
+    parameters = {"queueUrl": queues.url("orders"), "attributes": {"DelaySeconds": "5"}}
+    sandbox.events.called(Write("sqs:SetQueueAttributes", parameters, account=MEMBER, by="Admin/console"))
+    backend.hub.wait_for_reconcile()
+
+    (alert,) = backend.alerts()
+    (finding,) = alert["findings"]
+    by = finding["changedBy"]
+    assert (finding["path"], by["actor"], by["confidence"]) == ("delay_seconds", "Admin/console", "exact")
+    assert [call.parameters["Identifier"] for call in sandbox.calls.find("cloudcontrol", "GetResource")] == [
+        queues.url("orders")
+    ]
+    assert sandbox.calls.find("sqs", "ListQueues") == []
+
+
+def test_a_change_by_an_apply_waits_for_its_state(sandbox, backend):
+    queues = backend.queues
+    backend.apply(queues.make("orders"))
+    queues.set("orders", DelaySeconds=5)
+    parameters = {"queueUrl": queues.url("orders"), "attributes": {"DelaySeconds": "5"}}
+    write = Write("sqs:SetQueueAttributes", parameters, account=MEMBER, user_agent="HashiCorp/1.0 Terraform/1.15.5")
+    sandbox.calls.clear()
+
+    sandbox.events.called(write)
+    backend.hub.wait_for_reconcile()
+
+    # The state never came, so the change is told, but only after a second look.
+    assert len(sandbox.calls.find("cloudcontrol", "GetResource")) == 2
+    assert [finding["path"] for alert in backend.alerts() for finding in alert["findings"]] == ["delay_seconds"]

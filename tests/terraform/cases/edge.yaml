@@ -30,7 +30,11 @@
       identifier: &patterns paths|${patterns.Summary.Id}|CLOUDFRONT
       live: &paths {Name: paths, Id: "${patterns.Summary.Id}", Scope: CLOUDFRONT, RegularExpressionList: [^/debug, ^/admin]}
     - {type: AWS::WAFv2::LoggingConfiguration, identifier: *acl, live: *logging}
+    - type: AWS::WAFv2::WebACL
+      identifier: &front front|${acl.Summary.Id}|REGIONAL
+      live: &open {Name: front, Id: "${acl.Summary.Id}", Arn: *acl, Scope: REGIONAL, DefaultAction: {Allow: {}}, VisibilityConfig: {SampledRequestsEnabled: false, CloudWatchMetricsEnabled: false, MetricName: front}}
   adopts:
+    - aws_wafv2_web_acl ${acl.Summary.Id}
     - aws_wafv2_ip_set ${addresses.Summary.Id}
     - aws_wafv2_regex_pattern_set ${patterns.Summary.Id}
     - aws_wafv2_web_acl_logging_configuration ${acl.Summary.ARN}
@@ -38,9 +42,12 @@
   edits:
     - models:
         - {type: AWS::WAFv2::IPSet, identifier: *addresses, live: {<<: *office, Id: "${addresses.Summary.Id}", Addresses: [192.0.2.0/24, 198.51.100.0/24]}}
+        - {type: AWS::WAFv2::WebACL, identifier: *front, live: {<<: *open, DefaultAction: {Block: {}}}}
         - {type: AWS::WAFv2::RegexPatternSet, identifier: *patterns, live: {<<: *paths, RegularExpressionList: [^/admin]}}
         - {type: AWS::WAFv2::LoggingConfiguration, identifier: *acl, live: {<<: *logging, RedactedFields: [*header]}}
       expect:
+        - drifted aws_wafv2_web_acl ${acl.Summary.Id} default_action.allow
+        - drifted aws_wafv2_web_acl ${acl.Summary.Id} default_action.block
         - drifted aws_wafv2_ip_set ${addresses.Summary.Id} addresses
         - drifted aws_wafv2_regex_pattern_set ${patterns.Summary.Id} regular_expression
         - drifted aws_wafv2_web_acl_logging_configuration ${acl.Summary.ARN} redacted_fields

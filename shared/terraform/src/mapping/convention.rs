@@ -103,7 +103,7 @@ impl<'a> Pairing<'a> {
                 Some(shape) => shape.list,
                 None => field.form.is_sequence() && !field.form.single && path.as_deref() != Some(HERE),
             },
-            is_marker: field.form.is_block() && field.fields.is_empty(),
+            is_marker: field.form.is_block() && (field.fields.is_empty() || rule.marker),
             path,
             rule,
             fields,

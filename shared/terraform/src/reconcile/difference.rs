@@ -188,8 +188,13 @@ impl AttributeComparison<'_> {
             model
         });
         let physical_id = subject.item.physical_id.as_deref().unwrap_or(subject.identifier);
-        let findings = StandaloneResource { spec: &catalog.get(subject.mapping.model_type()), place, physical_id }
+        let differs = |property: &String| declared.get(property) != read.get(property);
+        let properties = [&declared, &read].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
+        let differing: HashSet<String> = properties.filter(|it| differs(it)).cloned().collect();
+        let mut findings = StandaloneResource { spec: &catalog.get(subject.mapping.model_type()), place, physical_id }
             .diff(declared, read);
+        // The model is partial, so it may seem to lack what AWS presets.
+        findings.retain(|finding| differing.contains(finding.property()) || !finding.is_drift());
         let is_unset = |it: &Finding| {
             it.actual().is_none() && !it.desired().into_iter().any(|it| any_leaf(it, &mut |it| !is_zero(it)))
         };

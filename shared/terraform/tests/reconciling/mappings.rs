@@ -5,7 +5,8 @@ fn every_mapping_fits_the_providers_schema_and_its_models() {
     let problems = Mapping::all()
         .flat_map(|it| it.explain().problems.into_iter().map(|problem| format!("{}: {problem}", it.type_name)));
     assert_eq!(problems.collect::<Vec<_>>(), [""; 0]);
-    assert!(Mapping::all().count() >= 110);
+    assert!(Mapping::all().count() >= 300);
+    assert!(driftfold_catalog::Catalog::listed_type_names().count() >= 200);
 }
 
 #[test]
