@@ -16,7 +16,7 @@ TRIPLE := $(if $(filter arm64,$(ARCH)),aarch64,x86_64)-unknown-linux-gnu
 export CARGO_TARGET_DIR ?= $(CURDIR)/target
 
 .NOTPARALLEL:
-.PHONY: build demo test test-rust test-e2e test-browser test-terraform test-dist test-live faults fuzz dist bench lint accuracy catalog provider generated deploy clean
+.PHONY: build demo test test-rust test-e2e test-browser test-terraform test-adopt test-dist test-live faults fuzz dist bench lint accuracy catalog provider generated deploy clean
 
 $(TOOLS): requirements.txt
 	$(PYTHON) -m venv build/venv
@@ -64,6 +64,16 @@ test-terraform: build $(TERRAFORM)
 	cargo build --locked --workspace --examples
 	install $(CARGO_TARGET_DIR)/debug/examples/adopt build/bin/adopt
 	$(BIN)/pytest --numprocesses 2 tests/terraform
+
+build/cdk/node_modules: tests/adopt/package.json
+	install -D $< build/cdk/package.json
+	npm install --prefix build/cdk
+
+# Needs Node.js.
+test-adopt: build build/cdk/node_modules
+	cargo build --locked --workspace --examples
+	install $(CARGO_TARGET_DIR)/debug/examples/import_recordings build/bin/
+	DRIFTFOLD_REFERENCE=$(REFERENCE) $(BIN)/pytest --capture=no tests/adopt
 
 dist: build
 	$(BIN)/python infra/dist.py $(TRIPLE)

@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import checks, inputs, page, service
+from bench import checks, inputs, inventory, page, service
 from sandbox.signals import raise_on_stop_signals
 
 BENCHMARKS = {
@@ -12,6 +12,7 @@ BENCHMARKS = {
     "one-check": service.one_check,
     "sweep": service.sweep,
     "inputs": inputs.run,
+    "inventory": inventory.run,
     "page": page.run,
 }
 

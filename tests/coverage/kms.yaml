@@ -63,15 +63,14 @@
 
 - name: the account's aliases tell a managed key from another
   covers: [lookup kmsAliases]
-  empty: [secretsmanager]
   answers:
     - call: kms:ListAliases
       pages:
         - Aliases: [{AliasName: alias/aws/unused}, {AliasName: alias/orders, TargetKeyId: &own 22222222-2222-4222-8222-222222222222}]
-        - Aliases: [{AliasName: alias/aws/secretsmanager, TargetKeyId: &managed 11111111-1111-4111-8111-111111111111}]
+        - Aliases: [{AliasName: alias/aws/ebs, TargetKeyId: &managed 11111111-1111-4111-8111-111111111111}]
   resources:
-    Plain: {type: AWS::SecretsManager::Secret, live: {KmsKeyId: *managed}}
-    Named: {type: AWS::SecretsManager::Secret, declared: {KmsKeyId: alias/orders}, live: {KmsKeyId: *own}}
+    Plain: {type: AWS::EC2::Volume, live: {KmsKeyId: *managed}}
+    Named: {type: AWS::EC2::Volume, declared: {KmsKeyId: alias/orders}, live: {KmsKeyId: *own}}
   steps:
     - expect: []
     - resources: {Plain: {live: {KmsKeyId: *own}}, Named: {live: {KmsKeyId: *managed}}}

@@ -2,7 +2,6 @@
   covers:
     - children AWS::SecretsManager::Secret AWS::SecretsManager::ResourcePolicy
     - reader AWS::SecretsManager::ResourcePolicy
-    - identifier AWS::SecretsManager::Secret
   setup: [{as: secret, call: secretsmanager:CreateSecret, input: {Name: "${unique}-orders"}}]
   resources:
     Secret: {type: AWS::SecretsManager::Secret, id: "${secret.ARN}", declared: &name {Name: "${unique}-orders"}, live: *name}

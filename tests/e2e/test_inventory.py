@@ -82,7 +82,7 @@ def test_a_later_run_only_lists(sandbox, cli, stack, queue):  # noqa: ARG001
 
 
 def test_nothing_is_unmanaged_while_a_stack_cannot_be_read(sandbox, cli, stack, queue):  # noqa: ARG001
-    with sandbox.faults.inject(Fault("cloudformation", "ListStackResources", code="AccessDenied")):
+    with sandbox.faults.inject(Fault("cloudformation", "ListStackResources", error="AccessDenied", status=403)):
         report = reports(cli, "inventory", "--type", QUEUE)
         gate = cli.run("inventory", "--type", QUEUE, "--fail-on", "low")
 
@@ -117,7 +117,7 @@ def test_a_functions_log_group_goes_with_its_function(sandbox, cli, shop):
     found = rows(cli, "--type", LOG_GROUP)
 
     assert found[own]["evidence"] == f"AWS keeps it for AWS::Lambda::Function:{functions[0]['FunctionName']}"
-    assert (found[own]["managedBy"], found[orphan]["managedBy"]) == ("aws", "none")
+    assert (found[own]["managedBy"], found[orphan]["evidence"]) == ("aws", "Lambda made it")
 
 
 @pytest.mark.parametrize(
@@ -147,17 +147,17 @@ def test_adopt_keeps_the_templates_text_and_declares_what_differs_from_the_defau
 
 
 def test_a_secret_becomes_a_parameter(sandbox, cli, stack):
-    connection = {"Name": "partner", "AuthorizationType": "API_KEY"}
-    key = {"ApiKeyAuthParameters": {"ApiKeyName": "x-key", "ApiKeyValue": "hunter2-hunter2"}}
-    sandbox.cloudcontrol.set_model("AWS::Events::Connection", "partner", connection | {"AuthParameters": key})
+    app = {"AppId": "d1", "Name": "site", "EnvironmentVariables": [{"Name": "DB_PASSWORD", "Value": "hunter2-hunter2"}]}
+    arn = f"arn:aws:amplify:{REGION}:123456789012:apps/d1"
+    sandbox.cloudcontrol.set_model("AWS::Amplify::App", arn, app | {"Arn": arn})
 
-    done = cli.run("adopt", "AWS::Events::Connection:partner", "--into", stack.name, "-o", "out")
+    done = cli.run("adopt", f"AWS::Amplify::App:{arn}", "--into", stack.name, "-o", "out")
 
     template = (cli.directory / "out/template.yaml").read_text()
     assert "hunter2" not in template + done.stdout + done.stderr
-    assert 'Ref: "PartnerConnectionApiKeyValue"' in template
+    assert 'Ref: "D1AppDbPassword"' in template
     assert "NoEcho: true" in template
-    assert "$PartnerConnectionApiKeyValue" in done.stdout
+    assert "$D1AppDbPassword" in done.stdout
 
 
 def test_what_cannot_be_adopted_is_named_and_nothing_is_written(cli, stack, queue):

@@ -154,6 +154,9 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
     def folders(*names):
         return [{"Fn::Sub": f"${{StoreBucket.Arn}}/{name}/*"} for name in names]
 
+    def keys(*patterns):
+        return [{"Fn::Sub": f"${{StoreBucket.Arn}}/{pattern}"} for pattern in patterns]
+
     def taking(*queues):
         return {action: [arn(queue) for queue in queues] for action in ("sqs:ReceiveMessage", "sqs:DeleteMessage")}
 
@@ -162,7 +165,7 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
         "sts:AssumeRole": [{"Fn::Sub": "arn:${AWS::Partition}:iam::*:role/${RoleName}"}],
     }
     key_record = {"Fn::Sub": "${StoreBucket.Arn}/mask-key.json"}
-    urgent = {"sqs:SendMessage": [arn("PriorityQueue")]}
+    urgent = {"sqs:SendMessage": [arn("PriorityQueue"), arn("ReconcileQueue")]}
     births = {"Fn::If": ["MakesBaselines", *folders("baselines"), {"Ref": "AWS::NoValue"}]}
 
     assert {role: writes(role) for role in of_type("AWS::IAM::Role")} == {
@@ -184,7 +187,9 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
             "sqs:SendMessage": [arn("ReconcileQueue")],
             "s3:PutObject": [
                 key_record,
-                *folders("terraform", "inventory", "reconciled", "history", "accounts", "budget"),
+                *folders("terraform", "inventory", "reconciled"),
+*keys("scans/inventory.*", "unmanaged/*", "index/*-resources.json"),
+*folders("history", "accounts", "budget"),
             ],
             "s3:DeleteObject": folders("terraform", "reconciled"),
             "kms:Decrypt": ["*", "*"],
@@ -193,7 +198,7 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
         "IacReconRole": {
             **logging_to("IacReconLogs") | taking("IacReconQueue") | telling,
             "sqs:SendMessage": [arn("IacReconQueue")],
-            "s3:PutObject": folders("ownership", "accounts", "budget"),
+            "s3:PutObject": keys("ownership/*", "scans/ecs.*", "history/ecs.*", "accounts/*", "budget/*"),
         },
         "CheckStackRole": {
             **logging_to("CheckStackLogs") | taking("SweepQueue", "PriorityQueue") | telling,

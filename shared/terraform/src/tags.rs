@@ -1,4 +1,4 @@
-//! What a resource's tags say of who made it.
+//! What a resource's tags say of who made it, and the tags that are resources of their own.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -8,11 +8,13 @@ use serde_json::{Map, Value};
 use wildmatch::WildMatch;
 
 use crate::mapping::squashed;
+use crate::projection::Instance;
 
 #[derive(Deserialize)]
 struct Known {
     owners: Vec<String>,
     makers: BTreeMap<String, String>,
+    separate: BTreeMap<String, String>,
 }
 
 static KNOWN: LazyLock<Known> =
@@ -28,4 +30,10 @@ pub(crate) fn owner(tags: &Map<String, Value>) -> Option<&str> {
 
 pub(crate) fn maker(tags: &Map<String, Value>) -> Option<&'static str> {
     MAKERS.iter().find(|(glob, _)| tags.keys().any(|key| glob.matches(key))).map(|(_, maker)| *maker)
+}
+
+/// For an instance that is one tag: the id or ARN of its resource, its key and its value.
+pub(crate) fn separate(instance: &Instance) -> Option<(&str, &str, &Value)> {
+    let text = |name: &str| instance.attributes.get(name)?.as_str();
+    Some((text(KNOWN.separate.get(&instance.type_name)?)?, text("key")?, instance.attributes.get("value")?))
 }

@@ -33,7 +33,7 @@ class Queues:
         return "aws_sqs_queue", {"id": self.url(name), "arn": arn, "name": name, **defaults, **changes}
 
     def url(self, name: str) -> str:
-        return self._urls[name]
+        return self._urls.get(name) or self._aws.sqs.get_queue_url(QueueName=name)["QueueUrl"]
 
     def set(self, name: str, **attributes: object) -> None:
         texts = {key: str(value) for key, value in attributes.items()}

@@ -148,7 +148,8 @@ fn stated<'e>(entry: &'e Entry, attribute: &Attribute) -> Option<Cow<'e, Value>>
         return own.map(Cow::Borrowed);
     };
     let tags = own.and_then(Value::as_object).into_iter().flatten().chain(all);
-    Some(Cow::Owned(tags.map(|(key, value)| (key.clone(), value.clone())).collect()))
+    let tags = tags.map(|(key, value)| (key.as_str(), value)).chain(entry.separate_tags.iter().copied());
+    Some(Cow::Owned(tags.map(|(key, value)| (key, value.clone())).collect()))
 }
 
 fn prepared(

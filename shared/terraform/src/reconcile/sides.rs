@@ -1,13 +1,13 @@
 //! The two things that are matched: the states' entries for a place, and its live resources.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use driftfold_catalog::reading::Scope;
 use driftfold_model::value::{is_empty, items};
 use serde_json::{Map, Value};
 
-use crate::View;
+use crate::{View, tags};
 use crate::inventory::{Inventory, Item};
 use crate::mapping::Mapping;
 use crate::projection::Instance;
@@ -23,6 +23,8 @@ pub(crate) struct Entry<'a> {
     pub presence: Presence,
     /// That of the model which it is read from.
     pub identifier: Option<String>,
+    /// The tags that other instances set on it.
+    pub separate_tags: Vec<(&'a str, &'a Value)>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +58,12 @@ impl Live<'_> {
 /// The newest upload's come first.
 pub(crate) fn entries<'a>(inventory: &Inventory, workspaces: &'a [Workspace]) -> Vec<Entry<'a>> {
     let (scope, mut entries) = (Scope::of_stack(&inventory.place()), Vec::new());
+    let mut tags_of: HashMap<&str, Vec<(&str, &Value)>> = HashMap::new();
+    for placed in workspaces.iter().flat_map(Workspace::instances) {
+        if let Some((resource, key, value)) = tags::separate(&placed.instance) {
+            tags_of.entry(resource).or_default().push((key, value));
+        }
+    }
     for workspace in workspaces {
         for placed @ Placed { instance, mapping, .. } in workspace.instances() {
             let presence = workspace.presence(placed, &inventory.account, &inventory.region);
@@ -64,7 +72,9 @@ pub(crate) fn entries<'a>(inventory: &Inventory, workspaces: &'a [Workspace]) ->
             }
             let mut add = |mapping: &'static Mapping, attributes: Cow<'a, _>| {
                 let identifier = mapping.identifier.fill(&attributes);
-                entries.push(Entry { upload: &workspace.upload, instance, mapping, attributes, presence, identifier });
+                let ids = ["id", "arn"].into_iter().filter_map(|name| instance.attributes.get(name)?.as_str());
+                let separate_tags = ids.filter_map(|id| tags_of.get(id)).flatten().copied().collect();
+                entries.push(Entry { upload: &workspace.upload, instance, mapping, attributes, presence, identifier, separate_tags });
             };
             if let Some(mapping) = mapping.filter(|mapping| inventory.holds(mapping)) {
                 add(mapping, Cow::Borrowed(&instance.attributes));
