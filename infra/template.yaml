@@ -152,6 +152,29 @@ Parameters:
     AllowedPattern: '( *[A-Za-z0-9_-]+ *:( *((account|stack)=[^\s;,]+(,[^\s;,]+)*|severity=(high|medium|low|info)(,(high|medium|low|info))*)(?= |;|$))* *(;|$))* *'
     ConstraintDescription: "must be routes such as `security: severity=high; payments: account=111122223333 stack=pay-*`"
     Description: Which channel hears of what. Whatever fits no route goes to the channel `default`.
+  SlackUsers:
+    Type: String
+    Default: ""
+    AllowedPattern: '([UW][A-Z0-9]+(,[UW][A-Z0-9]+)*)?'
+    ConstraintDescription: must be Slack member ids with commas between them, such as U012AB3CD,U045EF6GH
+    Description: Who may snooze and accept findings with a Slack app's buttons. Empty means no buttons and no endpoint.
+  PagerDutySecretArn:
+    Type: String
+    Default: ""
+    AllowedPattern: '(arn:[a-z-]+:secretsmanager:[a-z0-9-]+:[0-9]{12}:secret:[A-Za-z0-9/_+=.@-]+)?'
+    ConstraintDescription: must be the whole ARN of a secret in Secrets Manager, and not the key itself
+    Description: The secret that holds a PagerDuty integration key, or a JSON object of them by service. Empty means no PagerDuty.
+  SecurityHub:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Whether routes may send findings to Security Hub, in this account and region.
+  HubProfile:
+    Type: String
+    Default: driftfold
+    AllowedPattern: '[A-Za-z0-9._@+-]*'
+    ConstraintDescription: must be the name of an AWS profile
+    Description: The AWS profile with which people reach this account. An alert's revert command names it for the store.
   AlertEmail:
     Type: String
     Default: ""
@@ -200,6 +223,9 @@ Conditions:
   HasMembers: !Or [!Condition HasAccounts, !Condition HasOrganization]
   HasBackends: !Not [!Equals [!Ref StateBuckets, ""]]
   HasSlack: !Not [!Equals [!Ref SlackSecretArn, ""]]
+  HasButtons: !And [!Condition HasSlack, !Not [!Equals [!Ref SlackUsers, ""]]]
+  HasPagerDuty: !Not [!Equals [!Ref PagerDutySecretArn, ""]]
+  HasSecurityHub: !Equals [!Ref SecurityHub, "true"]
   HasEmail: !Not [!Equals [!Ref AlertEmail, ""]]
   MakesBaselines: !Equals [!Ref BirthBaselines, "true"]
   FollowsChanges: !Equals [!Ref ChangeEvents, "true"]
@@ -229,6 +255,7 @@ Globals:
         DRIFTFOLD_CHANGE_EVENTS: !Ref ChangeEvents
         DRIFTFOLD_DEBOUNCE_SECONDS: !Ref DebounceSeconds
         DRIFTFOLD_CALLS_PER_SECOND: !Ref CallsPerSecond
+        DRIFTFOLD_HUB_PROFILE: !Ref HubProfile
         DRIFTFOLD_INCLUDE_STACKS: !Ref IncludeStacks
         DRIFTFOLD_EXCLUDE_STACKS: !Ref ExcludeStacks
         DRIFTFOLD_INCLUDE_TAGS: !Ref IncludeTags
@@ -325,6 +352,17 @@ Resources:
             Status: Enabled
             Prefix: progress/
             ExpirationInDays: 1
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 1
+          - Id: expire-presses
+            Status: Enabled
+            Prefix: presses/
+            ExpirationInDays: 1
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 1
+          - Id: expire-old-incidents
+            Status: Enabled
+            Prefix: incidents/
             NoncurrentVersionExpiration:
               NoncurrentDays: 1
           - Id: expire-old-slack
@@ -537,9 +575,17 @@ Resources:
                 Resource:
                   - !Sub ${StoreBucket.Arn}/accounts/*
                   - !Sub ${StoreBucket.Arn}/budget/*
+              - Sid: ReadRoutes
+                Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub ${StoreBucket.Arn}/routes.yaml
               - Sid: ListAccounts
                 Effect: Allow
-                Action: organizations:ListAccounts
+                Action:
+                  - organizations:DescribeOrganizationalUnit
+                  - organizations:ListAccounts
+                  - organizations:ListParents
+                  - organizations:ListTagsForResource
                 Resource: "*"
               - Sid: ReadMembers
                 Effect: Allow
@@ -788,6 +834,9 @@ Resources:
           DRIFTFOLD_QUEUE_URL: !Ref SlackQueue
           DRIFTFOLD_SLACK_SECRET_ARN: !Ref SlackSecretArn
           DRIFTFOLD_SLACK_ROUTES: !Ref SlackRoutes
+          DRIFTFOLD_SLACK_USERS: !Ref SlackUsers
+          DRIFTFOLD_PRIORITY_QUEUE_URL: !Ref PriorityQueue
+          DRIFTFOLD_RECONCILE_QUEUE_URL: !Ref ReconcileQueue
       Events:
         Alerts:
           Type: SQS
@@ -837,6 +886,29 @@ Resources:
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
                 Resource: !Sub ${StoreBucket.Arn}/slack/*
+              - Sid: CheckDecisions
+                Effect: Allow
+                Action: sqs:SendMessage
+                Resource:
+                  - !GetAtt PriorityQueue.Arn
+                  - !GetAtt ReconcileQueue.Arn
+              - Sid: ReadRoutes
+                Effect: Allow
+                Action: s3:GetObject
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/routes.yaml
+                  - !Sub ${StoreBucket.Arn}/accounts/organization.json
+              - Sid: KeepLastGoodRoutes
+                Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: !Sub ${StoreBucket.Arn}/accounts/configuration.json
+              - Sid: PublishAlerts
+                Effect: Allow
+                Action: sns:Publish
+                Resource:
+                  - !Ref FindingsTopic
+                  - !Ref EmailTopic
+                  - !Ref ChatTopic
               - Sid: ReadWebhooks
                 Effect: Allow
                 Action: secretsmanager:GetSecretValue
@@ -902,6 +974,361 @@ Resources:
       Endpoint: !GetAtt SlackQueue.Arn
       RawMessageDelivery: true
 
+  # slack-buttons
+
+  SlackButtonsFunction:
+    Type: AWS::Serverless::Function
+    Condition: HasButtons
+    Properties:
+      Description: Stores the decisions that people make with Slack's buttons.
+      CodeUri: ../build/lambda/slack-buttons/bootstrap.zip
+      Role: !GetAtt SlackButtonsRole.Arn
+      # Slack waits three seconds, and Lambda gives CPU by memory.
+      MemorySize: 1024
+      Timeout: 10
+      LoggingConfig:
+        LogFormat: JSON
+        LogGroup: !Ref SlackButtonsLogs
+      Environment:
+        Variables:
+          DRIFTFOLD_QUEUE_URL: !Ref SlackQueue
+          DRIFTFOLD_SLACK_SECRET_ARN: !Ref SlackSecretArn
+          DRIFTFOLD_SLACK_USERS: !Ref SlackUsers
+      # The function verifies Slack's signature.
+      FunctionUrlConfig:
+        AuthType: NONE
+
+  SlackButtonsLogs:
+    Type: AWS::Logs::LogGroup
+    Condition: HasButtons
+    Properties:
+      LogGroupName: !Sub /aws/lambda/${AWS::StackName}-slack-buttons
+      RetentionInDays: !Ref LogRetentionDays
+
+  SlackButtonsRole:
+    Type: AWS::IAM::Role
+    Condition: HasButtons
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal:
+              Service: lambda.amazonaws.com
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: slack-buttons
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Sid: Log
+                Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt SlackButtonsLogs.Arn
+              - Sid: ListStore
+                Effect: Allow
+                Action: s3:ListBucket
+                Resource: !GetAtt StoreBucket.Arn
+              - Sid: ReadScans
+                Effect: Allow
+                Action: s3:GetObject
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/results/*
+                  - !Sub ${StoreBucket.Arn}/reconciled/*
+                  - !Sub ${StoreBucket.Arn}/scans/*
+              - Sid: Decide
+                Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/ignore.yaml
+                  - !Sub ${StoreBucket.Arn}/history/*
+                  - !Sub ${StoreBucket.Arn}/presses/*
+              - Sid: UpdateMessages
+                Effect: Allow
+                Action: sqs:SendMessage
+                Resource: !GetAtt SlackQueue.Arn
+              - Sid: ReadSecret
+                Effect: Allow
+                Action: secretsmanager:GetSecretValue
+                Resource: !Ref SlackSecretArn
+              - Sid: DecryptSecret
+                Effect: Allow
+                Action: kms:Decrypt
+                Resource: "*"
+                Condition:
+                  StringEquals:
+                    kms:EncryptionContext:SecretARN: !Ref SlackSecretArn
+
+  # pagerduty
+
+  PagerDutyFunction:
+    Type: AWS::Serverless::Function
+    Condition: HasPagerDuty
+    Properties:
+      Description: Triggers and resolves incidents in PagerDuty.
+      CodeUri: ../build/lambda/incidents/bootstrap.zip
+      Role: !GetAtt PagerDutyRole.Arn
+      MemorySize: 256
+      Timeout: 60
+      LoggingConfig:
+        LogFormat: JSON
+        LogGroup: !Ref PagerDutyLogs
+      Environment:
+        Variables:
+          DRIFTFOLD_SINK: pagerduty
+          DRIFTFOLD_PAGER_DUTY_SECRET_ARN: !Ref PagerDutySecretArn
+      Events:
+        Alerts:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt PagerDutyQueue.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig:
+              MaximumConcurrency: 2
+
+  PagerDutyLogs:
+    Type: AWS::Logs::LogGroup
+    Condition: HasPagerDuty
+    Properties:
+      LogGroupName: !Sub /aws/lambda/${AWS::StackName}-pagerduty
+      RetentionInDays: !Ref LogRetentionDays
+
+  PagerDutyRole:
+    Type: AWS::IAM::Role
+    Condition: HasPagerDuty
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal:
+              Service: lambda.amazonaws.com
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: pagerduty
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Sid: Log
+                Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt PagerDutyLogs.Arn
+              - Sid: ListStore
+                Effect: Allow
+                Action: s3:ListBucket
+                Resource: !GetAtt StoreBucket.Arn
+              - Sid: TakeAlerts
+                Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: !GetAtt PagerDutyQueue.Arn
+              - Sid: ReadScans
+                Effect: Allow
+                Action: s3:GetObject
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/results/*
+                  - !Sub ${StoreBucket.Arn}/reconciled/*
+                  - !Sub ${StoreBucket.Arn}/scans/*
+              - Sid: KeepIncidents
+                Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: !Sub ${StoreBucket.Arn}/incidents/pagerduty-*
+              - Sid: ReadRoutes
+                Effect: Allow
+                Action: s3:GetObject
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/routes.yaml
+                  - !Sub ${StoreBucket.Arn}/accounts/organization.json
+              - Sid: KeepLastGoodRoutes
+                Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: !Sub ${StoreBucket.Arn}/accounts/configuration.json
+              - Sid: PublishAlerts
+                Effect: Allow
+                Action: sns:Publish
+                Resource:
+                  - !Ref FindingsTopic
+                  - !Ref EmailTopic
+                  - !Ref ChatTopic
+              - Sid: ReadSecret
+                Effect: Allow
+                Action: secretsmanager:GetSecretValue
+                Resource: !Ref PagerDutySecretArn
+              - Sid: DecryptSecret
+                Effect: Allow
+                Action: kms:Decrypt
+                Resource: "*"
+                Condition:
+                  StringEquals:
+                    kms:EncryptionContext:SecretARN: !Ref PagerDutySecretArn
+
+  PagerDutyQueue:
+    Type: AWS::SQS::Queue
+    Condition: HasPagerDuty
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 360
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
+        maxReceiveCount: 60
+
+  PagerDutyQueuePolicy:
+    Type: AWS::SQS::QueuePolicy
+    Condition: HasPagerDuty
+    Properties:
+      Queues: [!Ref PagerDutyQueue]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal:
+              Service: sns.amazonaws.com
+            Action: sqs:SendMessage
+            Resource: !GetAtt PagerDutyQueue.Arn
+            Condition:
+              ArnEquals:
+                aws:SourceArn: !Ref FindingsTopic
+
+  PagerDutyAlerts:
+    Type: AWS::SNS::Subscription
+    Condition: HasPagerDuty
+    Properties:
+      TopicArn: !Ref FindingsTopic
+      Protocol: sqs
+      Endpoint: !GetAtt PagerDutyQueue.Arn
+      RawMessageDelivery: true
+
+  # securityhub
+
+  SecurityHubFunction:
+    Type: AWS::Serverless::Function
+    Condition: HasSecurityHub
+    Properties:
+      Description: Imports and archives findings in Security Hub.
+      CodeUri: ../build/lambda/incidents/bootstrap.zip
+      Role: !GetAtt SecurityHubRole.Arn
+      MemorySize: 256
+      Timeout: 60
+      LoggingConfig:
+        LogFormat: JSON
+        LogGroup: !Ref SecurityHubLogs
+      Environment:
+        Variables:
+          DRIFTFOLD_SINK: securityhub
+      Events:
+        Alerts:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt SecurityHubQueue.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig:
+              MaximumConcurrency: 2
+
+  SecurityHubLogs:
+    Type: AWS::Logs::LogGroup
+    Condition: HasSecurityHub
+    Properties:
+      LogGroupName: !Sub /aws/lambda/${AWS::StackName}-securityhub
+      RetentionInDays: !Ref LogRetentionDays
+
+  SecurityHubRole:
+    Type: AWS::IAM::Role
+    Condition: HasSecurityHub
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal:
+              Service: lambda.amazonaws.com
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: securityhub
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Sid: Log
+                Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt SecurityHubLogs.Arn
+              - Sid: ListStore
+                Effect: Allow
+                Action: s3:ListBucket
+                Resource: !GetAtt StoreBucket.Arn
+              - Sid: TakeAlerts
+                Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: !GetAtt SecurityHubQueue.Arn
+              - Sid: ReadScans
+                Effect: Allow
+                Action: s3:GetObject
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/results/*
+                  - !Sub ${StoreBucket.Arn}/reconciled/*
+                  - !Sub ${StoreBucket.Arn}/scans/*
+              - Sid: KeepIncidents
+                Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: !Sub ${StoreBucket.Arn}/incidents/securityhub-*
+              - Sid: ReadRoutes
+                Effect: Allow
+                Action: s3:GetObject
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/routes.yaml
+                  - !Sub ${StoreBucket.Arn}/accounts/organization.json
+              - Sid: KeepLastGoodRoutes
+                Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: !Sub ${StoreBucket.Arn}/accounts/configuration.json
+              - Sid: PublishAlerts
+                Effect: Allow
+                Action: sns:Publish
+                Resource:
+                  - !Ref FindingsTopic
+                  - !Ref EmailTopic
+                  - !Ref ChatTopic
+              - Sid: ImportFindings
+                Effect: Allow
+                Action: securityhub:BatchImportFindings
+                Resource: !Sub arn:${AWS::Partition}:securityhub:${AWS::Region}:${AWS::AccountId}:product/${AWS::AccountId}/default
+
+  SecurityHubQueue:
+    Type: AWS::SQS::Queue
+    Condition: HasSecurityHub
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 360
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
+        maxReceiveCount: 60
+
+  SecurityHubQueuePolicy:
+    Type: AWS::SQS::QueuePolicy
+    Condition: HasSecurityHub
+    Properties:
+      Queues: [!Ref SecurityHubQueue]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal:
+              Service: sns.amazonaws.com
+            Action: sqs:SendMessage
+            Resource: !GetAtt SecurityHubQueue.Arn
+            Condition:
+              ArnEquals:
+                aws:SourceArn: !Ref FindingsTopic
+
+  SecurityHubAlerts:
+    Type: AWS::SNS::Subscription
+    Condition: HasSecurityHub
+    Properties:
+      TopicArn: !Ref FindingsTopic
+      Protocol: sqs
+      Endpoint: !GetAtt SecurityHubQueue.Arn
+      RawMessageDelivery: true
+
   # Alarms
 
   NoSweepAlarm:
@@ -926,7 +1353,7 @@ Resources:
   DeadLetterAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: Some queued work failed five times. The logs of check-stack, reconcile and iac-recon say why.
+      AlarmDescription: Some queued work kept failing. The logs of check-stack, reconcile, iac-recon, pagerduty and securityhub say why.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions:
@@ -1048,7 +1475,7 @@ Resources:
   ReportFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Description: Writes the page of the whole estate to the store.
+      Description: Writes the page of the whole estate to the store, and sends reminders.
       CodeUri: ../build/lambda/report/bootstrap.zip
       Role: !GetAtt ReportRole.Arn
       MemorySize: 1536
@@ -1056,6 +1483,9 @@ Resources:
       LoggingConfig:
         LogFormat: JSON
         LogGroup: !Ref ReportLogs
+      Environment:
+        Variables:
+          DRIFTFOLD_SLACK_ROUTES: !Ref SlackRoutes
       Events:
         Schedule:
           Type: Schedule
@@ -1104,6 +1534,19 @@ Resources:
                 Effect: Allow
                 Action: s3:PutObject
                 Resource: !Sub ${StoreBucket.Arn}/report/*
+              - Sid: Remind
+                Effect: Allow
+                Action: s3:PutObject
+                Resource:
+                  - !Sub ${StoreBucket.Arn}/accounts/configuration.json
+                  - !Sub ${StoreBucket.Arn}/accounts/reminders.json
+              - Sid: PublishAlerts
+                Effect: Allow
+                Action: sns:Publish
+                Resource:
+                  - !Ref FindingsTopic
+                  - !Ref EmailTopic
+                  - !Ref ChatTopic
 
   # iac-recon
 
@@ -1191,6 +1634,7 @@ Resources:
                 Resource:
                   - !Sub ${StoreBucket.Arn}/terraform/*
                   - !Sub ${StoreBucket.Arn}/ignore.yaml
+                  - !Sub ${StoreBucket.Arn}/routes.yaml
               - Sid: KeepStore
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
@@ -1349,6 +1793,7 @@ Resources:
                 Resource:
                   - !Sub ${StoreBucket.Arn}/ignore.yaml
                   - !Sub ${StoreBucket.Arn}/rules/*
+                  - !Sub ${StoreBucket.Arn}/routes.yaml
                   - !Sub ${StoreBucket.Arn}/changes/*
               - Sid: ReadMaskKey
                 Effect: Allow
@@ -2265,3 +2710,7 @@ Outputs:
     Condition: HasSlack
     Description: Alerts that Slack refused ten times end here.
     Value: !Ref SlackDeadLetterQueue
+  SlackButtonsUrl:
+    Condition: HasButtons
+    Description: The request URL for the Slack app's interactivity.
+    Value: !GetAtt SlackButtonsFunctionUrl.FunctionUrl

@@ -17,7 +17,8 @@ WITHOUT_A_MODEL = frozenset({"s3", "web"})
 # What the code itself calls through the models.
 OWN_CALLS = (
     "cloudtrail:LookupEvents", "ec2:DescribeRegions", "events:DescribeRule", "organizations:ListAccounts",
-    "secretsmanager:GetSecretValue",
+    "organizations:DescribeOrganizationalUnit", "organizations:ListParents", "organizations:ListTagsForResource",
+    "secretsmanager:GetSecretValue", "securityhub:BatchImportFindings",
 )  # fmt: skip
 
 

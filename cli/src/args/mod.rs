@@ -119,6 +119,11 @@ pub enum Command {
     #[command(after_help = "Examples:\n  driftfold report -o estate.html\n  \
         driftfold report --open --store s3://my-driftfold-bucket\n  driftfold report -o audit.csv")]
     Report(Report),
+    /// Show where an open finding's alerts go
+    #[command(
+        after_help = "Example:\n  driftfold route 9a41c07d2e6b58f1 --routes routes.yaml --store s3://my-driftfold-bucket"
+    )]
+    Route(ShowRoute),
     /// Check the deployed service: its settings, store, topics and accounts
     #[command(after_help = "Example:\n  driftfold doctor --region eu-west-1 --test-alert")]
     Doctor(Doctor),
@@ -194,6 +199,19 @@ pub struct History {
     /// Give values in full
     #[arg(long, short)]
     pub verbose: bool,
+}
+
+#[derive(Args)]
+pub struct ShowRoute {
+    /// As an alert or the page gives it
+    #[arg(value_name = "FINDING_ID")]
+    pub finding: String,
+    /// Try this file in place of the store's routes.yaml
+    #[arg(long, value_name = "FILE")]
+    pub routes: Option<PathBuf>,
+    /// The name of driftfold's own stack, whose SlackRoutes apply too
+    #[arg(long, default_value = "driftfold", value_name = "STACK", value_parser = NonEmptyStringValueParser::new())]
+    pub deployment: String,
 }
 
 #[derive(Args)]

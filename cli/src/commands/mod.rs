@@ -14,6 +14,7 @@ mod migrate;
 mod record;
 mod report;
 mod revert;
+mod route;
 mod snapshot;
 mod store;
 mod terraform;
@@ -102,6 +103,7 @@ async fn dispatch_on(store: &Store, arguments: &Arguments, aws: &Aws<'_>, consol
         Command::Report(options) => report::run(&run, options, arguments).await,
         Command::Inventory(options) => inventory::run(&run, options).await,
         Command::Adopt(options) => adopt::run(&run, options).await,
+        Command::Route(options) => route::run(&run, options, arguments).await,
         Command::Snapshot(options) => snapshot::run(&run, options).await,
         Command::Explain { resource_type } => Ok(explain::run(&run, resource_type)?),
         Command::Completions { .. }

@@ -1,7 +1,7 @@
 use driftfold_drift::Baseline;
 use driftfold_drift::record::{Proposal, ProposalKind, Recording};
 use driftfold_model::text::TerminalSafe;
-use driftfold_model::{Finding, Severity, Trigger};
+use driftfold_model::{Finding, Severity, Tier, Trigger};
 use driftfold_report::json::Recorded;
 use driftfold_store::Document;
 
@@ -26,6 +26,14 @@ pub(super) async fn run(run: &Run<'_>, options: &Record) -> Outcome<Exit> {
         if result.read_nothing() {
             run.warn_of_gaps(&result);
             return Err("nothing was recorded, as no resource could be read; `check --verbose` says why".into());
+        }
+        let mut unrecordable = result.open().filter(|it| matches!(it.tier(), Tier::Declared | Tier::Deleted));
+        if let Some(Finding { id, .. }) = unrecordable.find(|it| decision.findings.ids.contains(&it.id)) {
+            let next = "change the template, or use `revert` or `ignore`";
+            return Err(format!(
+                "nothing was recorded, as finding {id} differs from the template, which a record cannot accept; {next}"
+            )
+            .into());
         }
         let mut proposals = run.checker.proposals(&read.stack).await?;
         proposals.retain(|proposal| decision.findings.admits(&proposal.finding));

@@ -86,7 +86,11 @@ async fn made(run: &Run<'_>, options: &Report, arguments: &Arguments, has_result
             data
         }
     };
-    data.add_commands(store.locate("").trim_end_matches('/'), |_| arguments.role.as_deref());
+    data.add_commands(
+        store.locate("").trim_end_matches('/'),
+        arguments.store_profile.as_deref().unwrap_or_default(),
+        |_| arguments.role.as_deref(),
+    );
     data.problems.iter().for_each(|problem| run.console.warn(problem));
     Ok(match options.format() {
         ReportFormat::Html => data.html()?,

@@ -6,5 +6,8 @@ use serde_json::json;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
-    serve(Reporter::from_env(), async |reporter, _| Ok(json!({ "page": reporter.refresh().await? }))).await
+    serve(Reporter::from_env(), async |reporter, invocation| {
+        Ok(json!({ "page": reporter.refresh(&invocation.id).await? }))
+    })
+    .await
 }

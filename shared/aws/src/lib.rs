@@ -13,6 +13,7 @@ mod organization;
 mod pace;
 mod probes;
 mod roles;
+mod security_hub;
 mod session;
 mod stack_index;
 mod stacks;

@@ -26,7 +26,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             outcomes.entry(resource.spec.type_name.clone()).or_insert_with(|| {
                 let standalone = StandaloneResource { spec: &resource.spec, place: &stack.info.id, physical_id: id };
                 match Import::of(standalone, id, live.clone(), &mut BTreeSet::new()) {
-                    Ok(import) => json!({ "missing": import.missing,  "template": with_imports(STACK, &[import]).ok() }),
+                    Ok(import) => {
+                        json!({ "missing": import.missing,  "template": with_imports(STACK, &[import]).ok() })
+                    }
                     Err(error) => json!({ "error": error.to_string() }),
                 }
             });

@@ -12,6 +12,7 @@ mod scan;
 mod stack_id;
 pub mod status;
 mod target;
+pub mod team;
 pub mod text;
 mod tool;
 pub mod unknown;

@@ -1,6 +1,6 @@
 //! The outcome of looking at one target.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
@@ -47,6 +47,9 @@ pub struct Scan {
     pub status: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub managed_by: Option<Tool>,
+    /// Those of the stack.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub tags: BTreeMap<String, String>,
     /// When the reads began.
     pub checked_at: DateTime<Utc>,
     pub trigger: Trigger,
@@ -70,6 +73,7 @@ impl Scan {
             target,
             status: None,
             managed_by: None,
+            tags: BTreeMap::new(),
             checked_at,
             trigger,
             stack_deleted: false,

@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::{AnsiColor, Style};
 use driftfold_alerts::notice::actor_text;
+use driftfold_alerts::sentence::what_happened;
 use driftfold_model::finding::ArrayDelta;
 use driftfold_model::text::TerminalSafe;
 use driftfold_model::{Finding, Scan, Severity, Tier};
@@ -118,6 +119,9 @@ impl Report<'_> {
                 None if finding.desired().is_some() => writeln!(out, "      actual =(absent)")?,
                 None => {}
             }
+        }
+        if finding.is_drift() {
+            writeln!(out, "      id     ={} ({})", TerminalSafe(&finding.id), what_happened(finding))?;
         }
         finding.hint().into_iter().try_for_each(|hint| writeln!(out, "      ↳ {}", TerminalSafe(hint)))?;
         finding.changed_by.iter().try_for_each(|by| writeln!(out, "      {}", actor_text(by)))

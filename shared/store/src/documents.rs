@@ -166,7 +166,7 @@ impl Store {
 
     /// Every key that is the store's own. A folder or bucket may hold other things beside them.
     pub(crate) async fn document_keys(&self) -> Result<Vec<String>, StoreError> {
-        let mut keys = vec![IGNORE_KEY.to_owned()];
+        let mut keys = vec![IGNORE_KEY.to_owned(), driftfold_tracking::routes::Routing::KEY.to_owned()];
         keys.extend(
             self.list_all_under(RULES_FOLDER).await?.into_iter().filter(|key| !file_name(key).starts_with('.')),
         );

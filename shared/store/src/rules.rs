@@ -1,8 +1,9 @@
-//! What people write by hand: `ignore.yaml` and the rule files.
+//! What people write by hand: `ignore.yaml`, `routes.yaml` and the rule files.
 
 use driftfold_catalog::{RuleError, RuleFile};
 use driftfold_tracking::IgnoreRules;
 use driftfold_tracking::ignore::{IgnoreError, IgnoreRule};
+use driftfold_tracking::routes::Routing;
 
 use crate::Store;
 use crate::error::StoreError;
@@ -40,6 +41,14 @@ impl Store {
             Ok((text.map_err(|error| self.bad_ignore_file(error))?.map(String::into_bytes), new))
         })
         .await
+    }
+
+    pub async fn routing(&self) -> Result<Routing, StoreError> {
+        self.get(Routing::KEY).await?.map_or_else(|| Ok(Routing::default()), |object| self.parse_routing(&object.bytes))
+    }
+
+    pub fn parse_routing(&self, bytes: &[u8]) -> Result<Routing, StoreError> {
+        Routing::parse(bytes).map_err(|error| self.corrupt(Routing::KEY, error))
     }
 
     pub fn ignore_file(&self) -> String {

@@ -4,6 +4,7 @@
 
 use driftfold_drift::Baseline;
 use driftfold_model::{StackId, is_account, is_region};
+use driftfold_tracking::routes::Routing;
 
 use crate::Store;
 use crate::documents::Document;
@@ -24,6 +25,8 @@ impl Store {
         for key in top_files.iter().filter(|key| !is_irrelevant(key, &top_files)) {
             if resembles_ignore_file(key) && key != IGNORE_KEY {
                 strays.push(self.stray(key, IGNORE_ADVICE));
+            } else if key != Routing::KEY && resembles_routes_file(key) {
+                strays.push(self.stray(key, "routes are in routes.yaml"));
             } else if is_rule_file(key) && self.may_name_a_type(key).await {
                 strays.push(self.stray(key, RULE_ADVICE));
             } else if stack_named_by(&format!("{}/{key}", Baseline::FOLDER)).is_some() {
@@ -87,6 +90,10 @@ fn resembles_ignore_file(key: &str) -> bool {
     let stem = name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
     let is_yaml = name.contains(".yaml") || name.contains(".yml");
     is_near(stem, "ignore") || is_yaml && name.contains("ignor")
+}
+
+fn resembles_routes_file(key: &str) -> bool {
+    key.to_lowercase().split_once(".y").is_some_and(|(stem, _)| is_near(stem, "routes") || stem == "routing")
 }
 
 fn advice_for_folder(folder: &str) -> Option<&'static str> {

@@ -3,6 +3,7 @@
 pub mod history;
 pub mod ignore;
 pub mod lifecycle;
+pub mod routes;
 mod state;
 pub mod trail;
 

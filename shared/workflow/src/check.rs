@@ -14,7 +14,8 @@ use driftfold_drift::node::DiffNode;
 use driftfold_drift::{Baseline, Exceptions, Stack};
 use driftfold_masking::MaskKey;
 use driftfold_model::status::StatusGroup;
-use driftfold_model::{Finding, Scan, StackId, Target, Trigger};
+use driftfold_model::unknown::Unknown;
+use driftfold_model::{Finding, Scan, StackId, Target, Trigger, team};
 use driftfold_store::{CdkrdFolder, Document, Store};
 use driftfold_tracking::IgnoreRules;
 use futures::FutureExt;
@@ -139,9 +140,13 @@ impl<'s> Checker<'s> {
         let mut findings = driftfold_drift::check(stack, baseline).findings;
         let target = Target::from(&stack.info.id);
         self.mark(&target, &mut findings);
+        for finding in findings.iter_mut().filter(|finding| finding.is_drift()) {
+            finding.team = team_of(stack, finding.owner());
+        }
         Scan {
             status: stack.info.status.clone(),
             managed_by: Some(driftfold_cloudformation::tool_of_stack(stack)),
+            tags: stack.info.tags.clone(),
             baseline: baseline.is_some(),
             resources: stack.resources.len(),
             findings,
@@ -158,4 +163,15 @@ impl Exceptions for Checker<'_> {
     fn cover(&self, target: &Target, finding: &Finding, node: &DiffNode) -> bool {
         self.ignore_rules().cover(target, finding, node)
     }
+}
+
+/// The template's tag comes first, so that changing a tag does not send its own alert elsewhere.
+fn team_of(stack: &Stack, logical_id: &str) -> Option<String> {
+    let resource = stack.resources.iter().find(|resource| resource.logical_id == logical_id)?;
+    let property = resource.spec.schema.tags.as_ref()?;
+    let mut teams = [&resource.declared]
+        .into_iter()
+        .chain(&resource.read.live)
+        .filter_map(|it| team::of_property(it.get(property)?));
+    teams.find(|team| Unknown::in_text(team).is_none()).map(str::to_owned)
 }

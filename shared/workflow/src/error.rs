@@ -58,8 +58,10 @@ pub enum Error {
     Rendering(String),
     #[error("the Slack secret {0}; store a webhook URL in it, or a JSON object of them by channel")]
     SlackSecret(String),
-    #[error("Slack takes no post before {0}; the queue will try again")]
-    SlackBusy(DateTime<Utc>),
+    #[error("the PagerDuty secret {0}; store an integration key in it, or a JSON object of them by service")]
+    PagerDutySecret(String),
+    #[error("{0} takes no post before {1}; the queue will try again")]
+    Busy(&'static str, DateTime<Utc>),
 }
 
 impl Error {

@@ -35,8 +35,9 @@ pub enum Commands {
 }
 
 impl Commands {
-    /// `reader` is the role through which the account is read. It cannot write, so a revert does without it.
-    pub fn new(target: &Target, store: &str, reader: Option<&str>) -> Self {
+    /// `reader` is the role through which the account is read. It cannot write, so a revert is run with the
+    /// account's own credentials, and reaches the store through `hub_profile`.
+    pub fn new(target: &Target, store: &str, reader: Option<&str>, hub_profile: &str) -> Self {
         let Target { name, account, region, .. } = target;
         let line = |words: &[&str], role: Option<&str>| {
             let mut line = [&["driftfold"], words, &["--account", account]].concat();
@@ -49,7 +50,10 @@ impl Commands {
             Source::Stack => Self::OfStack {
                 record: line(&["record", name], reader),
                 ignore: line(&["ignore", name], reader),
-                revert: line(&["revert", name], None),
+                revert: match reader.is_some() && !hub_profile.is_empty() {
+                    true => line(&["revert", name, "--store-profile", hub_profile], None),
+                    false => line(&["revert", name], None),
+                },
             },
             Source::Terraform => Self::OfTerraform {
                 status: line(&["terraform", "status", "--stored"], None),

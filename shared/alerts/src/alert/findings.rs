@@ -1,8 +1,10 @@
 //! What one check of a target has to tell.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
+use driftfold_drift::diff::fingerprint::value_hash;
 use driftfold_model::{Finding, Scan, Severity, Target, Tier, Tool, Trigger};
 use driftfold_tracking::lifecycle::{Transition, TransitionKind};
 use schemars::JsonSchema;
@@ -10,11 +12,14 @@ use serde::{Deserialize, Serialize};
 
 use super::commands::Commands;
 use super::summary::FindingSummary;
+use crate::links::FindingLinks;
+use crate::sentence::what_happened;
 
 /// SNS takes 262,144 bytes. The rest is room for the summary, the other fields and the attributes.
 const FINDINGS_BYTES: usize = 150_000;
 /// A larger finding is sent without its values, so that one policy cannot crowd out the others.
 const FINDING_BYTES: usize = 32_000;
+const MAX_DETAILS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +28,9 @@ pub struct FindingsAlert {
     pub target: Target,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub managed_by: Option<Tool>,
+    /// Those of the stack.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub tags: BTreeMap<String, String>,
     pub checked_at: DateTime<Utc>,
     pub trigger: Trigger,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -33,6 +41,9 @@ pub struct FindingsAlert {
     pub drifted: usize,
     pub potential: usize,
     pub findings: Vec<Transition>,
+    /// For the first findings, by id.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub details: BTreeMap<String, FindingDetail>,
     pub omitted: usize,
     /// Of all the transitions, when some are omitted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -42,11 +53,33 @@ pub struct FindingsAlert {
     pub commands: Commands,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FindingDetail {
+    /// What happened, in plain words.
+    pub summary: String,
+    /// An ignore rule with this `valueHash` covers the value that the alert shows.
+    pub value_hash: String,
+    pub links: FindingLinks,
+}
+
 impl FindingsAlert {
     pub fn new(result: &Scan, transitions: &[Transition], stored_at: String, commands: Commands) -> Self {
         let findings = most_urgent_that_fit(transitions);
         let omitted = transitions.len() - findings.len();
+        let first: Vec<&String> = findings.iter().take(MAX_DETAILS).map(|it| &it.finding.id).collect();
+        let detail = |finding: &Finding| {
+            let (summary, value_hash) = (what_happened(finding), value_hash(finding));
+            (finding.id.clone(), FindingDetail { summary, value_hash, links: FindingLinks::default() })
+        };
         Self {
+            details: transitions
+                .iter()
+                .map(|it| &it.finding)
+                .filter(|it| first.contains(&&it.id))
+                .map(detail)
+                .collect(),
+            tags: result.tags.clone(),
             target: result.target.clone(),
             managed_by: result.managed_by,
             checked_at: result.checked_at,
@@ -96,9 +129,9 @@ impl FindingsAlert {
         }
     }
 
-    pub(super) fn narrowed(&self, severities: &[Severity]) -> Option<Self> {
+    pub(super) fn narrowed(&self, keeps: impl Fn(&Finding) -> bool, severities: &[Severity]) -> Option<Self> {
         let mut body = self.clone();
-        body.findings.retain(|it| severities.contains(&it.finding.severity));
+        body.findings.retain(|it| keeps(&it.finding));
         if let Some(summary) = &mut body.summary {
             summary.narrow_to(severities);
             body.omitted = (summary.total() + summary.resolved).saturating_sub(body.findings.len());

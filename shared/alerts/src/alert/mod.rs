@@ -4,14 +4,17 @@ pub mod commands;
 mod findings;
 mod inventory;
 mod ownership;
+mod reminders;
+mod routing;
 #[cfg(test)]
 mod schema;
 pub mod summary;
 
 use chrono::{DateTime, Utc};
 use driftfold_model::value::short_digest;
-use driftfold_model::{Scan, Severity, Source, Target};
+use driftfold_model::{Decision, Scan, Severity, Source, Target};
 use driftfold_tracking::lifecycle::Transition;
+use driftfold_tracking::routes::AccountInfo;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +23,9 @@ pub(crate) use self::commands::shell_line;
 pub use self::findings::FindingsAlert;
 pub use self::inventory::InventoryDigest;
 pub use self::ownership::OwnershipAlert;
+pub use self::reminders::{ExpiringException, WeeklySummary};
 pub use self::summary::{Cause, FindingSummary, Headline};
+use crate::links::Site;
 
 const VERSION: u32 = 1;
 const MAX_SUBJECT_LENGTH: usize = 99;
@@ -33,6 +38,16 @@ pub struct Alert {
     pub time: DateTime<Utc>,
     pub account: String,
     pub severity: Severity,
+    /// The first line for a person.
+    #[serde(default)]
+    pub headline: String,
+    #[serde(default, rename = "accountInfo")]
+    pub account_info: AccountInfo,
+    /// By a tag of the stack or of the account.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
+    #[serde(default)]
+    pub site: Site,
     #[serde(flatten)]
     pub body: AlertBody,
 }
@@ -43,6 +58,10 @@ pub enum AlertBody {
     /// Something opened, changed or reopened.
     Drift(FindingsAlert),
     Resolved(FindingsAlert),
+    /// High-severity findings that are still open.
+    Reminder(FindingsAlert),
+    Expiring(ExpiringException),
+    Summary(WeeklySummary),
     /// An account's first sweep.
     Digest {
         stacks: usize,
@@ -96,23 +115,48 @@ pub struct Links<'a> {
     pub result: String,
     /// The role through which the account is read.
     pub role: Option<&'a str>,
+    /// The AWS profile with which people reach the store.
+    pub hub_profile: &'a str,
 }
 
 impl Alert {
     pub fn new(account: &str, time: DateTime<Utc>, body: AlertBody) -> Self {
         let (kind, about) = (body.kind(), body.findings().map(|body| body.target.id.as_str()).or(body.region()));
+        let about = if let AlertBody::Expiring(rule) = &body {
+            format!("{rule:?}")
+        } else {
+            about.unwrap_or_default().to_owned()
+        };
         Self {
             version: VERSION,
-            id: short_digest(format!("{kind}\n{account}\n{}\n{time:?}", about.unwrap_or_default()), 16),
+            id: short_digest(format!("{kind}\n{account}\n{about}\n{time:?}"), 16),
             time,
             account: account.to_owned(),
             severity: body.severity(),
+            headline: String::new(),
+            account_info: AccountInfo::default(),
+            team: None,
+            site: Site::default(),
             body,
         }
     }
 
     pub fn target(&self) -> Option<&Target> {
         self.body.findings().map(|body| &body.target)
+    }
+
+    /// The one record or ignore rule that has resolved all of its findings.
+    pub fn decision(&self) -> Option<&Decision> {
+        let AlertBody::Resolved(body) = &self.body else { return None };
+        let first = body.findings.first()?.finding.decision.as_ref().filter(|decision| decision.by.is_some())?;
+        let is_alike = |other: &Decision| (&other.by, &other.reason) == (&first.by, &first.reason);
+        body.findings.iter().all(|it| it.finding.decision.as_ref().is_some_and(is_alike)).then_some(first)
+    }
+
+    /// Whether it tells of a new, confirmed finding of high severity.
+    pub fn is_urgent(&self) -> bool {
+        let AlertBody::Drift(body) = &self.body else { return false };
+        body.open().any(|finding| finding.severity == Severity::High && finding.is_confirmed())
     }
 
     pub fn is_test(&self) -> bool {
@@ -127,6 +171,9 @@ impl Alert {
     pub fn title(&self) -> String {
         match &self.body {
             AlertBody::Drift(body) | AlertBody::Resolved(body) => body.title(),
+            AlertBody::Reminder(body) => format!("still {}", body.title()),
+            AlertBody::Expiring(rule) => format!("an exception is about to expire: {}", rule.path),
+            AlertBody::Summary(weekly) => format!("weekly summary: {} open finding(s)", weekly.summary.total()),
             AlertBody::Digest { stacks, summary, .. } => {
                 format!("first sweep: {} finding(s) in {stacks} stack(s)", summary.total())
             }
@@ -156,16 +203,13 @@ impl Alert {
         let always =
             [("account", self.account.as_str()), ("severity", self.severity.name()), ("kind", self.body.kind())];
         let place = [self.body.region().map(|it| ("region", it)), self.target().map(|it| ("stack", it.name.as_str()))];
-        always.into_iter().chain(place.into_iter().flatten()).map(|(name, text)| (name, text.to_owned())).collect()
-    }
-
-    /// The part of the alert that has one of these severities, if there is one.
-    pub fn narrowed(&self, severities: &[Severity]) -> Option<Self> {
-        let body = match self.body.findings() {
-            Some(body) => body.narrowed(severities)?.into(),
-            None => severities.contains(&self.severity).then(|| self.body.clone())?,
-        };
-        Some(Self { id: self.id.clone(), ..Self::new(&self.account, self.time, body) })
+        let team = self.team.as_deref().map(|it| ("team", it));
+        always
+            .into_iter()
+            .chain(place.into_iter().flatten())
+            .chain(team)
+            .map(|(name, text)| (name, text.to_owned()))
+            .collect()
     }
 
     /// What the alert adds to a summary of many.
@@ -184,7 +228,7 @@ impl AlertBody {
         if scan.target.source == Source::Ecs {
             return OwnershipAlert::new(&scan.target, transitions, links).map(Self::Ownership);
         }
-        let commands = Commands::new(&scan.target, links.store, links.role);
+        let commands = Commands::new(&scan.target, links.store, links.role, links.hub_profile);
         (!transitions.is_empty()).then(|| FindingsAlert::new(scan, transitions, links.result, commands).into())
     }
 
@@ -192,6 +236,9 @@ impl AlertBody {
         match self {
             Self::Drift(_) => "drift",
             Self::Resolved(_) => "resolved",
+            Self::Reminder(_) => "reminder",
+            Self::Expiring(_) => "expiring",
+            Self::Summary(_) => "summary",
             Self::Digest { .. } => "digest",
             Self::Inventory { .. } => "inventory",
             Self::Coverage(_) => "coverage",
@@ -201,9 +248,9 @@ impl AlertBody {
         }
     }
 
-    fn findings(&self) -> Option<&FindingsAlert> {
+    pub fn findings(&self) -> Option<&FindingsAlert> {
         match self {
-            Self::Drift(body) | Self::Resolved(body) => Some(body),
+            Self::Drift(body) | Self::Resolved(body) | Self::Reminder(body) => Some(body),
             _ => None,
         }
     }
@@ -218,11 +265,12 @@ impl AlertBody {
     /// An ending has the severity of its beginning, so that it passes the same filters.
     fn severity(&self) -> Severity {
         match self {
-            Self::Drift(body) | Self::Resolved(body) => body.severity(),
+            Self::Drift(body) | Self::Resolved(body) | Self::Reminder(body) => body.severity(),
             Self::Digest { summary, .. } => summary.severity(),
             Self::Coverage(_) | Self::Configuration(_) => Severity::High,
             Self::Ownership(body) => body.severity(),
-            Self::Inventory { .. } | Self::Test { .. } => Severity::Info,
+            Self::Expiring(_) => Severity::Low,
+            Self::Inventory { .. } | Self::Summary(_) | Self::Test { .. } => Severity::Info,
         }
     }
 }

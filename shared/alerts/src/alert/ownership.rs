@@ -29,7 +29,7 @@ impl OwnershipAlert {
     pub(super) fn new(
         target: &Target,
         transitions: &[Transition],
-        Links { store, result, role }: Links,
+        Links { store, result, role, .. }: Links,
     ) -> Option<Self> {
         let open = transitions.iter().filter(|transition| transition.kind != TransitionKind::Resolved);
         let mut services: Vec<Change> = open.filter_map(|transition| Change::of(&transition.finding)).collect();

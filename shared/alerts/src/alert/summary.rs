@@ -7,6 +7,8 @@ use driftfold_tracking::lifecycle::{Transition, TransitionKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::notice::clipped;
+
 const MAX_CAUSES: usize = 40;
 const MAX_HIGH: usize = 100;
 const MAX_EXAMPLES: usize = 2;
@@ -52,7 +54,7 @@ impl FindingSummary {
                 tally.resolved += 1;
                 continue;
             }
-            let (what, examples) = (clipped(&cause_of(finding)), vec![stack.name.clone()]);
+            let (what, examples) = (clipped(&cause_of(finding), MAX_TEXT_BYTES), vec![stack.name.clone()]);
             count(
                 &mut tally.causes,
                 Cause { what, severity: finding.severity, potential: finding.is_potential(), count: 1, examples },
@@ -62,7 +64,7 @@ impl FindingSummary {
                 account: stack.account.clone(),
                 region: stack.region.clone(),
                 stack: stack.name.clone(),
-                label: clipped(&finding.label(&stack.name)),
+                label: clipped(&finding.label(&stack.name), MAX_TEXT_BYTES),
             }));
         }
         tally.trim();
@@ -78,11 +80,16 @@ impl FindingSummary {
     }
 
     fn trim(&mut self) {
+        self.shorten(MAX_CAUSES, MAX_HIGH);
+    }
+
+    /// The totals stay as they are.
+    pub fn shorten(&mut self, causes: usize, high: usize) {
         self.causes.sort_by_key(|cause| Reverse((cause.severity, cause.count)));
-        for cause in self.causes.split_off(self.causes.len().min(MAX_CAUSES)) {
+        for cause in self.causes.split_off(self.causes.len().min(causes)) {
             count(&mut self.others, Cause { what: "other causes".to_owned(), ..cause });
         }
-        self.high.truncate(MAX_HIGH);
+        self.high.truncate(high);
     }
 
     pub(super) fn narrow_to(&mut self, severities: &[Severity]) {
@@ -140,14 +147,5 @@ pub fn cause_of(finding: &Finding) -> String {
             let steps = path.split('.').map(|kind| if kind.parse::<usize>().is_ok() { "*" } else { kind });
             format!("{resource_type} {}", steps.collect::<Vec<_>>().join("."))
         }
-    }
-}
-
-/// Unprintable characters are dropped, as JSON would spell each in six bytes.
-fn clipped(text: &str) -> String {
-    let text: String = text.chars().filter(|c| !c.is_control()).collect();
-    match text.len() > MAX_TEXT_BYTES {
-        true => format!("{}…", &text[..text.floor_char_boundary(MAX_TEXT_BYTES)]),
-        false => text,
     }
 }

@@ -5,19 +5,22 @@ use driftfold_model::text::{TerminalSafe, is_unprintable};
 use super::{Line, List, Span};
 
 const MAX_SPAN_LENGTH: usize = 400;
+const MAX_URL_LENGTH: usize = 600;
 
 pub(super) fn plain(Line(spans): &Line) -> String {
     let text = |span: &Span| match span {
         Span::Prose(text) | Span::Strong(text) | Span::Code(text) => TerminalSafe(text).to_string(),
+        Span::Link(name, url) => format!("{name}: {url}"),
     };
     spans.iter().map(text).collect()
 }
 
-/// A line has at most five spans.
 pub(super) fn chat(Line(spans): &Line) -> String {
     let text = |span: &Span| match span {
         Span::Prose(text) => escaped(text, MAX_SPAN_LENGTH),
         Span::Strong(text) => format!("*{}*", escaped(text, MAX_SPAN_LENGTH)),
+        Span::Link(name, url) if url.len() > MAX_URL_LENGTH => (*name).to_owned(),
+        Span::Link(name, url) => format!("<{}|{name}>", escaped(url, usize::MAX)),
         Span::Code(text) if text.is_empty() => String::new(),
         Span::Code(text) => format!("`{}`", escaped(text, MAX_SPAN_LENGTH)),
     };
@@ -41,6 +44,15 @@ pub(super) fn escaped(text: &str, max_bytes: usize) -> String {
         out.push_str(&spelled);
     }
     out
+}
+
+/// Unprintable characters are dropped, as JSON would spell each in six bytes.
+pub(crate) fn clipped(text: &str, max_bytes: usize) -> String {
+    let text: String = text.chars().filter(|c| !c.is_control()).collect();
+    match text.len() > max_bytes {
+        true => format!("{}…", &text[..text.floor_char_boundary(max_bytes - '…'.len_utf8())]),
+        false => text,
+    }
 }
 
 impl List {

@@ -2,7 +2,9 @@
 
 pub mod amazon_q;
 mod backlog;
+pub mod buttons;
 pub mod email;
+mod findings;
 mod inventory;
 mod markup;
 mod ownership;
@@ -12,11 +14,18 @@ mod values;
 use std::collections::HashSet;
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use driftfold_model::{ChangedBy, Finding, Target, Tier};
+use driftfold_model::ChangedBy;
 use driftfold_tracking::lifecycle::Transition;
+use driftfold_tracking::routes::AccountInfo;
 
 pub use self::backlog::AlertBacklog;
-use crate::alert::{Alert, AlertBody, Cause, ConfigurationAlert, Coverage, FindingSummary, FindingsAlert, Headline};
+pub use self::buttons::{Answer, Choice};
+pub(crate) use self::markup::clipped;
+pub(crate) use self::values::values_text;
+use crate::alert::{
+    Alert, AlertBody, Cause, ConfigurationAlert, Coverage, ExpiringException, FindingSummary, Headline, WeeklySummary,
+    shell_line,
+};
 
 /// Findings past these are only summarised.
 const MAX_IN_DETAIL: usize = 8;
@@ -41,6 +50,8 @@ enum Span {
     Strong(String),
     /// A name or a value, which no markup may reach into.
     Code(String),
+    /// Its name, and a URL in which an account's text is percent-encoded.
+    Link(&'static str, String),
 }
 
 #[derive(Debug, Default)]
@@ -48,6 +59,8 @@ struct Detail {
     lines: Vec<Line>,
     /// Before and after.
     values: Vec<(&'static str, String)>,
+    /// Set where someone may decide on it.
+    choice: Option<Choice>,
 }
 
 #[derive(Debug)]
@@ -80,13 +93,30 @@ impl Line {
 impl Notice {
     pub fn of(alert: &Alert) -> Self {
         let mut notice = Self {
-            title: alert.title(),
-            context: Line::of(format!("Account {}", alert.account)),
+            title: alert.first_line(),
+            context: whose(alert),
             footer: Line::of(format!("Alert {}, {}", alert.id, time(alert.time))),
             ..Self::default()
         };
         match &alert.body {
-            AlertBody::Drift(body) | AlertBody::Resolved(body) => return notice.about_stack(body),
+            AlertBody::Drift(body) | AlertBody::Resolved(body) | AlertBody::Reminder(body) => {
+                return notice.about_findings(alert, body);
+            }
+            AlertBody::Expiring(ExpiringException { path, stack, decision }) => {
+                notice.say(Line::default().code(path).prose(" in ").code(stack.as_deref().unwrap_or("every stack")));
+                notice.say(findings::decided("Ignored", decision));
+                notice.say(Line::of("What it hides is then reported again."));
+            }
+            AlertBody::Summary(WeeklySummary { summary, store, .. }) => {
+                notice.context = Line::of("All accounts");
+                if summary.total() > 0 {
+                    notice.summarise(summary, &[]);
+                    notice.commands.push((
+                        "see them all",
+                        shell_line(["driftfold", "report", "--open", "--store", store].into_iter()),
+                    ));
+                }
+            }
             AlertBody::Digest { unchecked, gaps, summary, store, .. } => {
                 notice.say(Line::of("The account is watched. From now on, only what changes is announced."));
                 if unchecked + gaps > 0 {
@@ -133,30 +163,7 @@ impl Notice {
     }
 
     fn say(&mut self, line: Line) {
-        self.details.push(Detail { lines: vec![line], values: Vec::new() });
-    }
-
-    fn about_stack(mut self, body: &FindingsAlert) -> Self {
-        let FindingsAlert { target, drifted, potential, .. } = body;
-        self.context = self.context.prose(format!(
-            " · {} · found by {} · now open: {drifted} confirmed, {potential} potential",
-            target.region,
-            body.trigger.label()
-        ));
-        body.warning.iter().for_each(|warning| self.say(Line::of(format!("Note that {warning}."))));
-        let shown = &body.findings[..body.findings.len().min(MAX_IN_DETAIL)];
-        self.details.extend(shown.iter().map(|transition| detail(target, transition)));
-        let left = body.findings.len() - shown.len() + body.omitted;
-        if left > 0 {
-            self.say(Line::of(format!("{left} more, all in ")).code(&body.result));
-            self.summarise(&body.tally(), shown);
-        }
-        let open: Vec<&Finding> = body.open().filter(|_| !body.stack_deleted).collect();
-        if let Some(tool) = body.managed_by.filter(|_| !open.is_empty()) {
-            self.say(Line::of(format!("To keep a change in code, make it in {}.", tool.code())));
-        }
-        self.commands = body.commands.for_findings(&open, body.omitted == 0);
-        self
+        self.details.push(Detail { lines: vec![line], ..Detail::default() });
     }
 
     fn summarise(&mut self, tally: &FindingSummary, shown: &[Transition]) {
@@ -173,8 +180,9 @@ impl Notice {
     }
 
     fn point_to_history(&mut self, store: &str, options: &[&str]) {
-        let words = ["driftfold", "history", "--store", store].into_iter().chain(options.iter().copied());
-        self.commands.push(("see every finding", crate::alert::shell_line(words)));
+        let words =
+            ["driftfold", "history", "--limit", "100000", "--store", store].into_iter().chain(options.iter().copied());
+        self.commands.push(("see every finding", shell_line(words)));
     }
 }
 
@@ -191,28 +199,16 @@ fn lost(scope: &str) -> String {
     }
 }
 
-fn detail(target: &Target, Transition { kind: transition, resolution, finding }: &Transition) -> Detail {
-    let kind = match finding.tier() {
-        _ if finding.is_potential() => "Potential drift",
-        Tier::Deleted => "Deleted",
-        Tier::Added if !target.is_stack() => "In no state or stack",
-        Tier::Declared if !target.is_stack() => "Differs from the state",
-        Tier::Declared => "Differs from the template",
-        _ => "Differs from the baseline",
-    };
-    let title = Line::default().with(Span::Strong(format!("{}, {}", transition.name(), finding.severity.name())));
-    let mut lines = vec![
-        title.prose(" ").code(finding.label(&target.name)),
-        Line::of(format!("{kind}: {} ", finding.resource.resource_type))
-            .code(finding.resource.physical_id.clone().unwrap_or_default()),
-    ];
-    if let Some(resolution) = resolution {
-        lines.push(Line::of(format!("Resolved, as {}.", resolution.label())));
-        return Detail { lines, values: Vec::new() };
+fn whose(alert: &Alert) -> Line {
+    let mut line = Line::of(format!("Account {}", alert.account));
+    let AccountInfo { name, ou, .. } = &alert.account_info;
+    let team = alert.team_of(alert.body.findings().and_then(|body| Some(&body.findings.first()?.finding)));
+    for (label, text) in [(" ", name.as_deref()), (" · OU ", ou.as_deref()), (" · team ", team)] {
+        if let Some(text) = text {
+            line = line.prose(label).code(text);
+        }
     }
-    lines.extend(finding.note.iter().chain(finding.hint()).map(Line::of));
-    lines.extend(finding.changed_by.as_ref().map(actor));
-    Detail { lines, values: values::before_and_after(finding) }
+    line
 }
 
 fn actor(by: &ChangedBy) -> Line {

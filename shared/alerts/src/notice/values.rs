@@ -23,6 +23,11 @@ pub(super) fn before_and_after(finding: &Finding) -> Vec<(&'static str, String)>
     }
 }
 
+/// `Before: 60. After: 5.`
+pub(crate) fn values_text(finding: &Finding) -> String {
+    before_and_after(finding).iter().map(|(name, value)| format!("{name}: {value}.")).collect::<Vec<_>>().join(" ")
+}
+
 fn drop_common(before: &mut Value, after: &mut Value) {
     match (before, after) {
         (Value::Object(before), Value::Object(after)) => {

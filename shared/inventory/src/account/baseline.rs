@@ -92,6 +92,7 @@ impl Resource {
                     severity: self.severity,
                     note: self.owner.as_ref().map(|owner| format!("its owner is {owner}")),
                     changed_by: self.created_by.clone(),
+                    team: self.owner.clone(),
                     ..Finding::new(kind, "")
                 }
             }

@@ -94,6 +94,9 @@ pub struct FindingJson {
     pub changed_by: Option<ChangedBy>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decision: Option<Decision>,
+    /// By a tag of its resource.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
 }
 
 impl JsonSchema for Finding {
@@ -120,6 +123,7 @@ impl From<Finding> for FindingJson {
             opened_at,
             changed_by,
             decision,
+            team,
             ..
         } = finding;
         let Values { desired, actual, redacted, hint, .. } = kind.values_mut().map(std::mem::take).unwrap_or_default();
@@ -148,6 +152,7 @@ impl From<Finding> for FindingJson {
             opened_at,
             changed_by,
             decision,
+            team,
             ..Self::default()
         };
         json.set_kind(kind);
@@ -178,6 +183,7 @@ impl From<FindingJson> for Finding {
             opened_at: json.opened_at,
             changed_by: json.changed_by,
             decision: json.decision,
+            team: json.team,
         }
     }
 }

@@ -41,6 +41,8 @@ pub struct Finding {
     pub changed_by: Option<ChangedBy>,
     /// Set for one that is ignored, or was resolved by a record.
     pub decision: Option<Decision>,
+    /// By a tag of its resource.
+    pub team: Option<String>,
 }
 
 impl Finding {

@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use driftfold_alerts::alert::Commands;
 use driftfold_alerts::alert::commands::shell_line;
 use driftfold_alerts::alert::summary::cause_of;
+use driftfold_alerts::sentence::what_happened;
 use driftfold_model::{ChangedBy, Finding, Severity, Source, Tier, Tool};
 use driftfold_tracking::history::{Entry, Event};
 use serde::Serialize;
@@ -49,6 +50,8 @@ struct Shown<'a> {
     tier: Tier,
     severity: Severity,
     cause: String,
+    /// What happened, in plain words.
+    summary: Option<String>,
     label: String,
     #[serde(rename = "type")]
     resource_type: &'a str,
@@ -119,6 +122,7 @@ impl<'a> Shown<'a> {
             tier,
             severity: finding.severity,
             cause,
+            summary: (shelf != FindingGroup::Gap).then(|| what_happened(finding)),
             label: finding.label(&examined.target.name),
             resource_type: &finding.resource.resource_type,
             physical_id: finding.resource.physical_id.as_deref(),

@@ -15,7 +15,7 @@ fn alert_of(result: &Scan) -> Alert {
         Transition { kind: TransitionKind::Opened, resolution: None, finding }
     };
     let transitions: Vec<Transition> = result.findings.iter().enumerate().map(opened).collect();
-    let commands = Commands::new(&result.target, "s3://store", Some("reader"));
+    let commands = Commands::new(&result.target, "s3://store", Some("reader"), None);
     let news = FindingsAlert::new(result, &transitions, "s3://store/result.json".to_owned(), commands);
     Alert::new(&result.target.account, DateTime::UNIX_EPOCH, news.into())
 }
@@ -37,7 +37,7 @@ fn worst_case(count: usize) -> Alert {
 }
 
 fn assert_fits_slack(notice: &Notice) {
-    let message = slack::message(notice);
+    let message = slack::message(notice, true);
     let blocks = message["blocks"].as_array().unwrap();
     let fits = |text: &Value, most| (1..=most).contains(&text["text"].as_str().unwrap().len());
     assert!(blocks.len() <= 50 && fits(&blocks[0]["text"], 150));
@@ -87,7 +87,8 @@ fn a_command_is_quoted_for_a_shell() {
     let mut stack = result(Vec::new()).target;
     stack.name = "a b; $(reboot) 'c'".to_owned();
     let words =
-        shlex::split(json!(Commands::new(&stack, "s3://store/my team", None))["record"].as_str().unwrap()).unwrap();
+        shlex::split(json!(Commands::new(&stack, "s3://store/my team", None, None))["record"].as_str().unwrap())
+            .unwrap();
     assert_eq!((&words[2], &*words[8], words.len()), (&stack.name, "s3://store/my team", 9));
 }
 
@@ -137,7 +138,7 @@ fn a_storm_counts_the_high_findings_that_it_has_no_room_to_name() {
     (0..100).for_each(|_| storm.add(&alert));
     let notice = storm.notice("s3://store");
     assert_fits_slack(&notice);
-    let text = slack::message(&notice).to_string();
+    let text = slack::message(&notice, false).to_string();
     let named = text.matches("(111122223333 eu-west-1)").count();
     assert!(named > 0 && text.contains(&format!("and {} more", 3000 - named)), "{text}");
 }

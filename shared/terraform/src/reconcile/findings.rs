@@ -56,9 +56,12 @@ impl Row<'_> {
             construct_path: self.address.map(|address| format!("{}/{address}", target.name)),
             ..ResourceRef::outside_stacks(self.type_name, &self.id)
         };
+        let team =
+            self.owner.as_ref().filter(|it| it.source != crate::OwnerSource::CloudTrail).map(|it| it.name.clone());
         let about = |kind: FindingKind, severity, path: &str| {
             let note = self.label.map(|label| format!("in the state \"{label}\""));
-            let mut finding = Finding { resource: resource.clone(), severity, note, ..Finding::new(kind, path) };
+            let mut finding =
+                Finding { resource: resource.clone(), severity, note, team: team.clone(), ..Finding::new(kind, path) };
             finding.assign_id(target);
             finding
         };

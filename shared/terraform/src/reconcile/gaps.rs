@@ -70,7 +70,8 @@ fn unmapped<'w>(inventory: &Inventory, workspaces: &'w [Workspace]) -> BTreeMap<
     for workspace in workspaces.iter().filter(|_| inventory.region != GLOBAL) {
         for placed in workspace.instances().iter().filter(|placed| placed.mapping.is_none()) {
             let type_name = placed.instance.type_name.as_str();
-            if Mapping::claimed_by(type_name).is_empty() && crate::tags::separate(&placed.instance).is_none()
+            if Mapping::claimed_by(type_name).is_empty()
+                && crate::tags::separate(&placed.instance).is_none()
                 && workspace.presence(placed, &inventory.account, &inventory.region) != Presence::Elsewhere
             {
                 *counts.entry(type_name).or_default() += 1;

@@ -7,12 +7,12 @@ use driftfold_catalog::reading::Scope;
 use driftfold_model::value::{is_empty, items};
 use serde_json::{Map, Value};
 
-use crate::{View, tags};
 use crate::inventory::{Inventory, Item};
 use crate::mapping::Mapping;
 use crate::projection::Instance;
 use crate::uploads::Upload;
 use crate::workspace::{Placed, Presence, Workspace};
+use crate::{View, tags};
 
 /// An instance of a state, or one of the resources that it stands for.
 pub(crate) struct Entry<'a> {
@@ -74,7 +74,15 @@ pub(crate) fn entries<'a>(inventory: &Inventory, workspaces: &'a [Workspace]) ->
                 let identifier = mapping.identifier.fill(&attributes);
                 let ids = ["id", "arn"].into_iter().filter_map(|name| instance.attributes.get(name)?.as_str());
                 let separate_tags = ids.filter_map(|id| tags_of.get(id)).flatten().copied().collect();
-                entries.push(Entry { upload: &workspace.upload, instance, mapping, attributes, presence, identifier, separate_tags });
+                entries.push(Entry {
+                    upload: &workspace.upload,
+                    instance,
+                    mapping,
+                    attributes,
+                    presence,
+                    identifier,
+                    separate_tags,
+                });
             };
             if let Some(mapping) = mapping.filter(|mapping| inventory.holds(mapping)) {
                 add(mapping, Cow::Borrowed(&instance.attributes));

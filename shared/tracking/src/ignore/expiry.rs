@@ -15,6 +15,13 @@ pub enum Expiry {
 }
 
 impl Expiry {
+    pub fn end(self) -> DateTime<Utc> {
+        match self {
+            Self::Day(day) => day.succ_opt().unwrap_or(day).and_time(NaiveTime::MIN).and_utc(),
+            Self::Time(time) => time,
+        }
+    }
+
     pub fn has_passed(self, now: DateTime<Utc>) -> bool {
         match self {
             Self::Day(day) => now.date_naive() > day,

@@ -179,12 +179,17 @@ fn read<T: DeserializeOwned>(text: &str) -> Result<Option<T>, IgnoreError> {
     // The parser's own budget would end at about 20,000 rules.
     let budget = serde_saphyr::budget! { max_nodes: MAX_BYTES, max_events: MAX_BYTES };
     serde_saphyr::from_str_with_options(text, serde_saphyr::options! { budget: budget }).map_err(|error| {
-        let message = error.without_snippet().to_string();
-        let problem = message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem).to_owned();
-        IgnoreError::Invalid { line: error.location().map_or(1, |location| location.line()), problem }
+        let (line, problem) = line_and_problem(&error);
+        IgnoreError::Invalid { line, problem }
     })
 }
 
 fn quoted(text: &str) -> String {
     driftfold_model::text::json_literal(&Value::from(text))
+}
+
+pub(crate) fn line_and_problem(error: &serde_saphyr::Error) -> (u64, String) {
+    let message = error.without_snippet().to_string();
+    let problem = message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem);
+    (error.location().map_or(1, |location| location.line()), problem.to_owned())
 }

@@ -20,6 +20,7 @@ use driftfold_model::{Decision, Finding, FindingKind, ResourceRef, Severity, Tar
 
 pub use self::expiry::Expiry;
 pub use self::file::IgnoreError;
+pub(crate) use self::file::line_and_problem;
 use self::glob::{Naming, PathGlob};
 pub use self::rule::{IgnoreOptions, IgnoreRule};
 use self::scope::Scope;

@@ -128,9 +128,9 @@ impl ReportData {
     }
 
     /// `role_in` gives the role through which an account is read.
-    pub fn add_commands<'r>(&mut self, store: &str, role_in: impl Fn(&str) -> Option<&'r str>) {
+    pub fn add_commands<'r>(&mut self, store: &str, hub_profile: &str, role_in: impl Fn(&str) -> Option<&'r str>) {
         for TargetReport { target, commands, .. } in &mut self.stacks {
-            *commands = Some(Commands::new(target, store, role_in(&target.account)));
+            *commands = Some(Commands::new(target, store, role_in(&target.account), hub_profile));
         }
     }
 

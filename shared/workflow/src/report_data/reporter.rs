@@ -1,8 +1,11 @@
-//! Keeps the page in the store up to date.
+//! Keeps the page in the store up to date, and sends the reminders that are due.
+
+use driftfold_model::Source;
 
 use crate::error::Error;
 use crate::report_data::{PAGE_KEY, ReportData};
 use crate::service::hub::Hub;
+use crate::service::stored::last_scans;
 
 pub struct Reporter(Hub);
 
@@ -12,7 +15,7 @@ impl Reporter {
     }
 
     /// Returns where the page is. What is no longer enrolled is left out.
-    pub async fn refresh(&self) -> Result<String, Error> {
+    pub async fn refresh(&self, holder: &str) -> Result<String, Error> {
         let (Hub { store, settings, .. }, accounts) = (&self.0, self.0.accounts().await?);
         let is_watched = |account: &str, region: Option<&str>| {
             accounts.contains(account) && region.is_none_or(|region| settings.regions.contains(region))
@@ -23,10 +26,14 @@ impl Reporter {
         let mut data = ReportData::stored(store, &is_watched).await?;
         data.stacks
             .retain(|examined| !examined.target.is_stack() || settings.filter.admits_name(&examined.target.name));
-        data.add_commands(&settings.store_url, |account| self.0.role_in(account));
+        data.add_commands(&settings.store_url, &settings.hub_profile, |account| self.0.role_in(account));
         data.problems.iter().for_each(|problem| tracing::warn!(problem, "the page lacks something"));
         let page = data.html()?.into_bytes();
         store.modify(PAGE_KEY, |_| Ok((Some(page.clone()), ()))).await?;
+        let of_terraform = last_scans(store, &[Source::Terraform], |target| accounts.contains(&target.account)).await?;
+        let scans = data.stacks.into_iter().filter_map(|target| target.result);
+        let scans: Vec<_> = scans.chain(of_terraform.into_iter().filter_map(|(_, scan)| scan.ok())).collect();
+        Box::pin(self.0.remind(&scans, holder)).await?;
         Ok(store.locate(PAGE_KEY))
     }
 }

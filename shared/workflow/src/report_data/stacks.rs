@@ -47,7 +47,7 @@ impl ReportData {
                 Ok(Some(tracked)) if !tracked.newly_denied.is_empty() && !is_place_lost(&lost, &stack) => {
                     TargetReport::of(tracked.scan)
                 }
-                Ok(Some(tracked)) => TargetReport { problem: cause, ..TargetReport::of(tracked.scan) },
+                Ok(Some(tracked)) => TargetReport { problem: cause, ..TargetReport::of(tracked.restored_scan()) },
                 Ok(None) => TargetReport::failed(
                     stack.into(),
                     cause.unwrap_or("it has a baseline, and no sweep has checked it".to_owned()),

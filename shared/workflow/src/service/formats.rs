@@ -12,13 +12,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{StoredScan, account, changes, hub, index, ledger, slack, stack_check, survey};
+use super::{StoredScan, account, changes, directory, index, ledger, slack, stack_check, survey};
 
 type Reopen = fn(&Value) -> Value;
 
 /// By the start of the key. The first that fits counts.
 const KINDS: [(&str, Reopen); 17] = [
-    ("accounts/organization", reopened::<hub::Organization>),
+    ("accounts/organization", reopened::<directory::Organization>),
     ("accounts/", reopened::<account::Account>),
     ("archive/", reopened::<Baseline>),
     ("baselines/", reopened::<Baseline>),

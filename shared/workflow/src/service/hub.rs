@@ -6,13 +6,14 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use chrono::{DateTime, Utc};
-use driftfold_aws::{Budget, Pace, Queue, Session, TIMEOUT_VARIABLE, attempt_timeout};
+use driftfold_aws::{Budget, Pace, Queue, Region, Session, TIMEOUT_VARIABLE, attempt_timeout};
 use driftfold_model::StackId;
-use driftfold_store::{State, Store};
+use driftfold_model::arn::Arn;
+use driftfold_store::Store;
 use lru::LruCache;
-use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
+use super::directory::Organization;
 use super::ledger::StoredLedger;
 use super::pipeline::publish::Publisher;
 use super::settings::{ENVIRONMENT, Settings};
@@ -36,16 +37,6 @@ pub(crate) struct Hub {
 struct Member {
     since: DateTime<Utc>,
     session: Arc<OnceCell<Arc<Session>>>,
-}
-
-/// As the last sweep listed it, so that an event costs no call to Organizations.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Organization {
-    accounts: BTreeSet<String>,
-}
-
-impl State for Organization {
-    const FOLDER: &str = "accounts";
 }
 
 impl Hub {
@@ -81,16 +72,31 @@ impl Hub {
         Ok(Queue::new(&self.session, ENVIRONMENT.required(setting)?))
     }
 
-    /// Asks Organizations, through the management account where one is named.
-    pub async fn list_organization(&self) -> Result<BTreeSet<String>, Error> {
+    /// Where Organizations is asked: through the management account, where one is named.
+    pub async fn organization_region(&self) -> Result<Arc<Region>, Error> {
         let home = &self.settings.home;
         let session =
             self.session_in(self.settings.management_account.as_ref().unwrap_or(&home.account), Utc::now()).await?;
-        Ok(session.region(&home.region).active_accounts().await?.into_iter().collect())
+        Ok(session.region(&home.region))
     }
 
-    pub async fn enrol(&self, accounts: BTreeSet<String>) -> Result<(), Error> {
-        Ok(self.store.update_state(ORGANIZATION, |it: &mut Organization| it.accounts.clone_from(&accounts)).await?)
+    pub async fn list_organization(&self) -> Result<BTreeSet<String>, Error> {
+        Ok(self.organization_region().await?.active_accounts().await?.into_keys().collect())
+    }
+
+    /// Lists the organization, and stores its accounts.
+    pub async fn enrol(&self) -> Result<(), Error> {
+        let (region, mut organization) =
+            (self.organization_region().await?, self.store.state::<Organization>(ORGANIZATION).await?);
+        organization.update(&region, region.active_accounts().await?).await;
+        Ok(self.store.update_state(ORGANIZATION, |stored: &mut Organization| stored.clone_from(&organization)).await?)
+    }
+
+    /// The text of the secret that a setting names.
+    pub async fn secret(&self, name: &'static str, arn: Option<&String>) -> Result<String, Error> {
+        let arn = arn.ok_or_else(|| Error::Setting { name, problem: "it is not set".to_owned() })?;
+        let region = self.session.region(Arn::parse(arn).map_or(&*self.settings.home.region, |arn| arn.region));
+        Ok(region.secret_text(arn).await?.trim_start_matches('\u{FEFF}').trim().to_owned())
     }
 
     pub async fn accounts(&self) -> Result<BTreeSet<String>, Error> {

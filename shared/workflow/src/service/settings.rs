@@ -7,10 +7,10 @@ use chrono::TimeDelta;
 use driftfold_aws::MAX_DELAY;
 use driftfold_model::{StackId, is_account, is_region};
 use driftfold_store::Location;
+use driftfold_tracking::routes::{Route, slack_routes};
 use heck::ToShoutySnakeCase;
 
 use super::filter::StackFilter;
-use super::slack::Routes;
 use crate::error::Error;
 
 pub(crate) struct Settings {
@@ -36,7 +36,12 @@ pub(crate) struct Settings {
     pub calls_per_second: u32,
     pub has_change_events: bool,
     pub slack_secret: Option<String>,
-    pub slack_routes: Routes,
+    pub slack_routes: Vec<Route>,
+    /// Those who may press a button. With none, messages have no buttons.
+    pub slack_users: Vec<String>,
+    pub pagerduty_secret: Option<String>,
+    /// The AWS profile with which people reach the store.
+    pub hub_profile: String,
 }
 
 pub struct SettingSource<'a>(pub &'a dyn Fn(&str) -> Option<String>);
@@ -107,7 +112,7 @@ impl Settings {
             return Err(Error::Setting { name: "ManagementAccount", problem: "it needs OrganizationId".to_owned() });
         }
         let minutes = source.parsed("BirthWindowMinutes", "a number of minutes", |text| text.parse::<u16>().ok())?;
-        let routes = source.optional("SlackRoutes").unwrap_or_default().parse();
+        let routes = slack_routes(&source.optional("SlackRoutes").unwrap_or_default());
         Ok(Self {
             store: source.parsed("Store", "a store", |text| text.parse().ok())?,
             store_url: source.required("Store")?,
@@ -127,6 +132,9 @@ impl Settings {
             has_change_events: source.switch("ChangeEvents")?,
             slack_secret: source.optional("SlackSecretArn"),
             slack_routes: routes.map_err(|problem| Error::Setting { name: "SlackRoutes", problem })?,
+            slack_users: source.list("SlackUsers"),
+            pagerduty_secret: source.optional("PagerDutySecretArn"),
+            hub_profile: source.optional("HubProfile").unwrap_or_default(),
             home,
         })
     }

@@ -42,16 +42,14 @@ impl Sweeper {
         self.queue.send(&bodies).await?;
         metrics::emit(&[(Metric::SweepsStarted, 1)], json!({ "accounts": accounts.len() }));
         self.hub.review_baselines(holder).await?;
+        self.hub.routing(holder).await?;
         enrolment.map(|()| bodies.len())
     }
 
     async fn enrol(&self, holder: &str) -> Result<(), Error> {
         let home = &self.hub.settings.home.account;
-        match self.hub.list_organization().await {
-            Ok(accounts) => {
-                self.hub.enrol(accounts).await?;
-                self.hub.note(home, holder, |account| account.regain(ORGANIZATION)).await
-            }
+        match self.hub.enrol().await {
+            Ok(()) => self.hub.note(home, holder, |account| account.regain(ORGANIZATION)).await,
             Err(error) if error.is_transient() => Err(error),
             Err(error) => {
                 tracing::error!(%error, "cannot list the organization");

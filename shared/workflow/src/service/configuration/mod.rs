@@ -13,7 +13,7 @@ use driftfold_model::StackId;
 use driftfold_store::{Location, State, Store};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::rules::ignore_rules_or_last_good;
+pub(crate) use self::rules::{ignore_rules_or_last_good, routing_or_last_good};
 use super::hub::Hub;
 use super::pipeline::outbox::Outbox;
 use super::pipeline::publish::Publisher;
@@ -31,6 +31,8 @@ const MAX_REVIEWS: usize = 3;
 pub(crate) struct Configuration {
     /// The text of `ignore.yaml` when it last had no mistake.
     last_good_ignore: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    last_good_routes: String,
     /// The texts of the rule files, by key, when they all last had none. `None` if that has never been seen.
     last_good_rules: Option<BTreeMap<String, String>>,
     /// By their source, which is looked at as a whole.

@@ -6,6 +6,7 @@ use driftfold_catalog::RuleFile;
 use driftfold_model::text;
 use driftfold_store::{IGNORE_KEY, Store, StoreError};
 use driftfold_tracking::IgnoreRules;
+use driftfold_tracking::routes::Routing;
 
 use super::{CONFIGURATION, Configuration};
 use crate::check::Checker;
@@ -73,6 +74,19 @@ impl Configuration {
         Ok(rules)
     }
 
+    async fn routing(&mut self, store: &Store) -> Result<Routing, StoreError> {
+        let (routing, problem) = match read(store, Routing::KEY, |bytes| store.parse_routing(bytes)).await? {
+            Some(Err(Broken { problem, .. })) => (Routing::parse(self.last_good_routes.as_bytes()).ok(), Some(problem)),
+            file => {
+                let (routing, text) = file.and_then(Result::ok).map(|good| (good.parsed, good.text)).unzip();
+                self.last_good_routes = text.unwrap_or_default();
+                (routing, None)
+            }
+        };
+        self.set_problems(Routing::KEY, problem.map(|problem| format!("Alerts go by the last good routes: {problem}")));
+        Ok(routing.unwrap_or_default())
+    }
+
     /// `None` when going on could store and publish a secret that a rule used to mask.
     async fn rule_files(&mut self, store: &Store, has_strays: bool) -> Result<Option<Vec<RuleFile>>, StoreError> {
         let (mut files, mut texts, mut broken) = (Vec::new(), BTreeMap::new(), Vec::new());
@@ -130,6 +144,14 @@ impl Hub {
         Ok(ignore)
     }
 
+    /// With those of the `SlackRoutes` parameter.
+    pub async fn routing(&self, holder: &str) -> Result<Routing, Error> {
+        let mut routing =
+            self.review(holder, async |configuration| Ok(configuration.routing(&self.store).await?)).await?;
+        routing.routes.extend(self.settings.slack_routes.iter().cloned());
+        Ok(routing)
+    }
+
     async fn rules(&self, holder: &str) -> Result<(Vec<RuleFile>, IgnoreRules), Error> {
         let store = &*self.store;
         store.unlock().await?;
@@ -155,4 +177,12 @@ pub(crate) async fn ignore_rules_or_last_good(store: &Store) -> Result<(IgnoreRu
     let mut configuration: Configuration = store.state(CONFIGURATION).await.map_err(|_| error)?;
     let rules = configuration.ignore_rules(store).await?;
     Ok((rules, configuration.problems.remove(IGNORE_KEY).into_iter().flatten().next()))
+}
+
+/// As [`Hub::routing`], with nothing written or announced, and only the file's routes.
+pub(crate) async fn routing_or_last_good(store: &Store) -> Result<Routing, Error> {
+    match store.routing().await {
+        Ok(routing) => Ok(routing),
+        Err(_) => Ok(store.state::<Configuration>(CONFIGURATION).await?.routing(store).await?),
+    }
 }

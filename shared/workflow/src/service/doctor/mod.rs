@@ -12,10 +12,12 @@ use driftfold_store::{Store, StoreError};
 use serde::Serialize;
 
 use super::hub::Hub;
+use super::incidents::check_keys;
 use super::settings::{SettingSource, Settings};
-use super::slack::Webhooks;
+use super::slack::Workspace;
 use crate::check::Checker;
 use crate::error::Error;
+use driftfold_tracking::routes::{Destination, Routing};
 
 const PROBE_KEY: &str = "doctor/probe";
 
@@ -90,9 +92,10 @@ impl Doctor<'_> {
         let hub = &Hub::new(settings, Arc::clone(&self.session)).await;
         self.examine_files(&hub.store).await;
         (self.tell)(examine_topics(hub).await);
-        if hub.settings.slack_secret.is_some() {
-            (self.tell)(examine_slack(hub).await);
-        }
+        examine_sinks(hub, setting(&stack, "SecurityHub").as_deref() == Some("true"))
+            .await
+            .into_iter()
+            .for_each(self.tell);
         for (output, url) in stack.outputs.iter().filter(|(name, _)| name.ends_with("DeadLetterQueueUrl")) {
             (self.tell)(examine_dead_letters(output, &Queue::new(&self.session, url.clone())).await);
         }
@@ -169,9 +172,44 @@ async fn examine_topics(hub: &Hub) -> Diagnosis {
     }
 }
 
-async fn examine_slack(hub: &Hub) -> Diagnosis {
-    let channels = hub.settings.slack_routes.channels();
-    let found = Webhooks::fetch(hub).await.and_then(|all| channels.iter().try_for_each(|name| all.of(name).map(drop)));
+async fn examine_sinks(hub: &Hub, has_security_hub: bool) -> Vec<Diagnosis> {
+    let (settings, mut found) = (&hub.settings, Vec::new());
+    let mut routing = hub.store.routing().await.unwrap_or_else(|error| {
+        found.push(Diagnosis::new("routes", Health::Failed, error, "until then alerts go by the last good routes"));
+        Routing::default()
+    });
+    let missing = routing.all_destinations().filter_map(|destination| match destination {
+        Destination::Slack(_) if settings.slack_secret.is_none() => Some((destination, "set SlackSecretArn")),
+        Destination::PagerDuty(_) if settings.pagerduty_secret.is_none() => {
+            Some((destination, "set PagerDutySecretArn"))
+        }
+        Destination::SecurityHub if !has_security_hub => Some((destination, "set SecurityHub=true")),
+        _ => None,
+    });
+    found.extend(
+        missing.map(|(it, fix)| Diagnosis::new("routes", Health::Failed, format!("nothing sends to {it}"), fix)),
+    );
+    routing.routes.extend(settings.slack_routes.iter().cloned());
+    if settings.slack_secret.is_some() {
+        found.push(examine_slack(hub, &routing).await);
+    }
+    if settings.pagerduty_secret.is_some() {
+        found.push(match check_keys(hub, &routing).await.map(|()| "the secret has a key for each route") {
+            Err(error) if error.is_refusal() => {
+                Diagnosis::new("pagerduty", Health::Warning, error, "you need not be able to read it")
+            }
+            checked => {
+                Diagnosis::of("pagerduty", checked, "correct the secret that PagerDutySecretArn names, or routes.yaml")
+            }
+        });
+    }
+    found
+}
+
+async fn examine_slack(hub: &Hub, routing: &Routing) -> Diagnosis {
+    let channels = routing.channels();
+    let found =
+        Workspace::fetch(hub).await.and_then(|all| channels.iter().try_for_each(|name| all.poster(name).map(drop)));
     let detail =
         found.as_ref().map(|()| format!("the secret has a webhook for {}", Vec::from_iter(channels).join(", ")));
     match detail {

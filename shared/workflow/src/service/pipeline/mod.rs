@@ -93,14 +93,23 @@ impl Hub {
         Ok(update.await?)
     }
 
-    fn pending_alert(&self, scan: &Scan, transitions: &[Transition], is_first: bool) -> PendingAlert {
-        let Scan { target, checked_at, trigger, .. } = scan;
+    pub fn links(&self, target: &Target) -> Links<'_> {
         let result_key = match target.source {
             Source::Ecs => StoredSurvey::key(&StoredSurvey::name(target)),
             _ => StoredScan::key(target),
         };
         let result = self.store.locate(&result_key);
-        let links = Links { store: &self.settings.store_url, result, role: self.role_in(&target.account) };
+        Links {
+            store: &self.settings.store_url,
+            result,
+            role: self.role_in(&target.account),
+            hub_profile: &self.settings.hub_profile,
+        }
+    }
+
+    fn pending_alert(&self, scan: &Scan, transitions: &[Transition], is_first: bool) -> PendingAlert {
+        let Scan { target, checked_at, trigger, .. } = scan;
+        let links = self.links(target);
         let alert =
             AlertBody::of_scan(scan, transitions, links).map(|body| Alert::new(&target.account, *checked_at, body));
         let alert_id = alert.as_ref().map(|alert| alert.id.clone());

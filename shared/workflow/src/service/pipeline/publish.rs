@@ -7,12 +7,14 @@ use std::time::Duration;
 
 use driftfold_alerts::alert::Alert;
 use driftfold_aws::{Session, Topic};
+use driftfold_model::arn::Arn;
 use driftfold_store::{State, Store, StoreError};
 use futures::future::join_all;
 
 use super::outbox::{Due, Outbox, Outgoing};
 use super::sink::Sink;
 use crate::error::Error;
+use crate::service::directory::Directory;
 
 /// A topic that does not answer must leave time to note what the others have taken.
 const PUBLISH_TIMEOUT: Duration = Duration::from_secs(20);
@@ -20,16 +22,18 @@ const PUBLISH_TIMEOUT: Duration = Duration::from_secs(20);
 pub(crate) struct Publisher {
     /// In the order of [`Sink::ALL`].
     pub topics: [Topic; 3],
+    region: String,
 }
 
 impl Publisher {
     pub fn new(session: &Session, arns: &[String; 3]) -> Self {
-        Self { topics: arns.clone().map(|arn| Topic::new(session, arn)) }
+        let region = Arn::parse(&arns[0]).map_or("", |arn| arn.region).to_owned();
+        Self { region, topics: arns.clone().map(|arn| Topic::new(session, arn)) }
     }
 
     /// For an alert that no outbox holds.
     pub async fn publish(&self, alert: Alert) -> Result<(), Error> {
-        self.send(&mut [Due { item: alert, sent_to: BTreeSet::new() }]).await
+        self.send(&mut [Due { item: alert, sent_to: BTreeSet::new() }], &Directory::default()).await
     }
 
     /// As [`Publisher::deliver`], for what is due in the outbox of a stored document.
@@ -57,14 +61,18 @@ impl Publisher {
         for entry in due.iter().filter_map(|due| due.item.entry()) {
             store.add_history(entry).await?;
         }
-        let sent = self.send(&mut due).await;
+        // An alert with no names is better than a late one.
+        let directory = Box::pin(Directory::load(store, &self.region)).await;
+        let directory = directory.inspect_err(|error| tracing::warn!(%error, "the accounts have no names"));
+        let sent = self.send(&mut due, &directory.unwrap_or_default()).await;
         save(&due).await?;
         sent
     }
 
     /// Sends each alert to the sinks that lack it, and notes in `due` which have taken it.
-    async fn send<T: Outgoing>(&self, due: &mut [Due<T>]) -> Result<(), Error> {
-        let sendings = Sink::ALL.into_iter().zip(&self.topics).map(|(sink, topic)| send_in_order(sink, topic, due));
+    async fn send<T: Outgoing>(&self, due: &mut [Due<T>], directory: &Directory) -> Result<(), Error> {
+        let sendings =
+            Sink::ALL.into_iter().zip(&self.topics).map(|(sink, topic)| send_in_order(sink, topic, due, directory));
         let sendings = join_all(sendings).await;
         let mut outcome = Ok(());
         for (sink, (taken, sending)) in Sink::ALL.into_iter().zip(sendings) {
@@ -76,9 +84,15 @@ impl Publisher {
 }
 
 /// Stops at the first failure. Returns how many of the alerts the topic has by then.
-async fn send_in_order<T: Outgoing>(sink: Sink, topic: &Topic, due: &[Due<T>]) -> (usize, Result<(), Error>) {
+async fn send_in_order<T: Outgoing>(
+    sink: Sink,
+    topic: &Topic,
+    due: &[Due<T>],
+    directory: &Directory,
+) -> (usize, Result<(), Error>) {
     for (index, due) in due.iter().enumerate().filter(|(_, due)| !due.sent_to.contains(&sink)) {
         let Some(alert) = due.item.alert() else { continue };
+        let alert = &directory.name(alert.clone());
         let (subject, body, attributes) = (alert.subject(), sink.body(alert), alert.attributes());
         match tokio::time::timeout(PUBLISH_TIMEOUT, topic.publish(&subject, &body, &attributes)).await {
             Ok(Ok(())) => {

@@ -3,11 +3,17 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_alerts::alert::Alert;
 use driftfold_alerts::notice::AlertBacklog;
+use driftfold_model::Decision;
 use driftfold_store::State;
 use serde::{Deserialize, Serialize};
 
 /// More alerts than this within `STORM_WINDOW` are a storm.
 const MAX_SINGLE_POSTS: usize = 10;
+/// So many new high-severity findings get a message of their own within `STORM_WINDOW`, whatever else is going on.
+const MAX_URGENT_POSTS: usize = 10;
+/// Decisions this close together, by one person for one reason, are one.
+const ONE_DECISION: TimeDelta = TimeDelta::minutes(10);
+const MAX_DECISIONS: usize = 50;
 const STORM_WINDOW: TimeDelta = TimeDelta::minutes(10);
 /// An alert that comes again is known for this long, which outlasts the queue's retries.
 const REMEMBERED_FOR: TimeDelta = TimeDelta::hours(3);
@@ -20,6 +26,12 @@ pub(in crate::service) struct Channel {
     not_before: DateTime<Utc>,
     /// Newest first.
     seen: Vec<Seen>,
+    /// When the last high-severity alerts were admitted.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    urgent: Vec<DateTime<Utc>>,
+    /// Those that have had their message, newest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    decisions: Vec<Decision>,
     storm: AlertBacklog,
     /// The summary that is being posted.
     sending: Option<AlertBacklog>,
@@ -53,8 +65,14 @@ impl Channel {
         if let Some(seen) = self.seen.iter().find(|seen| seen.id == alert.id) {
             return seen.due;
         }
+        if alert.decision().is_some_and(|decision| self.has_told(decision)) {
+            return false;
+        }
+        self.urgent.retain(|at| now - *at < STORM_WINDOW);
+        let is_urgent = alert.is_urgent() && self.urgent.len() < MAX_URGENT_POSTS;
+        self.urgent.extend(is_urgent.then_some(now));
         let is_calm = self.seen.iter().take_while(|seen| now - seen.at < STORM_WINDOW).count() < MAX_SINGLE_POSTS;
-        let due = is_calm || alert.is_test() || alert.is_about_configuration();
+        let due = is_calm || is_urgent || alert.is_test() || alert.is_about_configuration();
         if is_calm {
             self.summaries = 0;
         } else if !due {
@@ -64,6 +82,19 @@ impl Channel {
         self.seen.retain(|seen| now - seen.at < REMEMBERED_FOR);
         self.seen.truncate(MAX_REMEMBERED);
         due
+    }
+
+    /// Whether another alert was the first of this decision's. If not, this one is.
+    fn has_told(&mut self, decision: &Decision) -> bool {
+        let is_near =
+            |known: &Decision| known.at.zip(decision.at).is_some_and(|(one, other)| (one - other).abs() < ONE_DECISION);
+        let has_told =
+            self.decisions.iter().any(|it| (&it.by, &it.reason) == (&decision.by, &decision.reason) && is_near(it));
+        if !has_told {
+            self.decisions.insert(0, decision.clone());
+            self.decisions.truncate(MAX_DECISIONS);
+        }
+        has_told
     }
 
     pub fn is_due(&self, alert: &Alert) -> bool {
