@@ -22,6 +22,7 @@ from sandbox.errors import ServiceError
 from sandbox.eventbridge import EventBridge
 from sandbox.faults import Faults
 from sandbox.principals import Principals
+from sandbox.security_hub import SecurityHub
 from sandbox.server import Server
 from sandbox.sns import topic_attributes
 from sandbox.wire import Request, Response
@@ -45,6 +46,7 @@ class Sandbox:
         self.cloudformation = CloudFormation(emulator, self.principals)
         self.cloudtrail = CloudTrail(self.principals)
         self.ecs = Ecs(self.principals)
+        self.security_hub = SecurityHub()
         self.events = EventBridge(self.backstage)
         self.crashes: list[str] = []
         """Tracebacks of bugs in the sandbox. The product would take one for an outage, and a test might still pass."""
@@ -61,6 +63,7 @@ class Sandbox:
         self.cloudformation.clear()
         self.cloudtrail.clear()
         self.ecs.clear()
+        self.security_hub.findings.clear()
         self.crashes.clear()
 
     def answer(self, request: Request) -> Response:
@@ -77,6 +80,7 @@ class Sandbox:
                 or self.cloudcontrol.answer(call)
                 or self.cloudformation.answer(call)
                 or self.ecs.answer(call)
+                or self.security_hub.answer(call)
                 or topic_attributes(self.emulator, call)
                 or instance_description(self.emulator, call)
                 or self.emulator.forward(request)

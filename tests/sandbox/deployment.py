@@ -126,6 +126,16 @@ class Deployment:
     def wait_for_slack(self) -> None:
         _wait_for([self.slack_queue], [self.slack], with_delayed=True)
 
+    def function(self, name: str) -> Function:
+        """By the start of its logical id, such as `PagerDuty`."""
+        return Function(self._sandbox.backstage, self.stack.physical_id(f"{name}Function"))
+
+    def queue(self, name: str) -> Queue:
+        return Queue(self._sandbox.backstage, self.stack.physical_id(f"{name}Queue"))
+
+    def wait_for_sinks(self, *names: str) -> None:
+        _wait_for([self.queue(it) for it in names], [self.function(it) for it in names], with_delayed=True)
+
     def enrol(self, account: str, region: str = REGION, **parameters: str) -> Stack:
         """Deploys the member template there, as a StackSet would."""
         aws = self._sandbox.backstage.in_account(account).in_region(region)

@@ -1,12 +1,13 @@
-"""A sandbox of its own, with IAM enforced: a hub and two members, two regions, and Slack."""
+"""A sandbox of its own, with IAM enforced: a hub and two members, two regions, and every sink."""
 
 import json
 
 import pytest
 
-from estate import MEMBERS, OTHER_REGION, ROUTES, Estate
+from estate import APP_CHANNEL, DANA, MEMBERS, OTHER_REGION, ROUTES, Estate
 from sandbox import REGION, start_sandbox
 from sandbox.deployment import Deployment
+from sandbox.pagerduty import start_pagerduty
 from sandbox.signals import raise_on_stop_signals
 from sandbox.slack import start_slack
 
@@ -20,13 +21,18 @@ def running_sandbox():
 
 @pytest.fixture(scope="session")
 def running_estate(running_sandbox):
-    with start_slack() as slack:
-        urls = json.dumps({channel: slack.url(channel) for channel in ("default", "payments", "security")})
-        secret = running_sandbox.backstage.untyped("secretsmanager").create_secret(Name="slack", SecretString=urls)
+    with start_slack() as slack, start_pagerduty() as pagerduty:
+        secrets = running_sandbox.backstage.untyped("secretsmanager")
+        urls = {channel: slack.url(channel) for channel in ("default", "payments", "security")}
+        channels = json.dumps(urls | slack.app_keys() | {"checkout": APP_CHANNEL})
+        keys = json.dumps({"default": pagerduty.key, "url": pagerduty.url})
         parameters = {
             "Accounts": ",".join(MEMBERS),
             "Regions": f"{REGION},{OTHER_REGION}",
-            "SlackSecretArn": secret["ARN"],
+            "SlackSecretArn": secrets.create_secret(Name="slack", SecretString=channels)["ARN"],
+            "SlackUsers": DANA["id"],
+            "PagerDutySecretArn": secrets.create_secret(Name="pagerduty", SecretString=keys)["ARN"],
+            "SecurityHub": "true",
             "SlackRoutes": ROUTES,
             "DebounceSeconds": "1",
             "TrailLagSeconds": "1",
@@ -37,7 +43,7 @@ def running_estate(running_sandbox):
         for account in MEMBERS:
             deployment.enrol(account)
         deployment.enrol(MEMBERS[0], OTHER_REGION)
-        estate = Estate(running_sandbox, deployment, slack, parameters)
+        estate = Estate(running_sandbox, deployment, slack, pagerduty, parameters)
         estate.sweep()
         estate.swept_accounts = {key: deployment.read(key) for key in deployment.stored_keys("accounts/")}
         yield estate

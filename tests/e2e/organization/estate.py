@@ -14,6 +14,8 @@ from support import AlertSubscriber, unique
 MEMBERS = PRODUCTION, STAGING = ["222222222222", "333333333333"]
 STRANGER = "999999999999"
 OTHER_REGION = "eu-west-1"
+APP_CHANNEL = "C0CHECKOUT"
+DANA = {"id": "U0DANA", "username": "dana"}
 ROLE = "driftfold-reader"
 ROUTES = "payments: stack=pay-* account=2222*; security: stack=pay-* severity=high; none: stack=scratch-*"
 # No rule file speaks of this type.
@@ -46,8 +48,9 @@ class Channels:
 
 
 class Estate:
-    def __init__(self, sandbox, hub, slack, parameters):
-        self.sandbox, self.hub, self.slack, self.parameters = sandbox, hub, slack, parameters
+    def __init__(self, sandbox, hub, slack, pagerduty, parameters):
+        self.sandbox, self.hub, self.parameters = sandbox, hub, parameters
+        self.slack, self.pagerduty = slack, pagerduty
         self._alerts = AlertSubscriber(sandbox.backstage, hub.topic_arn)
         self.email = Subscriber(sandbox.backstage, hub.stack.output("EmailTopicArn"), "email")
         self.chat = Subscriber(sandbox.backstage, hub.stack.output("ChatTopicArn"), "chat")
@@ -56,7 +59,9 @@ class Estate:
 
     def reset(self):
         self.slack.next_answers.clear()
-        self.hub.wait_for_slack()
+        self.pagerduty.is_down = False
+        self.hub.wait_for_sinks("Slack", "PagerDuty", "SecurityHub")
+        self.pagerduty.incidents.clear()
         while self._deployed:
             self._deployed.pop().delete()
         self.hub.remove("")
@@ -148,7 +153,7 @@ class Estate:
     def _redeploy(self, parameters):
         """ministack ends a function that is running when it is updated, and its message then stays invisible."""
         self.hub.wait_for_checks()
-        self.hub.wait_for_slack()
+        self.hub.wait_for_sinks("Slack", "PagerDuty", "SecurityHub")
         Deployment.deploy(self.sandbox, **parameters)
 
 

@@ -1,6 +1,7 @@
 """What people read: Slack, email and Amazon Q."""
 
 import json
+import re
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -39,7 +40,8 @@ def test_a_message_has_what_a_responder_needs(sandbox, estate, operator):
     (post,) = estate.posts()
 
     (mail,), (chat,) = estate.email.take(), estate.chat.take()
-    assert (post.channel, post.title) == ("default", f"1 drifted in {stack.name}")
+    what = f"VisibilityTimeout changed from 60 to 5 on {stack.name}/Orders in {PRODUCTION}, by Admin/dana"
+    assert (post.channel, post.title) == ("default", f"MEDIUM: {what}")
     assert "*Before*\n```60```\n*After*\n```5```" in post.text
     assert "Before: 60\n  After: 5" in mail.body
     assert mail.attributes == chat.attributes != {}
@@ -62,7 +64,8 @@ def test_text_from_an_account_stays_text(sandbox, estate):
 
     (chat,) = estate.chat.take()
     assert "<!channel> @here" in post.text
-    assert not {"<", ">"} & set(json.dumps(post.payload) + json.dumps(chat.message))
+    unlinked = re.sub(r"<https://[a-z0-9.-]*aws\.amazon\.com/[^<>]*>", "", json.dumps([post.payload, chat.message]))
+    assert not {"<", ">"} & set(unlinked)
     assert "@here" not in json.dumps(chat.message)
     assert json.dumps(post.payload).count('"mrkdwn"') == json.dumps(post.payload).count('"verbatim": true')
 
@@ -76,7 +79,7 @@ def test_findings_go_by_account_stack_and_severity(estate):
     estate.sweep()
 
     production, staging, _ = (video.stack.name for video in videos)
-    assert sorted((post.channel, post.title) for post in estate.posts()) == sorted(
+    assert sorted((post.channel, re.search(r"\d+ potential drift in \S+", post.text)[0]) for post in estate.posts()) == sorted(
         [
             ("payments", f"3 potential drift in {production}"),
             ("security", f"1 potential drift in {production}"),
@@ -108,7 +111,7 @@ def test_3000_findings_with_slack_answering_429_are_at_most_20_messages_and_all_
         (post,) = (
             it
             for it in posts
-            if it.title.endswith(video.stack.name) or f"`Live.Policy` in {video.stack.name}" in it.text
+            if f"drift in {video.stack.name}" in it.text or f"`Live.Policy` in {video.stack.name}" in it.text
         )
         assert "Live.Policy" in post.text
 

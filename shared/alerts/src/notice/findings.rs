@@ -71,8 +71,8 @@ fn detail(
     lines.extend(finding.note.iter().chain(finding.hint()).map(Line::of));
     lines.extend(finding.changed_by.as_ref().map(actor));
     let links =
-        alert.links_of(finding).named().map(|(name, url)| [Span::Link(name, url), Span::Prose("  ".to_owned())]);
-    lines.extend(Some(Line(links.flatten().collect())).filter(|line| !line.0.is_empty()));
+        alert.links_of(finding).named().map(|(name, url)| [Span::Prose("  ".to_owned()), Span::Link(name, url)]);
+    lines.extend(Some(Line(links.flatten().skip(1).collect())).filter(|line| !line.0.is_empty()));
     let choice = body.details.get(&finding.id).filter(|_| is_ignorable(finding)).map(|detail| Choice {
         target: target.clone(),
         finding: finding.id.clone(),

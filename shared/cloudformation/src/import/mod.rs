@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use driftfold_catalog::{Cursor, TypeSpec};
 use driftfold_drift::revert::placeholder_in;
 use driftfold_drift::{StandaloneResource, check};
-use driftfold_model::Tier;
+use driftfold_model::{Finding, Tier};
 use driftfold_model::arn::last_segment;
 use driftfold_model::value::{any_leaf, is_empty, scalar_text};
 use heck::ToUpperCamelCase;
@@ -173,7 +173,9 @@ fn declared(resource: StandaloneResource, live: &Value) -> Map<String, Value> {
     for _ in 0..MAX_ROUNDS {
         let stack = resource.as_stack(declared.clone().into(), live.clone());
         let mut findings = check(&stack, None).findings;
-        findings.retain(|it| it.tier() == Tier::Undeclared && !declared.contains_key(it.property()));
+        // What AWS picked is this resource's own, and a template often may not leave it out: a subnet's CIDR block.
+        let is_own = |it: &Finding| it.tier() == Tier::Undeclared || (it.tier() == Tier::Generated && it.path == it.property());
+        findings.retain(|it| is_own(it) && !declared.contains_key(it.property()));
         let (amendments, count) = (adoptions(&stack, &findings), declared.len());
         for name in findings.iter().map(|finding| finding.property()) {
             // A list of attributes is declared without those that are at their defaults.

@@ -15,7 +15,7 @@ fn alert_of(result: &Scan) -> Alert {
         Transition { kind: TransitionKind::Opened, resolution: None, finding }
     };
     let transitions: Vec<Transition> = result.findings.iter().enumerate().map(opened).collect();
-    let commands = Commands::new(&result.target, "s3://store", Some("reader"), None);
+    let commands = Commands::new(&result.target, "s3://store", Some("reader"), "driftfold");
     let news = FindingsAlert::new(result, &transitions, "s3://store/result.json".to_owned(), commands);
     Alert::new(&result.target.account, DateTime::UNIX_EPOCH, news.into())
 }
@@ -45,7 +45,7 @@ fn assert_fits_slack(notice: &Notice) {
         assert!(fits(&block["text"], 3000), "{block}");
         assert!(block["fields"].as_array().into_iter().flatten().all(|field| fits(field, 2000)));
     }
-    assert!(!message.to_string().contains('<'));
+    assert!(!message.to_string().replace("<https://console.aws.amazon.com/", "").contains('<'));
     assert!(text_length(&message["blocks"]) <= 10_000);
 }
 
@@ -64,11 +64,12 @@ fn an_email_gives_the_change_and_the_commands_that_apply() {
     let declared = FindingJson { desired: Some(json!(30)), ..finding(Tier::Declared, "VisibilityTimeout", json!(5)) };
     let alert = alert_of(&result(vec![FindingJson { physical_id: Some("orders".to_owned()), ..declared }]));
     assert_snapshot!(email::body(&Notice::of(&alert)).replace(&alert.id, "ID"), @"
-    1 drifted in shop
-    Account 111122223333 · eu-west-1 · found by a sweep · now open: 1 confirmed, 0 potential
+    MEDIUM: VisibilityTimeout changed from 30 to 5 on shop/Queue in 111122223333
+    Account 111122223333 · eu-west-1 · 1 drifted in shop · found by a sweep · now open: 1 confirmed, 0 potential
 
     opened, medium Queue.VisibilityTimeout
       Differs from the template: AWS::SQS::Queue orders
+      Resource: https://console.aws.amazon.com/sqs/v3/home?region=eu-west-1#/queues/orders
       Before: 30
       After: 5
 
@@ -76,7 +77,7 @@ fn an_email_gives_the_change_and_the_commands_that_apply() {
       driftfold ignore shop --account 111122223333 --region eu-west-1 --store s3://store --role reader --finding 4-0
 
     To undo it, with credentials that may write to the account:
-      driftfold revert shop --account 111122223333 --region eu-west-1 --store s3://store --finding 4-0
+      driftfold revert shop --store-profile driftfold --account 111122223333 --region eu-west-1 --store s3://store --finding 4-0
 
     Alert ID, 1970-01-01T00:00:00Z
     ");
@@ -87,7 +88,7 @@ fn a_command_is_quoted_for_a_shell() {
     let mut stack = result(Vec::new()).target;
     stack.name = "a b; $(reboot) 'c'".to_owned();
     let words =
-        shlex::split(json!(Commands::new(&stack, "s3://store/my team", None, None))["record"].as_str().unwrap())
+        shlex::split(json!(Commands::new(&stack, "s3://store/my team", None, ""))["record"].as_str().unwrap())
             .unwrap();
     assert_eq!((&words[2], &*words[8], words.len()), (&stack.name, "s3://store/my team", 9));
 }

@@ -157,6 +157,11 @@ pub(super) fn one_or_more<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deseri
             self.visit_str(&if number >= 100_000_000 { format!("{number:012}") } else { number.to_string() })
         }
 
+        /// And one that starts with a zero for a fraction.
+        fn visit_f64<E: serde::de::Error>(self, number: f64) -> Result<Vec<T>, E> {
+            self.visit_str(&format!("{number:012}"))
+        }
+
         fn visit_seq<S: SeqAccess<'de>>(self, mut list: S) -> Result<Vec<T>, S::Error> {
             let all: Vec<T> = std::iter::from_fn(|| list.next_element().transpose()).collect::<Result<_, _>>()?;
             if all.is_empty() { Err(S::Error::invalid_length(0, &self)) } else { Ok(all) }
