@@ -16,7 +16,7 @@ TRIPLE := $(if $(filter arm64,$(ARCH)),aarch64,x86_64)-unknown-linux-gnu
 export CARGO_TARGET_DIR ?= $(CURDIR)/target
 
 .NOTPARALLEL:
-.PHONY: build demo test test-rust test-e2e test-browser test-terraform test-adopt test-dist test-live faults fuzz dist bench lint accuracy catalog provider generated deploy clean
+.PHONY: build demo test test-rust test-e2e test-browser test-terraform test-adopt test-upgrade test-dist test-live faults fuzz dist bench lint accuracy catalog provider generated deploy clean
 
 $(TOOLS): requirements.txt
 	$(PYTHON) -m venv build/venv
@@ -74,6 +74,16 @@ test-adopt: build build/cdk/node_modules
 	cargo build --locked --workspace --examples
 	install $(CARGO_TARGET_DIR)/debug/examples/import_recordings build/bin/
 	DRIFTFOLD_REFERENCE=$(REFERENCE) $(BIN)/pytest --capture=no tests/adopt
+
+# The last release, built from git. It needs the repository's history.
+RELEASE := 6316072206ee2576f1777121cff24218f9ee79c3
+build/released/build/bin/driftfold: $(TOOLS)
+	mkdir -p build/released
+	git archive $(RELEASE) | tar -x -C build/released
+	$(MAKE) -C build/released build
+
+test-upgrade: build/released/build/bin/driftfold build
+	$(BIN)/pytest tests/upgrade
 
 dist: build
 	$(BIN)/python infra/dist.py $(TRIPLE)
@@ -142,7 +152,8 @@ generated: $(TOOLS)
 
 # make deploy ARGS="--region eu-west-1 'Schedule=rate(1 hour)'"
 deploy: build
-	$(BIN)/python infra/deploy.py Architecture=$(ARCH) $(ARGS)
+	$(if $(filter $(shell uname -m)-%,$(TRIPLE)),build/bin/driftfold,cargo run --locked --package driftfold --) \
+		deploy --yes --lambda-dir build/lambda Architecture=$(ARCH) $(ARGS)
 
 clean:
 	rm -rf build target

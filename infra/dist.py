@@ -1,4 +1,4 @@
-"""Packs what `make build` has made into archives that need no checkout, with their checksums."""
+"""Packs what `make build` has made into one archive that needs no checkout, with its checksum."""
 
 import hashlib
 import shutil
@@ -33,12 +33,9 @@ def main(triple: str, folder: Path) -> None:
             subprocess.run([binary, "completions", shell], capture_output=True, check=True).stdout
         )
     manual = {name: ROOT / name for name in ("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md", "docs")}
-    pack(folder, f"driftfold-{version}-{triple}", {"driftfold": binary, "completions": scripts} | manual | LEGAL)
-    # In the checkout's layout, by which the template and the script find the zips.
-    service = [*ROOT.glob("build/lambda/*/bootstrap.zip"), *ROOT.glob("infra/*.yaml"), ROOT / "infra/deploy.py"]
-    pack(
-        folder, f"driftfold-service-{version}-{triple}", {str(path.relative_to(ROOT)): path for path in service} | LEGAL
-    )
+    files = {"driftfold": binary, "completions": scripts, "lambda": ROOT / "build/lambda"}
+    files |= {f"infra/{name}": ROOT / "infra" / name for name in ("github-role.yaml", "slack-app.yaml")}
+    pack(folder, f"driftfold-{version}-{triple}", files | manual | LEGAL)
     sums = (f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n" for path in sorted(folder.iterdir()))
     (folder / "SHA256SUMS").write_text("".join(sums), encoding="utf-8")
     print(*sorted(folder.iterdir()), sep="\n")

@@ -12,6 +12,11 @@ Parameters:
     AllowedPattern: '[a-z]+(-[a-z]+)+-[0-9]+'
     ConstraintDescription: must be a region, such as eu-west-1
     Description: The region in which driftfold is deployed. The role is made by the stack in that region.
+  TrustedPrincipals:
+    Type: String
+    AllowedPattern: 'arn:[^,\s]+(,arn:[^,\s]+)*'
+    ConstraintDescription: must be ARNs with commas between them
+    Description: Who in the hub may assume the role. driftfold's stack has an output of this name.
   HubStack:
     Type: String
     Default: driftfold
@@ -158,7 +163,7 @@ Resources:
     Properties:
       RoleName: !Ref RoleName
       Description: Reads configuration for driftfold. It can write nothing.
-      # The hub's own policies say who there may assume it: three functions, and whoever runs the CLI.
+      # A condition may have globs, and outlives a role that is made again. A principal does neither.
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -166,6 +171,9 @@ Resources:
             Principal:
               AWS: !Sub arn:${AWS::Partition}:iam::${HubAccount}:root
             Action: sts:AssumeRole
+            Condition:
+              ArnLike:
+                aws:PrincipalArn: !Split [",", !Ref TrustedPrincipals]
       ManagedPolicyArns:
         - !Ref DenyDataPolicy
         # BEGIN ATTACHED: `make generated` writes this.

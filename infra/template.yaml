@@ -20,13 +20,13 @@ Parameters:
     Default: ""
     AllowedPattern: '([0-9]{12}(,[0-9]{12})*)?'
     ConstraintDescription: must be account ids of 12 digits, with commas and no spaces between them
-    Description: Accounts to watch besides this one, comma-separated. Each needs member.yaml.
+    Description: Accounts to watch besides this one, comma-separated.
   OrganizationId:
     Type: String
     Default: ""
     AllowedPattern: '(o-[a-z0-9]{10,32})?'
     ConstraintDescription: must be an organization's id, such as o-a1b2c3d4e5
-    Description: Watch every active account of this organization. Each needs member.yaml.
+    Description: Watch every active account of this organization.
   ManagementAccount:
     Type: String
     Default: ""
@@ -45,6 +45,18 @@ Parameters:
     AllowedPattern: '[A-Za-z0-9._-]{1,48}'
     ConstraintDescription: must be up to 48 letters, digits, dots, hyphens and underscores
     Description: The role that member.yaml makes in each account.
+  Operators:
+    Type: String
+    Default: ""
+    AllowedPattern: '(arn:[a-z-]+:iam::[0-9]{12}:[^,\s]+(,arn:[a-z-]+:iam::[0-9]{12}:[^,\s]+)*)?'
+    ConstraintDescription: must be ARNs of IAM roles or users, with commas between them
+    Description: Roles and users of this account who may assume RoleName in the members, as comma-separated ARNs or globs.
+  KeptStore:
+    Type: String
+    Default: ""
+    AllowedPattern: '([a-z0-9][a-z0-9.-]{2,62})?'
+    ConstraintDescription: must be a bucket's name, without s3://
+    Description: The bucket that an uninstalled deployment has left in this account and region. Empty means a new store.
   IncludeStacks:
     Type: String
     Default: ""
@@ -227,6 +239,8 @@ Conditions:
   HasPagerDuty: !Not [!Equals [!Ref PagerDutySecretArn, ""]]
   HasSecurityHub: !Equals [!Ref SecurityHub, "true"]
   HasEmail: !Not [!Equals [!Ref AlertEmail, ""]]
+  MakesStore: !Equals [!Ref KeptStore, ""]
+  HasOperators: !Not [!Equals [!Ref Operators, ""]]
   MakesBaselines: !Equals [!Ref BirthBaselines, "true"]
   FollowsChanges: !Equals [!Ref ChangeEvents, "true"]
 
@@ -239,7 +253,7 @@ Globals:
     Environment:
       Variables:
         DRIFTFOLD_STACK_ID: !Ref AWS::StackId
-        DRIFTFOLD_STORE: !Sub s3://${StoreBucket}
+        DRIFTFOLD_STORE: !If [MakesStore, !Sub "s3://${StoreBucket}", !Sub "s3://${KeptStore}"]
         DRIFTFOLD_TOPIC_ARN: !Ref FindingsTopic
         DRIFTFOLD_EMAIL_TOPIC_ARN: !Ref EmailTopic
         DRIFTFOLD_CHAT_TOPIC_ARN: !Ref ChatTopic
@@ -266,6 +280,7 @@ Resources:
 
   StoreBucket:
     Type: AWS::S3::Bucket
+    Condition: MakesStore
     DeletionPolicy: Retain
     UpdateReplacePolicy: Retain
     Properties:
@@ -374,6 +389,7 @@ Resources:
   # The store finds it by its name. It stays with the bucket, whose masks mean nothing without it.
   MaskKey:
     Type: AWS::SecretsManager::Secret
+    Condition: MakesStore
     DeletionPolicy: Retain
     UpdateReplacePolicy: Retain
     Properties:
@@ -385,6 +401,7 @@ Resources:
 
   StoreBucketPolicy:
     Type: AWS::S3::BucketPolicy
+    Condition: MakesStore
     DeletionPolicy: Retain
     UpdateReplacePolicy: Retain
     Properties:
@@ -397,11 +414,27 @@ Resources:
             Principal: "*"
             Action: s3:*
             Resource:
-              - !GetAtt StoreBucket.Arn
-              - !Sub ${StoreBucket.Arn}/*
+              - !GetAtt StoreArn.Value
+              - !Sub ${StoreArn.Value}/*
             Condition:
               Bool:
                 aws:SecureTransport: "false"
+
+  # These two stand for the store and its key, whether this stack made them or an earlier one.
+  StoreArn:
+    Type: AWS::SSM::Parameter
+    Properties:
+      Type: String
+      Value: !If [MakesStore, !GetAtt StoreBucket.Arn, !Sub "arn:${AWS::Partition}:s3:::${KeptStore}"]
+
+  MaskKeyArn:
+    Type: AWS::SSM::Parameter
+    Properties:
+      Type: String
+      Value: !If
+        - MakesStore
+        - !GetAtt MaskKey.Id
+        - !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:driftfold/${KeptStore}/mask-key-??????
 
   FindingsTopic:
     Type: AWS::SNS::Topic
@@ -568,17 +601,17 @@ Resources:
               - Sid: ListStore
                 Effect: Allow
                 Action: s3:ListBucket
-                Resource: !GetAtt StoreBucket.Arn
+                Resource: !GetAtt StoreArn.Value
               - Sid: KeepAccounts
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/accounts/*
-                  - !Sub ${StoreBucket.Arn}/budget/*
+                  - !Sub ${StoreArn.Value}/accounts/*
+                  - !Sub ${StoreArn.Value}/budget/*
               - Sid: ReadRoutes
                 Effect: Allow
                 Action: s3:GetObject
-                Resource: !Sub ${StoreBucket.Arn}/routes.yaml
+                Resource: !Sub ${StoreArn.Value}/routes.yaml
               - Sid: ListAccounts
                 Effect: Allow
                 Action:
@@ -662,13 +695,13 @@ Resources:
               - Sid: ListStore
                 Effect: Allow
                 Action: s3:ListBucket
-                Resource: !GetAtt StoreBucket.Arn
+                Resource: !GetAtt StoreArn.Value
               - Sid: ReadAccounts
                 Effect: Allow
                 Action: s3:GetObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/accounts/*
-                  - !Sub ${StoreBucket.Arn}/index/*
+                  - !Sub ${StoreArn.Value}/accounts/*
+                  - !Sub ${StoreArn.Value}/index/*
               - Sid: QueueChecks
                 Effect: Allow
                 Action: sqs:SendMessage
@@ -798,17 +831,17 @@ Resources:
               - Sid: ListStore
                 Effect: Allow
                 Action: s3:ListBucket
-                Resource: !GetAtt StoreBucket.Arn
+                Resource: !GetAtt StoreArn.Value
               - Sid: ReadIndex
                 Effect: Allow
                 Action: s3:GetObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/accounts/*
-                  - !Sub ${StoreBucket.Arn}/index/*
+                  - !Sub ${StoreArn.Value}/accounts/*
+                  - !Sub ${StoreArn.Value}/index/*
               - Sid: NoteCalls
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
-                Resource: !Sub ${StoreBucket.Arn}/changes/*
+                Resource: !Sub ${StoreArn.Value}/changes/*
               - Sid: QueueChecks
                 Effect: Allow
                 Action: sqs:SendMessage
@@ -881,11 +914,11 @@ Resources:
               - Sid: ListStore
                 Effect: Allow
                 Action: s3:ListBucket
-                Resource: !GetAtt StoreBucket.Arn
+                Resource: !GetAtt StoreArn.Value
               - Sid: KeepChannels
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
-                Resource: !Sub ${StoreBucket.Arn}/slack/*
+                Resource: !Sub ${StoreArn.Value}/slack/*
               - Sid: CheckDecisions
                 Effect: Allow
                 Action: sqs:SendMessage
@@ -896,12 +929,12 @@ Resources:
                 Effect: Allow
                 Action: s3:GetObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/routes.yaml
-                  - !Sub ${StoreBucket.Arn}/accounts/organization.json
+                  - !Sub ${StoreArn.Value}/routes.yaml
+                  - !Sub ${StoreArn.Value}/accounts/organization.json
               - Sid: KeepLastGoodRoutes
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
-                Resource: !Sub ${StoreBucket.Arn}/accounts/configuration.json
+                Resource: !Sub ${StoreArn.Value}/accounts/configuration.json
               - Sid: PublishAlerts
                 Effect: Allow
                 Action: sns:Publish
@@ -1028,21 +1061,21 @@ Resources:
               - Sid: ListStore
                 Effect: Allow
                 Action: s3:ListBucket
-                Resource: !GetAtt StoreBucket.Arn
+                Resource: !GetAtt StoreArn.Value
               - Sid: ReadScans
                 Effect: Allow
                 Action: s3:GetObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/results/*
-                  - !Sub ${StoreBucket.Arn}/reconciled/*
-                  - !Sub ${StoreBucket.Arn}/scans/*
+                  - !Sub ${StoreArn.Value}/results/*
+                  - !Sub ${StoreArn.Value}/reconciled/*
+                  - !Sub ${StoreArn.Value}/scans/*
               - Sid: Decide
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/ignore.yaml
-                  - !Sub ${StoreBucket.Arn}/history/*
-                  - !Sub ${StoreBucket.Arn}/presses/*
+                  - !Sub ${StoreArn.Value}/ignore.yaml
+                  - !Sub ${StoreArn.Value}/history/*
+                  - !Sub ${StoreArn.Value}/presses/*
               - Sid: UpdateMessages
                 Effect: Allow
                 Action: sqs:SendMessage
@@ -1117,7 +1150,7 @@ Resources:
               - Sid: ListStore
                 Effect: Allow
                 Action: s3:ListBucket
-                Resource: !GetAtt StoreBucket.Arn
+                Resource: !GetAtt StoreArn.Value
               - Sid: TakeAlerts
                 Effect: Allow
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
@@ -1126,23 +1159,23 @@ Resources:
                 Effect: Allow
                 Action: s3:GetObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/results/*
-                  - !Sub ${StoreBucket.Arn}/reconciled/*
-                  - !Sub ${StoreBucket.Arn}/scans/*
+                  - !Sub ${StoreArn.Value}/results/*
+                  - !Sub ${StoreArn.Value}/reconciled/*
+                  - !Sub ${StoreArn.Value}/scans/*
               - Sid: KeepIncidents
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
-                Resource: !Sub ${StoreBucket.Arn}/incidents/pagerduty-*
+                Resource: !Sub ${StoreArn.Value}/incidents/pagerduty-*
               - Sid: ReadRoutes
                 Effect: Allow
                 Action: s3:GetObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/routes.yaml
-                  - !Sub ${StoreBucket.Arn}/accounts/organization.json
+                  - !Sub ${StoreArn.Value}/routes.yaml
+                  - !Sub ${StoreArn.Value}/accounts/organization.json
               - Sid: KeepLastGoodRoutes
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
-                Resource: !Sub ${StoreBucket.Arn}/accounts/configuration.json
+                Resource: !Sub ${StoreArn.Value}/accounts/configuration.json
               - Sid: PublishAlerts
                 Effect: Allow
                 Action: sns:Publish
@@ -1255,7 +1288,7 @@ Resources:
               - Sid: ListStore
                 Effect: Allow
                 Action: s3:ListBucket
-                Resource: !GetAtt StoreBucket.Arn
+                Resource: !GetAtt StoreArn.Value
               - Sid: TakeAlerts
                 Effect: Allow
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
@@ -1264,23 +1297,23 @@ Resources:
                 Effect: Allow
                 Action: s3:GetObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/results/*
-                  - !Sub ${StoreBucket.Arn}/reconciled/*
-                  - !Sub ${StoreBucket.Arn}/scans/*
+                  - !Sub ${StoreArn.Value}/results/*
+                  - !Sub ${StoreArn.Value}/reconciled/*
+                  - !Sub ${StoreArn.Value}/scans/*
               - Sid: KeepIncidents
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
-                Resource: !Sub ${StoreBucket.Arn}/incidents/securityhub-*
+                Resource: !Sub ${StoreArn.Value}/incidents/securityhub-*
               - Sid: ReadRoutes
                 Effect: Allow
                 Action: s3:GetObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/routes.yaml
-                  - !Sub ${StoreBucket.Arn}/accounts/organization.json
+                  - !Sub ${StoreArn.Value}/routes.yaml
+                  - !Sub ${StoreArn.Value}/accounts/organization.json
               - Sid: KeepLastGoodRoutes
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
-                Resource: !Sub ${StoreBucket.Arn}/accounts/configuration.json
+                Resource: !Sub ${StoreArn.Value}/accounts/configuration.json
               - Sid: PublishAlerts
                 Effect: Allow
                 Action: sns:Publish
@@ -1521,25 +1554,29 @@ Resources:
               - Sid: ListStore
                 Effect: Allow
                 Action: s3:ListBucket
-                Resource: !GetAtt StoreBucket.Arn
+                Resource: !GetAtt StoreArn.Value
               - Sid: ReadStore
                 Effect: Allow
                 Action: s3:GetObject
-                Resource: !Sub ${StoreBucket.Arn}/*
+                Resource: !Sub ${StoreArn.Value}/*
               - Sid: ReadMaskKey
                 Effect: Allow
                 Action: secretsmanager:GetSecretValue
-                Resource: !GetAtt MaskKey.Id
+                Resource: !GetAtt MaskKeyArn.Value
               - Sid: WritePage
                 Effect: Allow
                 Action: s3:PutObject
-                Resource: !Sub ${StoreBucket.Arn}/report/*
+                Resource: !Sub ${StoreArn.Value}/report/*
+              - Sid: ShareRules
+                Effect: Allow
+                Action: s3:PutObject
+                Resource: !Sub ${StoreArn.Value}/teams/central/*
               - Sid: Remind
                 Effect: Allow
                 Action: s3:PutObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/accounts/configuration.json
-                  - !Sub ${StoreBucket.Arn}/accounts/reminders.json
+                  - !Sub ${StoreArn.Value}/accounts/configuration.json
+                  - !Sub ${StoreArn.Value}/accounts/reminders.json
               - Sid: PublishAlerts
                 Effect: Allow
                 Action: sns:Publish
@@ -1627,23 +1664,24 @@ Resources:
               - Sid: ListStore
                 Effect: Allow
                 Action: s3:ListBucket
-                Resource: !GetAtt StoreBucket.Arn
+                Resource: !GetAtt StoreArn.Value
               - Sid: ReadStates
                 Effect: Allow
                 Action: s3:GetObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/terraform/*
-                  - !Sub ${StoreBucket.Arn}/ignore.yaml
-                  - !Sub ${StoreBucket.Arn}/routes.yaml
+                  - !Sub ${StoreArn.Value}/terraform/*
+                  - !Sub ${StoreArn.Value}/ignore.yaml
+                  - !Sub ${StoreArn.Value}/teams/*
+                  - !Sub ${StoreArn.Value}/routes.yaml
               - Sid: KeepStore
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/ownership/*
-                  - !Sub ${StoreBucket.Arn}/scans/ecs.*
-                  - !Sub ${StoreBucket.Arn}/history/ecs.*
-                  - !Sub ${StoreBucket.Arn}/accounts/*
-                  - !Sub ${StoreBucket.Arn}/budget/*
+                  - !Sub ${StoreArn.Value}/ownership/*
+                  - !Sub ${StoreArn.Value}/scans/ecs.*
+                  - !Sub ${StoreArn.Value}/history/ecs.*
+                  - !Sub ${StoreArn.Value}/accounts/*
+                  - !Sub ${StoreArn.Value}/budget/*
               - Sid: ReadMembers
                 Effect: Allow
                 Action: sts:AssumeRole
@@ -1786,39 +1824,40 @@ Resources:
               - Sid: ListStore
                 Effect: Allow
                 Action: s3:ListBucket
-                Resource: !GetAtt StoreBucket.Arn
+                Resource: !GetAtt StoreArn.Value
               - Sid: ReadRules
                 Effect: Allow
                 Action: s3:GetObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/ignore.yaml
-                  - !Sub ${StoreBucket.Arn}/rules/*
-                  - !Sub ${StoreBucket.Arn}/routes.yaml
-                  - !Sub ${StoreBucket.Arn}/changes/*
+                  - !Sub ${StoreArn.Value}/ignore.yaml
+                  - !Sub ${StoreArn.Value}/teams/*
+                  - !Sub ${StoreArn.Value}/rules/*
+                  - !Sub ${StoreArn.Value}/routes.yaml
+                  - !Sub ${StoreArn.Value}/changes/*
               - Sid: ReadMaskKey
                 Effect: Allow
                 Action: secretsmanager:GetSecretValue
-                Resource: !GetAtt MaskKey.Id
+                Resource: !GetAtt MaskKeyArn.Value
               - Sid: KeepStore
                 Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/mask-key.json
-                  - !Sub ${StoreBucket.Arn}/terraform/*
-                  - !Sub ${StoreBucket.Arn}/inventory/*
-                  - !Sub ${StoreBucket.Arn}/reconciled/*
-                  - !Sub ${StoreBucket.Arn}/scans/inventory.*
-                  - !Sub ${StoreBucket.Arn}/unmanaged/*
-                  - !Sub ${StoreBucket.Arn}/index/*-resources.json
-                  - !Sub ${StoreBucket.Arn}/history/*
-                  - !Sub ${StoreBucket.Arn}/accounts/*
-                  - !Sub ${StoreBucket.Arn}/budget/*
+                  - !Sub ${StoreArn.Value}/mask-key.json
+                  - !Sub ${StoreArn.Value}/terraform/*
+                  - !Sub ${StoreArn.Value}/inventory/*
+                  - !Sub ${StoreArn.Value}/reconciled/*
+                  - !Sub ${StoreArn.Value}/scans/inventory.*
+                  - !Sub ${StoreArn.Value}/unmanaged/*
+                  - !Sub ${StoreArn.Value}/index/*-resources.json
+                  - !Sub ${StoreArn.Value}/history/*
+                  - !Sub ${StoreArn.Value}/accounts/*
+                  - !Sub ${StoreArn.Value}/budget/*
               - Sid: Prune
                 Effect: Allow
                 Action: s3:DeleteObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/terraform/*
-                  - !Sub ${StoreBucket.Arn}/reconciled/*
+                  - !Sub ${StoreArn.Value}/terraform/*
+                  - !Sub ${StoreArn.Value}/reconciled/*
               - !If
                 - HasBackends
                 - Sid: ListStates
@@ -1875,17 +1914,18 @@ Resources:
         Statement:
           - Effect: Allow
             Action: s3:ListBucket
-            Resource: !GetAtt StoreBucket.Arn
+            Resource: !GetAtt StoreArn.Value
           - Effect: Allow
             Action: s3:GetObject
             Resource:
-              - !Sub ${StoreBucket.Arn}/terraform/*
-              - !Sub ${StoreBucket.Arn}/inventory/*
-              - !Sub ${StoreBucket.Arn}/reconciled/*
-              - !Sub ${StoreBucket.Arn}/history/terraform.*
-              - !Sub ${StoreBucket.Arn}/ignore.yaml
-              - !Sub ${StoreBucket.Arn}/rules/*
-              - !Sub ${StoreBucket.Arn}/mask-key.json
+              - !Sub ${StoreArn.Value}/terraform/*
+              - !Sub ${StoreArn.Value}/inventory/*
+              - !Sub ${StoreArn.Value}/reconciled/*
+              - !Sub ${StoreArn.Value}/history/terraform.*
+              - !Sub ${StoreArn.Value}/ignore.yaml
+              - !Sub ${StoreArn.Value}/teams/*
+              - !Sub ${StoreArn.Value}/rules/*
+              - !Sub ${StoreArn.Value}/mask-key.json
 
   IacWritePolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -1896,24 +1936,24 @@ Resources:
         Statement:
           - Effect: Allow
             Action: s3:ListBucket
-            Resource: !GetAtt StoreBucket.Arn
+            Resource: !GetAtt StoreArn.Value
           - Effect: Allow
             Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
-            Resource: !Sub ${StoreBucket.Arn}/terraform/*
+            Resource: !Sub ${StoreArn.Value}/terraform/*
           - Effect: Allow
             Action: s3:PutObject
             Resource:
-              - !Sub ${StoreBucket.Arn}/inventory/*
-              - !Sub ${StoreBucket.Arn}/mask-key.json
+              - !Sub ${StoreArn.Value}/inventory/*
+              - !Sub ${StoreArn.Value}/mask-key.json
           # A state is masked before it is stored.
           - Effect: Allow
             Action: s3:GetObject
             Resource:
-              - !Sub ${StoreBucket.Arn}/rules/*
-              - !Sub ${StoreBucket.Arn}/mask-key.json
+              - !Sub ${StoreArn.Value}/rules/*
+              - !Sub ${StoreArn.Value}/mask-key.json
           - Effect: Allow
             Action: secretsmanager:GetSecretValue
-            Resource: !GetAtt MaskKey.Id
+            Resource: !GetAtt MaskKeyArn.Value
 
   # check-stack
 
@@ -1998,11 +2038,11 @@ Resources:
               - Sid: ListStore
                 Effect: Allow
                 Action: s3:ListBucket
-                Resource: !GetAtt StoreBucket.Arn
+                Resource: !GetAtt StoreArn.Value
               - Sid: ReadStore
                 Effect: Allow
                 Action: s3:GetObject
-                Resource: !Sub ${StoreBucket.Arn}/*
+                Resource: !Sub ${StoreArn.Value}/*
               - !If
                 - ReadsObjects
                 - Sid: ReadScripts
@@ -2013,26 +2053,26 @@ Resources:
               - Sid: ReadMaskKey
                 Effect: Allow
                 Action: secretsmanager:GetSecretValue
-                Resource: !GetAtt MaskKey.Id
+                Resource: !GetAtt MaskKeyArn.Value
               - Sid: WriteStore
                 Effect: Allow
                 Action: s3:PutObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/mask-key.json
-                  - !Sub ${StoreBucket.Arn}/results/*
-                  - !Sub ${StoreBucket.Arn}/history/*
-                  - !Sub ${StoreBucket.Arn}/archive/*
-                  - !Sub ${StoreBucket.Arn}/accounts/*
-                  - !Sub ${StoreBucket.Arn}/index/*
-                  - !Sub ${StoreBucket.Arn}/budget/*
-                  - !Sub ${StoreBucket.Arn}/progress/*
-                  - !If [MakesBaselines, !Sub "${StoreBucket.Arn}/baselines/*", !Ref AWS::NoValue]
+                  - !Sub ${StoreArn.Value}/mask-key.json
+                  - !Sub ${StoreArn.Value}/results/*
+                  - !Sub ${StoreArn.Value}/history/*
+                  - !Sub ${StoreArn.Value}/archive/*
+                  - !Sub ${StoreArn.Value}/accounts/*
+                  - !Sub ${StoreArn.Value}/index/*
+                  - !Sub ${StoreArn.Value}/budget/*
+                  - !Sub ${StoreArn.Value}/progress/*
+                  - !If [MakesBaselines, !Sub "${StoreArn.Value}/baselines/*", !Ref AWS::NoValue]
               - Sid: ArchiveStacks
                 Effect: Allow
                 Action: s3:DeleteObject
                 Resource:
-                  - !Sub ${StoreBucket.Arn}/results/*
-                  - !Sub ${StoreBucket.Arn}/baselines/*
+                  - !Sub ${StoreArn.Value}/results/*
+                  - !Sub ${StoreArn.Value}/baselines/*
               - Sid: RedoChecks
                 Effect: Allow
                 Action: sqs:SendMessage
@@ -2064,7 +2104,7 @@ Resources:
             NotResource: !Split
               - ","
               - !Sub
-                - ${StoreBucket.Arn}/*${Scripts}${States}
+                - ${StoreArn.Value}/*${Scripts}${States}
                 - Scripts: !If [ReadsObjects, !Sub ",${ReadObjects}", ""]
                   States: !If
                     - HasBackends
@@ -2082,7 +2122,7 @@ Resources:
           - Sid: DenySecretValues
             Effect: Deny
             Action: secretsmanager:GetSecretValue
-            NotResource: !GetAtt MaskKey.Id
+            NotResource: !GetAtt MaskKeyArn.Value
           # member.yaml gets a copy of the statements from here on.
           - Sid: DenyStoredData
             Effect: Deny
@@ -2678,10 +2718,15 @@ Outputs:
     Value: !Ref AlarmTopic
   MaskKeyArn:
     Description: Allow secretsmanager:GetSecretValue on it to whoever runs the CLI on the store.
-    Value: !GetAtt MaskKey.Id
+    Value: !GetAtt MaskKeyArn.Value
   Store:
     Description: Pass this to the CLI as --store, to share baselines with the functions.
-    Value: !Sub s3://${StoreBucket}
+    Value: !If [MakesStore, !Sub "s3://${StoreBucket}", !Sub "s3://${KeptStore}"]
+  TrustedPrincipals:
+    Description: The value for the parameter of this name in member.yaml.
+    Value: !Sub
+      - ${SweepRole.Arn},${CheckStackRole.Arn},${ReconcileRole.Arn},${IacReconRole.Arn}${People}
+      - People: !If [HasOperators, !Sub ",${Operators}", ""]
   SweepFunctionName:
     Description: Invoke this function to sweep now.
     Value: !Ref SweepFunction

@@ -70,7 +70,11 @@ impl Console {
         self.aside(format_args!("{style}{label}:{style:#} {}", TerminalSafe(text)));
     }
 
-    fn aside(&self, text: impl Display) {
+    pub fn progress_line(&self, text: &str) {
+        self.aside(TerminalSafe(text));
+    }
+
+    pub fn aside(&self, text: impl Display) {
         // There is nowhere left to report a failure to write here.
         self.above_progress(|| drop(anstream::stderr().write_all(terminal::lines(&format!("{text}\n")).as_bytes())));
     }

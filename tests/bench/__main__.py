@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import checks, inputs, inventory, page, service
+from bench import checks, estate, inputs, inventory, page, service
 from sandbox.signals import raise_on_stop_signals
 
 BENCHMARKS = {
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "sweep": service.sweep,
     "inputs": inputs.run,
     "inventory": inventory.run,
+    "estate": estate.run,
     "page": page.run,
 }
 

@@ -12,7 +12,7 @@ from sandbox import ACCOUNT, REGION
 from sandbox.browser import visit
 from sandbox.hostile import HOSTILE
 
-SECTIONS = ["overview", "findings", "gaps", "ignored", "terraform", "ecs"]
+SECTIONS = ["overview", "triage", "findings", "gaps", "ignored", "exceptions", "terraform", "ecs"]
 AS_SHOWN = HOSTILE.partition("\u202e")[0].strip()
 
 
@@ -61,7 +61,7 @@ def test_the_overview_counts_what_the_store_holds(open_page, cli):
 
     page.get_by_role("button", name="Unchecked stacks").click()
     expect(page.locator("#stack-rows tr")).to_have_count(2)
-    page.get_by_role("button", name="secrets").click()
+    page.get_by_role("link", name="secrets").click()
     expect(causes(page)).to_have_text([re.compile("access denied: AWS::KMS::Key")])
 
 
@@ -73,11 +73,11 @@ def test_one_tag_in_many_accounts_is_one_row_and_each_filter_narrows(open_page):
     expect(causes(page)).to_have_text([re.compile("tag cost-centre.*6 findings · 6 stacks · 6 accounts")])
     page.locator("#finding-account").select_option("343434343434")
     expect(tally).to_have_text("1 finding with 1 cause")
-    page.get_by_label("Severity").select_option("high")
+    page.locator("#finding-severity").select_option("high")
     page.get_by_role("button", name="Clear the filters").click()
-    page.get_by_label("Severity").select_option("high")
+    page.locator("#finding-severity").select_option("high")
     assert set(causes(page).locator(".badge").all_inner_texts()) == {"high"}
-    page.get_by_label("Tier").select_option("deleted")
+    page.locator("#finding-tier").select_option("deleted")
     expect(causes(page)).to_have_text([re.compile("deleted AWS::CloudWatch::Alarm")])
 
 
@@ -116,7 +116,7 @@ def test_terraform_has_tiles_matches_owners_diffs_redactions_and_gaps(open_page)
 
     expect(page.locator("#status-tiles .tile-name")).to_have_text(["Managed", "Drifted", "Unmanaged", "In state only"])
     expect(page.locator("#terraform-section")).to_contain_text("with 1 sensitive attribute redacted")
-    page.locator("#coverage-gaps summary").click()
+    open_everything(page)
     expect(page.locator("#coverage-gaps li").first).to_be_visible()
     page.get_by_label("Search resources").fill("mail_test")
     expect(page.locator("#resource-rows tr")).to_have_text([re.compile(r"mail-team.*from a tag.*\d{4}-\d\d-\d\d")])
@@ -169,7 +169,7 @@ def test_ecs_shows_each_tool_with_its_confidence_and_evidence(open_page):
     expect(page.locator(".detail")).to_contain_text("likely Terraform without tagging conventions")
 
 
-@pytest.mark.parametrize("section", ["overview", "findings", "gaps", "terraform", "ecs"])
+@pytest.mark.parametrize("section", ["overview", "triage", "findings", "gaps", "terraform", "ecs"])
 def test_hostile_text_stays_text(open_page, section):
     page = open_page(section)
     open_everything(page)
@@ -177,7 +177,7 @@ def test_hostile_text_stays_text(open_page, section):
     shown = page.locator("section:visible").inner_text()
     assert AS_SHOWN in shown
     assert "\u202e" not in page.locator("body").inner_text()
-    assert (page.locator("img, a[href^=http]").count(), page.locator("script").count()) == (0, 4)
+    assert (page.locator("img, a[href^=http]").count(), page.locator("script").count()) == (0, 5)
 
 
 def test_no_secret_is_in_the_file_and_the_policy_stops_what_is_injected(browser, cli, tmp_path):
@@ -218,6 +218,7 @@ def test_nothing_is_wider_than_a_phone(open_page, section):
     open_everything(page)
 
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("[...document.querySelectorAll('.scroller')].every(it => it.scrollWidth <= it.clientWidth)")
 
 
 def test_dark_follows_the_system(open_page):

@@ -2,7 +2,6 @@
 
 import hashlib
 import subprocess
-import sys
 import tarfile
 
 import pytest
@@ -17,37 +16,38 @@ DIST = REPOSITORY / "build/dist"
 
 @pytest.fixture(scope="module")
 def unpacked(tmp_path_factory):
-    """The folders of the CLI and of the service."""
+    """The archive's one folder."""
     folder = tmp_path_factory.mktemp("release")
     for path in DIST.glob("*.tar.gz"):
         with tarfile.open(path) as archive:
             archive.extractall(folder, filter="data")
-    return sorted(folder.iterdir())
+    (unpacked,) = folder.iterdir()
+    return unpacked
 
 
-def test_each_archive_has_its_checksum_and_the_licence(unpacked):
+def test_the_archive_has_its_checksum_and_the_licence(unpacked):
     sums = dict(reversed(line.split()) for line in (DIST / "SHA256SUMS").read_text().splitlines())
 
     assert sums == {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in DIST.glob("*.tar.gz")}
-    assert [(folder / name).is_file() for folder in unpacked for name in ("LICENSE", "NOTICE")] == [True] * 4
+    assert [(unpacked / name).is_file() for name in ("LICENSE", "NOTICE")] == [True] * 2
 
 
 def test_bash_completes_a_command(unpacked):
     script = "source completions/driftfold.bash; COMP_WORDS=(driftfold rev); COMP_CWORD=1; _driftfold driftfold rev driftfold"
 
-    shell = subprocess.run(["bash", "-c", f"{script}; echo $COMPREPLY"], cwd=unpacked[0], capture_output=True, check=True)
+    shell = subprocess.run(["bash", "-c", f"{script}; echo $COMPREPLY"], cwd=unpacked, capture_output=True, check=True)
 
     assert shell.stdout == b"revert\n"
 
 
 def test_the_service_deploys_and_the_demos_check_runs(unpacked):
-    cli, service = unpacked
+    cli = unpacked
     with start_sandbox() as sandbox:
 
         def run(*command):
             return subprocess.run(command, cwd=sandbox.home, env=sandbox.environment(), capture_output=True, text=True, check=False)
 
-        deployed = run(sys.executable, service / "infra/deploy.py", *map("=".join, PARAMETERS.items()))
+        deployed = run(cli / "driftfold", "deploy", "--yes", *map("=".join, PARAMETERS.items()))
         assert deployed.returncode == 0, deployed.stderr
         driftfold, stack = Deployment.find(sandbox), shop.deploy(sandbox.backstage, "shop")
         assert run(cli / "driftfold", "record", "shop", "--yes", "--store", driftfold.store).returncode == 0

@@ -1,19 +1,16 @@
-"""The script behind `make deploy`."""
+"""`driftfold deploy`, for the hub alone."""
 
 import re
-import runpy
 import shutil
 import zipfile
 
 import pytest
-from botocore.stub import Stubber
 
 from sandbox import Fault
-from sandbox.artifacts import REPOSITORY, lambda_dir
-from sandbox.clients import Clients
-from sandbox.deployment import run_deploy_script
+from sandbox.artifacts import lambda_dir
+from sandbox.deployment import run_deploy
 from sandbox.stacks import Stack
-from support import only_error
+from support import only_error, writes
 
 # Away from the shared deployment, whose sweeps and events must not meet a second one.
 OTHER_REGION = "ap-southeast-2"
@@ -24,7 +21,7 @@ def test_a_stack_is_created_updated_and_removed_leaving_its_store(sandbox, tmp_p
     environment = sandbox.environment() | {"AWS_REGION": OTHER_REGION}
 
     def deploy(*arguments):
-        result = run_deploy_script(environment, "--stack-name=watcher", *arguments)
+        result = run_deploy(environment, "--stack-name=watcher", *arguments)
         assert result.returncode == 0, result.stderr
         return result
 
@@ -53,10 +50,10 @@ def test_a_stack_is_created_updated_and_removed_leaving_its_store(sandbox, tmp_p
 
 @pytest.mark.parametrize(
     ("argument", "hint"),
-    [("Shedule=rate(1 day)", "Schedule"), ("Regions", "KEY=VALUE"), ("--lambda-dir=/nonexistent", "bootstrap.zip")],
+    [("Shedule=rate(1 day)", "Schedule"), ("Regions", "KEY=VALUE"), ("Accounts=1111-2222-3333", "12 digits"), ("DebounceSeconds=0", "from 1 to 900"), ("--lambda-dir=/nonexistent", "bootstrap.zip")],
 )
 def test_a_bad_argument_is_one_line_and_no_call(sandbox, argument, hint):
-    assert hint in only_error(run_deploy_script(sandbox.environment(), argument))
+    assert hint in only_error(run_deploy(sandbox.environment(), argument))
     assert sandbox.calls.find() == []
 
 
@@ -71,19 +68,37 @@ def test_a_bad_argument_is_one_line_and_no_call(sandbox, argument, hint):
 def test_a_missing_setting_is_one_line(sandbox, unset, hint):
     environment = {name: value for name, value in sandbox.environment().items() if name not in unset}
 
-    assert hint in only_error(run_deploy_script(environment))
+    assert hint in only_error(run_deploy(environment))
 
 
-@pytest.mark.parametrize(("status", "hint"), [("ROLLBACK_COMPLETE", "delete it"), ("UPDATE_IN_PROGRESS", "has ended")])
-def test_a_stack_that_cannot_be_updated_is_explained(sandbox, can_stack, status, hint):
+@pytest.mark.parametrize("verb", ["deploy", "uninstall"])
+@pytest.mark.parametrize("status", ["ROLLBACK_COMPLETE", "CREATE_COMPLETE"])
+def test_a_stack_of_someone_else_is_left_alone(sandbox, cli, can_stack, status, verb):
     stack = can_stack(status=status)
 
-    assert hint in only_error(run_deploy_script(sandbox.environment(), f"--stack-name={stack.name}"))
+    assert "not driftfold's" in only_error(cli.run(verb, "--yes", f"--stack-name={stack.name}"))
+    assert writes(sandbox) == []
+
+
+def test_without_yes_it_shows_the_new_permissions_first_and_changes_nothing(sandbox, cli):
+    result = cli.run("deploy", f"--region={OTHER_REGION}", "AlertEmail=ops@example.com")
+
+    lines = result.stderr.splitlines()
+    preview = [line for line in lines if not line.startswith("warning")]
+    assert (result.returncode, preview[0], "--yes" in lines[-1]) == (2, "New permissions in the hub:", True)
+    assert "  set AlertEmail=ops@example.com" in preview
+    assert any("no CloudTrail trail is logging" in line for line in lines)
+    assert writes(sandbox) == []
+
+
+def test_a_setting_that_would_stop_the_functions_is_refused(sandbox, cli):
+    assert "it needs OrganizationId" in only_error(cli.run("deploy", "--yes", "--stack-name=other", "ManagementAccount=111111111111"))
+    assert writes(sandbox) == []
 
 
 def test_nothing_is_uploaded_to_a_bucket_of_someone_else(sandbox):
     with sandbox.faults.inject(Fault("s3", "HeadBucket", error="Forbidden", status=403)):
-        assert "--artifact-bucket" in only_error(run_deploy_script(sandbox.environment()))
+        assert "--artifact-bucket" in only_error(run_deploy(sandbox.environment()))
 
     assert sandbox.calls.find("s3", "PutObject") == []
 
@@ -92,31 +107,13 @@ def test_a_deploy_that_rolls_back_names_the_resource_that_failed(sandbox):
     # Lambda takes code only from a bucket in its own region.
     sandbox.backstage.s3.create_bucket(Bucket="zips-elsewhere")
 
-    result = run_deploy_script(
+    result = run_deploy(
         sandbox.environment(), "--stack-name=doomed", f"--region={OTHER_REGION}", "--artifact-bucket=zips-elsewhere"
     )
 
     assert (result.returncode, result.stdout) == (2, "")
     assert re.match(r"error: stack doomed ended in ROLLBACK_COMPLETE: \w+Function: ", result.stderr.splitlines()[-1])
 
-
-def test_the_status_from_before_a_change_set_is_not_taken_for_its_outcome():
-    script = runpy.run_path(str(REPOSITORY / "infra/deploy.py"))
-    earlier, failed = {"EventId": "1"}, {"EventId": "2", "LogicalResourceId": "Sweep", "ResourceStatus": "UPDATE_FAILED"}
-    cloudformation = Clients("http://127.0.0.1:9").cloudformation
-
-    def events(*listed):
-        common = {"StackId": "id", "StackName": "watcher", "Timestamp": "2026-01-01T00:00:00Z"}
-        stub.add_response("describe_stack_events", {"StackEvents": [common | event for event in listed]})
-
-    with Stubber(cloudformation) as stub:
-        events(earlier)
-        stub.add_response("execute_change_set", {})
-        events(earlier)
-        events(failed, earlier)
-        stack = {"StackName": "watcher", "CreationTime": "2026-01-01T00:00:00Z"}
-        stub.add_response("describe_stacks", {"Stacks": [stack | {"StackStatus": "UPDATE_ROLLBACK_COMPLETE"}]})
-        events(failed, earlier)
-
-        with pytest.raises(script["DeployError"], match="ended in UPDATE_ROLLBACK_COMPLETE: Sweep"):
-            script["execute_change_set"](cloudformation, "watcher", "change-set")
+    again = run_deploy(sandbox.environment(), "--stack-name=doomed", f"--region={OTHER_REGION}")
+    assert again.returncode == 0, again.stderr
+    Stack.find(sandbox.backstage.in_region(OTHER_REGION), "doomed").delete()

@@ -117,7 +117,7 @@ def test_a_functions_log_group_goes_with_its_function(sandbox, cli, shop):
     found = rows(cli, "--type", LOG_GROUP)
 
     assert found[own]["evidence"] == f"AWS keeps it for AWS::Lambda::Function:{functions[0]['FunctionName']}"
-    assert (found[own]["managedBy"], found[orphan]["evidence"]) == ("aws", "Lambda made it")
+    assert (found[own]["managedBy"], found[orphan]["evidence"]) == ("aws", "the service that logs to it made it")
 
 
 @pytest.mark.parametrize(

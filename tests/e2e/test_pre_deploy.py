@@ -7,7 +7,8 @@ import pytest
 import yaml
 
 from demo import shop as sample
-from sandbox import CannedStack
+from sandbox import CannedStack, Write
+from sandbox.stacks import Stack
 from support import STREAM, check_json, drift, labels, only_error, record, reports, stored_files, unique
 
 
@@ -35,6 +36,7 @@ def test_pre_deploy_shows_what_the_next_deploy_would_overwrite(cli, streams):
     report = check_json(cli, streams, "--pre-deploy", *stale)
 
     assert [(it["path"], it["desired"], it["actual"]) for it in report["findings"]] == [("ShardCount", 3, 9)]
+    assert [it["path"] for it in report["leftAlone"]] == ["RetentionPeriodHours"]
     assert "baseline" not in report
     assert [cli.run("check", streams.name, "--pre-deploy", "--fail", *it).returncode for it in (stale, adopted)] == [
         1,
@@ -49,21 +51,75 @@ def test_without_pre_deploy_the_deployed_template_is_the_one_compared(cli, strea
     assert (result.returncode, "pass --pre-deploy" in result.stderr) == (0, True)
 
 
-def test_both_caveats_are_noted(cli, streams):
+def test_an_ordinary_change_passes_and_drift_elsewhere_is_listed_apart(cli, streams):
+    streams.set("Clicks", ShardCount=9)
+    gate = ("check", streams.name, "--pre-deploy", "--fail", *save(cli, with_shards(streams, 3)))
+
+    text, markdown = cli.run(*gate), cli.run(*gate, "--format=markdown")
+
+    assert (text.returncode, "[Left Alone: 1]" in text.stdout, "result: SAFE" in text.stdout) == (0, True, True)
+    assert markdown.stdout.startswith("## driftfold: this deploy undoes no change made by hand")
+    assert "Clicks.ShardCount" in markdown.stdout.partition("leaves alone")[2]
+
+
+@pytest.mark.parametrize(("policy", "code"), [("Delete", 1), ("Retain", 0)])
+def test_deleting_a_resource_removes_its_recorded_hotfix(sandbox, cli, streams, policy, code):
+    streams.stack.template = merged(streams.stack.template, {"Resources": {"Orders": {"DeletionPolicy": policy}}})
+    streams.set(RetentionPeriodHours=48)
+    record(cli, streams)
+    change = {"streamName": streams.stack.physical_ids["Orders"], "retentionPeriodHours": 48}
+    sandbox.cloudtrail.add(Write("kinesis:IncreaseStreamRetentionPeriod", change))
+    without = {"Resources": {"Clicks": streams.stack.template["Resources"]["Clicks"]}}
+
+    result = cli.run("check", streams.name, "--pre-deploy", "--fail", *save(cli, without))
+
+    assert (result.returncode, "Admin/dana" in result.stdout) == (code, bool(code))
+
+
+def test_a_new_default_is_noted(cli, streams):
     parameters = {"Shards": {"Type": "Number", "Default": "2"}}
     streams.stack.template = with_shards(streams, {"Ref": "Shards"}) | {"Parameters": parameters}
-    local = merged(
-        streams.stack.template, {"Parameters": {"Shards": {"Default": "4"}}, "Transform": "AWS::Serverless-2016-10-31"}
-    )
-    local["Resources"] = local["Resources"] | {"Api": {"Type": "AWS::Serverless::Api"}}
+    streams.set(ShardCount=9)
+    local = merged(streams.stack.template, {"Parameters": {"Shards": {"Default": "4"}}})
 
     result = cli.run("check", streams.name, "--pre-deploy", "--json", *save(cli, local))
 
-    (report,) = json.loads(result.stdout)
-    assert (labels(report, "declared"), labels(report, "skipped")) == (["Orders.ShardCount"], ["Api."])
+    assert labels(json.loads(result.stdout)[0], "declared") == ["Orders.ShardCount"]
     (default,) = (line for line in result.stderr.splitlines() if "parameter Shards" in line)
     assert all(part in default for part in ('"4"', '"2"', "--no-previous-parameters"))
-    assert "AWS::Serverless resources are skipped" in result.stderr
+
+
+def test_a_sam_apps_hotfix_stops_its_deploy(sandbox, cli):
+    def app(**more):
+        function = {"Runtime": "python3.13", "Handler": "index.handle", "InlineCode": "def handle(e, c): pass", "Timeout": 5}
+        resources = {"Worker": {"Type": "AWS::Serverless::Function", "Properties": function | more}}
+        return {"Transform": "AWS::Serverless-2016-10-31", "Resources": resources}
+
+    def gate(**more):
+        name, capabilities = unique("change"), ["CAPABILITY_IAM", "CAPABILITY_AUTO_EXPAND"]
+        body = json.dumps(app(**more))
+        stack.aws.cloudformation.create_change_set(StackName=stack.name, ChangeSetName=name, TemplateBody=body, Capabilities=capabilities)
+        return cli.run("check", stack.name, "--pre-deploy", "--fail", "--change-set", name)
+
+    stack = Stack.create(sandbox.backstage, unique("sam"), json.dumps(app()))
+    try:
+        ordinary = gate(MemorySize=256)
+        stack.aws.lambda_.update_function_configuration(FunctionName=stack.physical_id("Worker"), Timeout=30)
+        overwriting, adopting = gate(MemorySize=256), gate(MemorySize=256, Timeout=30)
+        unexpanded = cli.run("check", stack.name, "--pre-deploy", "--fail", *save(cli, app(MemorySize=256)))
+    finally:
+        stack.delete()
+
+    assert [it.returncode for it in (ordinary, overwriting, adopting)] == [0, 1, 0], overwriting.stderr
+    assert "Worker.Timeout" in overwriting.stdout
+    assert "--change-set" in only_error(unexpanded)
+
+
+@pytest.mark.parametrize(("least", "code"), [("low", 1), ("medium", 1), ("high", 0)])
+def test_fail_on_goes_by_severity(cli, streams, least, code):
+    streams.set(ShardCount=9)
+
+    assert cli.run("check", streams.name, "--fail-on", least).returncode == code
 
 
 def test_a_nested_stack_is_compared_with_its_own_file_or_is_a_gap(sandbox, cli):
@@ -72,6 +128,8 @@ def test_a_nested_stack_is_compared_with_its_own_file_or_is_a_gap(sandbox, cli):
     (cli.directory / "linked.yaml").write_text(
         sample.TEMPLATE.read_text().replace("URL: !Ref BillingTemplate", "URL: billing.yaml")
     )
+    billing = Stack.find(sandbox.backstage, stack.physical_id("Billing"))
+    stack.aws.sqs.set_queue_attributes(QueueUrl=billing.physical_id("InvoiceQueue"), Attributes={"MessageRetentionPeriod": "99"})
     try:
         _, nested = reports(cli, "check", stack.name, "--pre-deploy", "--template", "linked.yaml")
         unlinked = ("check", stack.name, "--pre-deploy", "--template", str(sample.TEMPLATE))

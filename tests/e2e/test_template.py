@@ -18,6 +18,7 @@ from sandbox.artifacts import REPOSITORY
 
 TEMPLATE = REPOSITORY / "infra/template.yaml"
 MEMBER = REPOSITORY / "infra/member.yaml"
+GITHUB = REPOSITORY / "infra/github-role.yaml"
 PARAMETERS, RESOURCES = (cfn_yaml.load(TEMPLATE)[section] for section in ("Parameters", "Resources"))
 MEMBER_RESOURCES = cfn_yaml.load(MEMBER)["Resources"]
 NEW_ACCOUNTS_CONCURRENCY = 10
@@ -27,7 +28,7 @@ OPTED_IN = {
     "Scripts": {"Fn::If": ["ReadsObjects", {"Fn::Sub": ",${ReadObjects}"}, ""]},
     "States": {"Fn::If": ["HasBackends", {"Fn::Sub": [",arn:*:s3:::${Names}/*", STATE_NAMES]}, ""]},
 }
-OBJECTS = {"Fn::Split": [",", {"Fn::Sub": ["${StoreBucket.Arn}/*${Scripts}${States}", OPTED_IN]}]}
+OBJECTS = {"Fn::Split": [",", {"Fn::Sub": ["${StoreArn.Value}/*${Scripts}${States}", OPTED_IN]}]}
 READING_VERBS = (
     "BatchDescribe", "BatchGet", "Connect", "Describe", "DomainMetadata", "GatewayGet", "GET", "Get", "List",
     "LookupEvents", "QuerySchemaVersionMetadata", "Search", "ValidateMatchmakingRuleSet", "View",
@@ -83,7 +84,7 @@ def logging_to(group):
 
 
 def test_the_templates_pass_cfn_lint(sandbox):
-    command = [Path(sys.executable).with_name("cfn-lint"), TEMPLATE, MEMBER, shop.TEMPLATE, shop.BILLING_TEMPLATE]
+    command = [Path(sys.executable).with_name("cfn-lint"), TEMPLATE, MEMBER, GITHUB, shop.TEMPLATE, shop.BILLING_TEMPLATE]
     command.append(REPOSITORY / "tests/live/stack.yaml")
 
     lint = subprocess.run(command, env=sandbox.environment(), capture_output=True, text=True, check=False)
@@ -122,8 +123,8 @@ def test_each_queue_has_its_own_concurrency_partial_batches_and_a_dead_letter_qu
     ]
     alarmed = [properties(name)["Dimensions"][0]["Value"] for name in of_type("AWS::CloudWatch::Alarm")]
 
-    assert len(mappings) == len(of_type("AWS::SQS::Queue")) - 2 == 5
-    limits = [mapping["ScalingConfig"]["MaximumConcurrency"] for _, mapping in mappings]
+    assert len(mappings) == len(of_type("AWS::SQS::Queue")) - 2 == 7
+    limits = [mapping["ScalingConfig"]["MaximumConcurrency"] for it, mapping in mappings if "incidents" not in it["CodeUri"]]
     defaults = [it if isinstance(it, int) else PARAMETERS[it["Ref"]]["Default"] for it in limits]
     assert sum(defaults) <= NEW_ACCOUNTS_CONCURRENCY
     for function, mapping in mappings:
@@ -150,12 +151,12 @@ def test_silence_raises_the_sweep_alarm_and_every_alarm_goes_to_a_topic_that_clo
     assert "KmsMasterKeyId" not in properties("AlarmTopic")
 
 
-def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
+def test_the_roles_can_write_to_no_workload_and_delete_no_history():
     def folders(*names):
-        return [{"Fn::Sub": f"${{StoreBucket.Arn}}/{name}/*"} for name in names]
+        return [{"Fn::Sub": f"${{StoreArn.Value}}/{name}/*"} for name in names]
 
     def keys(*patterns):
-        return [{"Fn::Sub": f"${{StoreBucket.Arn}}/{pattern}"} for pattern in patterns]
+        return [{"Fn::Sub": f"${{StoreArn.Value}}/{pattern}"} for pattern in patterns]
 
     def taking(*queues):
         return {action: [arn(queue) for queue in queues] for action in ("sqs:ReceiveMessage", "sqs:DeleteMessage")}
@@ -164,7 +165,8 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
         "sns:Publish": [{"Ref": name} for name in ("FindingsTopic", "EmailTopic", "ChatTopic")],
         "sts:AssumeRole": [{"Fn::Sub": "arn:${AWS::Partition}:iam::*:role/${RoleName}"}],
     }
-    key_record = {"Fn::Sub": "${StoreBucket.Arn}/mask-key.json"}
+    routing = {"sns:Publish": telling["sns:Publish"]}
+    key_record = {"Fn::Sub": "${StoreArn.Value}/mask-key.json"}
     urgent = {"sqs:SendMessage": [arn("PriorityQueue"), arn("ReconcileQueue")]}
     births = {"Fn::If": ["MakesBaselines", *folders("baselines"), {"Ref": "AWS::NoValue"}]}
 
@@ -177,10 +179,28 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
         "StackEventRole": logging_to("StackEventLogs") | urgent,
         "ChangeEventRole": logging_to("ChangeEventLogs") | urgent | {"s3:PutObject": folders("changes")},
         "SlackRole": {
-            **logging_to("SlackLogs") | taking("SlackQueue"),
-            "sqs:SendMessage": [arn("SlackQueue")],
-            "s3:PutObject": folders("slack"),
+            **logging_to("SlackLogs") | taking("SlackQueue") | routing,
+            "sqs:SendMessage": [arn("SlackQueue"), *urgent["sqs:SendMessage"]],
+            "s3:PutObject": keys("slack/*", "accounts/configuration.json"),
             "kms:Decrypt": ["*"],
+        },
+        "SlackButtonsRole": {
+            **logging_to("SlackButtonsLogs"),
+            "sqs:SendMessage": [arn("SlackQueue")],
+            "s3:PutObject": keys("ignore.yaml", "history/*", "presses/*"),
+            "kms:Decrypt": ["*"],
+        },
+        "PagerDutyRole": {
+            **logging_to("PagerDutyLogs") | taking("PagerDutyQueue") | routing,
+            "s3:PutObject": keys("incidents/pagerduty-*", "accounts/configuration.json"),
+            "kms:Decrypt": ["*"],
+        },
+        "SecurityHubRole": {
+            **logging_to("SecurityHubLogs") | taking("SecurityHubQueue") | routing,
+            "s3:PutObject": keys("incidents/securityhub-*", "accounts/configuration.json"),
+            "securityhub:BatchImportFindings": [
+                {"Fn::Sub": "arn:${AWS::Partition}:securityhub:${AWS::Region}:${AWS::AccountId}:product/${AWS::AccountId}/default"}
+            ],
         },
         "ReconcileRole": {
             **logging_to("ReconcileLogs") | taking("ReconcileQueue") | telling,
@@ -194,7 +214,10 @@ def test_the_roles_can_write_to_no_workload_or_rule_and_delete_no_history():
             "s3:DeleteObject": folders("terraform", "reconciled"),
             "kms:Decrypt": ["*", "*"],
         },
-        "ReportRole": logging_to("ReportLogs") | {"s3:PutObject": folders("report")},
+        "ReportRole": {
+            **logging_to("ReportLogs") | routing,
+            "s3:PutObject": keys("report/*", "teams/central/*", "accounts/configuration.json", "accounts/reminders.json"),
+        },
         "IacReconRole": {
             **logging_to("IacReconLogs") | taking("IacReconQueue") | telling,
             "sqs:SendMessage": [arn("IacReconQueue")],
@@ -236,6 +259,16 @@ def test_a_members_role_reads_what_the_hubs_does_and_is_denied_the_same_data():
         == properties("CheckStackRole")["ManagedPolicyArns"]
         == properties("ReconcileRole")["ManagedPolicyArns"]
     )
+
+
+def test_githubs_role_reads_what_a_members_does_and_trusts_one_repository():
+    resources = cfn_yaml.load(GITHUB)["Resources"]
+    (trust,) = resources["GateRole"]["Properties"]["AssumeRolePolicyDocument"]["Statement"]
+    policies = [it["Ref"] for it in resources["GateRole"]["Properties"]["ManagedPolicyArns"]]
+
+    assert [{"Ref": name} for name in policies] == MEMBER_RESOURCES["ReaderRole"]["Properties"]["ManagedPolicyArns"]
+    assert all(resources[name]["Properties"] == MEMBER_RESOURCES[name]["Properties"] for name in policies[1:])
+    assert [name.rpartition(":")[2] for name in trust["Condition"]["StringEquals"]] == ["aud", "sub"]
 
 
 def test_the_bus_admits_only_the_listed_accounts_and_the_organization():

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from boto3 import Session
 from live.changes import CHANGES
 from live.cleanup import physical_ids, settled_status
 from live.waiting import TrialError, wait_for
-from sandbox.artifacts import REPOSITORY, cli_binary, lambda_dir
+from sandbox.artifacts import cli_binary, lambda_dir
 
 Json = dict[str, Any]
 
@@ -33,7 +32,7 @@ class Trial:
         options = [f"--stack-name={self.service}", f"--artifact-bucket={self.artifact_bucket}"]
         options += [f"--lambda-dir={lambda_dir()}", f"--region={self.session.region_name}"]
         parameters = [f"IncludeStacks={self.workload}", "BirthBaselines=false"]
-        printed = _run([sys.executable, str(REPOSITORY / "infra/deploy.py"), *options, *parameters])
+        printed = _run([str(cli_binary()), "deploy", "--yes", "--no-members", "--no-verify", *options, *parameters])
         self._outputs = dict(line.split("=", 1) for line in printed.splitlines())
 
     def deploy_the_workload(self) -> None:

@@ -25,6 +25,7 @@ from sandbox.principals import Principals
 from sandbox.security_hub import SecurityHub
 from sandbox.server import Server
 from sandbox.sns import topic_attributes
+from sandbox.stack_sets import StackSets
 from sandbox.wire import Request, Response
 
 
@@ -47,6 +48,7 @@ class Sandbox:
         self.cloudtrail = CloudTrail(self.principals)
         self.ecs = Ecs(self.principals)
         self.security_hub = SecurityHub()
+        self.stack_sets = StackSets(self.backstage, self.principals)
         self.events = EventBridge(self.backstage)
         self.crashes: list[str] = []
         """Tracebacks of bugs in the sandbox. The product would take one for an outage, and a test might still pass."""
@@ -78,6 +80,7 @@ class Sandbox:
                 or self.principals.assume_role(call)
                 or self.cloudtrail.answer(call)
                 or self.cloudcontrol.answer(call)
+                or self.stack_sets.answer(call)
                 or self.cloudformation.answer(call)
                 or self.ecs.answer(call)
                 or self.security_hub.answer(call)

@@ -1,28 +1,32 @@
-"""driftfold's own stack, deployed into the sandbox by the script that `make deploy` runs."""
+"""driftfold's own stack, deployed into the sandbox by `driftfold deploy`."""
 
 import json
 import subprocess
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from sandbox.artifacts import REPOSITORY, lambda_dir
+from sandbox.artifacts import REPOSITORY, cli_binary, lambda_dir
 from sandbox.assembly import Sandbox
 from sandbox.clients import Clients
 from sandbox.environment import ACCOUNT, REGION
 from sandbox.errors import SandboxError
 from sandbox.functions import Function, Invocation
 from sandbox.queues import Queue
-from sandbox.stacks import Stack
+from sandbox.stacks import Stack, uploaded
 from sandbox.waiting import wait_until
 
 STACK_NAME = "driftfold"
 # On AWS driftfold checks its own stack too. Here that would report the properties that ministack drops.
-PARAMETERS = {"ExcludeStacks": f"{STACK_NAME},{STACK_NAME}-member", "CallsPerSecond": "10000"}
+PARAMETERS = {
+    "ExcludeStacks": f"{STACK_NAME},*{STACK_NAME}-member*",
+    "CallsPerSecond": "10000",
+    "Operators": f"arn:aws:iam::{ACCOUNT}:root",
+}
 
 
-def run_deploy_script(environment: Mapping[str, str], *arguments: str) -> subprocess.CompletedProcess[str]:
-    command = [sys.executable, str(REPOSITORY / "infra/deploy.py"), f"--lambda-dir={lambda_dir()}", *arguments]
+def run_deploy(environment: Mapping[str, str], *arguments: str) -> subprocess.CompletedProcess[str]:
+    """The hub alone, with no sweep."""
+    command = [str(cli_binary()), "deploy", "--yes", "--no-members", "--no-verify", f"--lambda-dir={lambda_dir()}", *arguments]
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120, check=False)
 
 
@@ -55,7 +59,7 @@ class Deployment:
     def deploy(cls, sandbox: Sandbox, **parameters: str) -> Self:
         """Creates the stack, or updates it."""
         overrides = [f"{key}={value}" for key, value in (PARAMETERS | parameters).items()]
-        result = run_deploy_script(sandbox.environment(), f"--stack-name={STACK_NAME}", *overrides)
+        result = run_deploy(sandbox.environment(), f"--stack-name={STACK_NAME}", *overrides)
         if result.returncode != 0:
             raise SandboxError(f"the deploy failed:\n{result.stderr}")
         return cls.find(sandbox)
@@ -139,15 +143,9 @@ class Deployment:
     def enrol(self, account: str, region: str = REGION, **parameters: str) -> Stack:
         """Deploys the member template there, as a StackSet would."""
         aws = self._sandbox.backstage.in_account(account).in_region(region)
-        bucket = f"templates-{account}"
-        aws.in_region(REGION).s3.create_bucket(Bucket=bucket)
-        aws.s3.put_object(Bucket=bucket, Key="member.yaml", Body=(REPOSITORY / "infra/member.yaml").read_bytes())
-        url = f"{aws.endpoint}/{bucket}/member.yaml"
-        hub = {"HubAccount": ACCOUNT, "HubRegion": REGION}
-        stack = Stack.create(aws, f"{STACK_NAME}-member", url, hub | parameters)
-        aws.s3.delete_object(Bucket=bucket, Key="member.yaml")
-        aws.in_region(REGION).s3.delete_bucket(Bucket=bucket)
-        return stack
+        hub = {"HubAccount": ACCOUNT, "HubRegion": REGION, "TrustedPrincipals": self.stack.output("TrustedPrincipals")}
+        with uploaded(aws, (REPOSITORY / "infra/member.yaml").read_text(encoding="utf-8")) as url:
+            return Stack.create(aws, f"{STACK_NAME}-member", url, hub | parameters)
 
     def stored_keys(self, prefix: str = "") -> list[str]:
         pages = self._sandbox.backstage.s3.get_paginator("list_objects_v2").paginate(Bucket=self.bucket, Prefix=prefix)

@@ -19,6 +19,13 @@ OWN_CALLS = (
     "cloudtrail:LookupEvents", "ec2:DescribeRegions", "events:DescribeRule", "organizations:ListAccounts",
     "organizations:DescribeOrganizationalUnit", "organizations:ListParents", "organizations:ListTagsForResource",
     "secretsmanager:GetSecretValue", "securityhub:BatchImportFindings",
+    "cloudtrail:DescribeTrails", "cloudtrail:GetTrailStatus", "iam:SimulatePrincipalPolicy", "lambda:GetAccountSettings",
+    "lambda:Invoke", "organizations:DescribeOrganization", "organizations:ListRoots",
+    *(f"cloudformation:{name}" for name in (
+        "ActivateOrganizationsAccess", "CreateChangeSet", "CreateStackInstances", "CreateStackSet", "DeleteChangeSet",
+        "DeleteStack", "DeleteStackInstances", "DeleteStackSet", "DescribeChangeSet", "DescribeOrganizationsAccess",
+        "DescribeStackSet", "ExecuteChangeSet", "ListStackInstances", "ListStackSetOperations", "UpdateStackSet",
+    )),
 )  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""The generated parts of the two templates in infra/."""
+"""The generated parts of the templates in infra/."""
 
 import re
 import textwrap
@@ -10,6 +10,7 @@ from generated import policies
 
 HUB = ROOT / "infra/template.yaml"
 MEMBER = ROOT / "infra/member.yaml"
+GITHUB = ROOT / "infra/github-role.yaml"
 TRAIL = ROOT / "shared/catalog/data/trail.toml"
 GENERATED = re.compile(
     r"^(( *)# BEGIN (\w+): `make generated` writes this\.\n).*?( *# END\n)", re.DOTALL | re.MULTILINE
@@ -24,6 +25,7 @@ def files() -> dict[Path, str]:
     return {
         HUB: _filled(hub, common | policies.sections()),
         MEMBER: _filled(member, common | policies.sections("MakesRole")),
+        GITHUB: _filled(GITHUB.read_text(encoding="utf-8"), common | policies.sections()),
     }
 
 

@@ -1,6 +1,8 @@
 //! The command line.
 
+mod deploy;
 mod environment;
+mod estate;
 mod findings;
 mod inventory;
 mod report;
@@ -11,13 +13,16 @@ mod values;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
+use chrono::{DateTime, Utc};
 use clap::builder::NonEmptyStringValueParser;
 use clap::parser::ValueSource;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use driftfold_aws::MAX_CONCURRENCY;
 use driftfold_store::Location;
 
+pub use self::deploy::{Deploy, Deployment, TeamPolicy, Uninstall};
 pub use self::environment::misspelt_variables;
+pub use self::estate::{Audit, AuditFormat, Exceptions, Triage};
 pub use self::findings::Findings;
 pub use self::inventory::{Adopt, Inventory};
 pub use self::report::{Report, ReportFormat};
@@ -25,13 +30,13 @@ pub use self::stacks::{Check, Decision, Format, Ignore, Record, Revert, Selectio
 pub use self::terraform::{
     DeleteUploads, IgnoreResources, ImportBlocks, Inventories, SetOwner, Terraform, TerraformStatus, UploadState,
 };
-use self::values::account;
+use self::values::{account, end_time, start_time};
 
 /// Finds what no longer matches your CloudFormation templates, including what they never declared.
 #[derive(Parser)]
 #[command(name = "driftfold", version, arg_required_else_help = true, args_override_self = true)]
 #[command(after_help = "Examples:\n  driftfold check shop\n  driftfold report -o estate.html\n\n\
-        Exit codes: 0 done, 1 drift with --fail or after a revert, a gap with --strict, or a failure in doctor, 2 error.")]
+        Exit codes: 0 done, 1 drift with --fail, --fail-on or after a revert, a gap with --strict, or a failure in doctor, 2 error.")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -70,6 +75,17 @@ pub struct Arguments {
         help_heading = "Global options"
     )]
     pub store_profile: Option<String>,
+
+    /// For a team that has the policy of `team-policy`: its accounts
+    #[arg(
+        long,
+        global = true,
+        env = "DRIFTFOLD_TEAM_ACCOUNTS",
+        value_name = "ID,...",
+        help_heading = "Global options"
+    )]
+    #[arg(value_delimiter = ',', value_parser = account)]
+    pub team_accounts: Vec<String>,
 
     /// The most calls at once to one service. Fewer are made at first, and when it throttles
     #[arg(long, global = true, env = "DRIFTFOLD_CONCURRENCY", value_name = "N", help_heading = "Global options")]
@@ -119,11 +135,33 @@ pub enum Command {
     #[command(after_help = "Examples:\n  driftfold report -o estate.html\n  \
         driftfold report --open --store s3://my-driftfold-bucket\n  driftfold report -o audit.csv")]
     Report(Report),
+    /// Show everything that is open in the store by cause, and settle a whole cause at once
+    #[command(after_help = "Examples:\n  driftfold triage --team payments --severity medium\n  \
+        driftfold triage --accept 3fa91c07-be20d4a1 --reason 'set by FinOps'")]
+    Triage(Triage),
+    /// Review, remove or renew ignore rules and recorded values
+    #[command(
+        after_help = "Examples:\n  driftfold exceptions --flagged\n  driftfold exceptions --renew 5d0c7e91ab --until 30d"
+    )]
+    Exceptions(Exceptions),
+    /// Write the checks, findings, decisions and exceptions of a period, for an auditor
+    #[command(after_help = "Example:\n  driftfold audit --from 2026-10-01 --to 2026-12-31 -o q4.html")]
+    Audit(Audit),
     /// Show where an open finding's alerts go
     #[command(
         after_help = "Example:\n  driftfold route 9a41c07d2e6b58f1 --routes routes.yaml --store s3://my-driftfold-bucket"
     )]
     Route(ShowRoute),
+    /// Install or upgrade the service, in one account or a whole organization
+    #[command(after_help = "Examples:\n  driftfold deploy AlertEmail=you@example.com\n  \
+        driftfold deploy OrganizationId=o-a1b2c3d4e5 Regions=eu-west-1,us-east-1")]
+    Deploy(Deploy),
+    /// Remove the service from the hub and its members, and keep the store
+    #[command(after_help = "Example:\n  driftfold uninstall --region eu-west-1")]
+    Uninstall(Uninstall),
+    /// Print an IAM policy with which a team sees and decides for its own accounts alone
+    #[command(after_help = "Example:\n  driftfold team-policy 222222222222 333333333333 > payments.json")]
+    TeamPolicy(TeamPolicy),
     /// Check the deployed service: its settings, store, topics and accounts
     #[command(after_help = "Example:\n  driftfold doctor --region eu-west-1 --test-alert")]
     Doctor(Doctor),
@@ -192,6 +230,14 @@ pub struct History {
     #[command(flatten)]
     pub findings: Findings,
 
+    /// Only entries from then on: a date, a time, or an age such as 7d
+    #[arg(long, value_name = "WHEN", value_parser = start_time)]
+    pub since: Option<DateTime<Utc>>,
+
+    /// Only entries up to then. A date includes its day
+    #[arg(long, value_name = "WHEN", value_parser = end_time)]
+    pub until: Option<DateTime<Utc>>,
+
     /// How many entries, counted from the newest
     #[arg(long, short = 'n', default_value = "50", value_name = "N")]
     pub limit: NonZeroUsize,
@@ -247,6 +293,12 @@ impl Arguments {
         let matches = Self::command().try_get_matches().map_err(environment::with_variable_named)?;
         let is_store_named = matches.value_source("store") != Some(ValueSource::DefaultValue);
         Ok(Self { is_store_named, ..Self::from_arg_matches(&matches)? })
+    }
+
+    /// Whether --account and --region take in an account, and a region of it.
+    pub fn admits(&self, account: &str, region: Option<&str>) -> bool {
+        self.account.as_ref().is_none_or(|meant| meant == account)
+            && self.region.as_deref().zip(region).is_none_or(|(meant, region)| meant == region)
     }
 
     pub fn wants_json(&self) -> bool {

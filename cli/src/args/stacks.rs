@@ -6,12 +6,12 @@ use std::time::Duration;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueEnum};
 use driftfold_aws::ReadOptions;
+use driftfold_model::Severity;
 use driftfold_report::View;
 use driftfold_tracking::ignore::Expiry;
 
 use super::findings::Findings;
-use super::report::Report;
-use super::values::{duration, expiry, key_and_value};
+use super::values::{duration, expiry, key_and_value, severity};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Stacks")]
@@ -77,6 +77,10 @@ pub struct Check {
     #[arg(long)]
     pub fail: bool,
 
+    /// Exit 1 when there is a finding of this severity or above, potential drift included, and never prompt
+    #[arg(long, value_name = "SEVERITY", value_parser = severity)]
+    pub fail_on: Option<Severity>,
+
     /// Exit 1 when a resource could not be checked
     #[arg(long)]
     pub strict: bool,
@@ -97,9 +101,14 @@ pub struct Check {
     #[arg(long)]
     pub show_all: bool,
 
-    /// Compare with the template on disk: what the next deploy would overwrite
+    /// Report the changes made by hand that deploying the template on disk would undo
     #[arg(long, group = "scope")]
     pub pre_deploy: bool,
+
+    /// With --pre-deploy, judge this change set of the one stack that is named. A transform such as SAM needs it
+    #[arg(long, value_name = "NAME|ARN", requires = "pre_deploy", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(conflicts_with_all = ["template", "app", "context", "all", "snapshot"])]
+    pub change_set: Option<String>,
 
     /// Report only what the deployed template declares
     #[arg(long, group = "scope")]
@@ -216,10 +225,14 @@ impl Selection {
 }
 
 impl Check {
-    /// As a report runs it.
-    pub fn for_report(report: &Report) -> Self {
-        let source = Source { snapshot: report.snapshot.clone(), ..Source::default() };
-        Self { who: report.who, source, ..Self::default() }
+    /// Of every stack of the region, or of the snapshots.
+    pub fn of_all(snapshot: Option<PathBuf>, who: bool) -> Self {
+        Self { who, source: Source { snapshot, ..Source::default() }, ..Self::default() }
+    }
+
+    /// Whether the exit code is to tell of drift.
+    pub fn is_gate(&self) -> bool {
+        self.fail || self.fail_on.is_some()
     }
 
     pub fn view(&self) -> View {

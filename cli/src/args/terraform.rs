@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use driftfold_model::Severity;
 use driftfold_tracking::ignore::Expiry;
 
-use super::values::{expiry, label, region};
+use super::values::{expiry, label, region, severity};
 
 #[derive(Subcommand)]
 pub enum Terraform {
@@ -87,6 +88,10 @@ pub struct TerraformStatus {
     /// Exit 1 if anything is drifted, unmanaged or only in a state
     #[arg(long)]
     pub fail: bool,
+
+    /// Exit 1 if there is a finding of this severity or above
+    #[arg(long, value_name = "SEVERITY", value_parser = severity)]
+    pub fail_on: Option<Severity>,
 
     /// Exit 1 if there is a coverage gap, or anything is undetermined or has unknown drift
     #[arg(long)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use chrono::{SubsecRound, Utc};
+use chrono::{DateTime, NaiveDate, NaiveTime, SubsecRound, TimeDelta, Utc};
 use driftfold_model::{Severity, is_account, is_region};
 use driftfold_tracking::ignore::Expiry;
 
@@ -41,6 +41,25 @@ pub(super) fn expiry(text: &str) -> Result<Expiry, String> {
         None => text.parse().map_err(|problem| format!("{problem}, or a duration such as 4h"))?,
     };
     if until.has_passed(now) { Err("that has passed already".to_owned()) } else { Ok(until) }
+}
+
+/// A day means its start.
+pub(super) fn start_time(text: &str) -> Result<DateTime<Utc>, String> {
+    past_time(text, |day| day.and_time(NaiveTime::MIN).and_utc())
+}
+
+/// A day means its end.
+pub(super) fn end_time(text: &str) -> Result<DateTime<Utc>, String> {
+    past_time(text, |day| Expiry::Day(day).end())
+}
+
+fn past_time(text: &str, of_day: fn(NaiveDate) -> DateTime<Utc>) -> Result<DateTime<Utc>, String> {
+    let ago = |length| Utc::now().checked_sub_signed(TimeDelta::from_std(length).ok()?);
+    match (humantime::parse_duration(text).ok().and_then(ago), text.parse()) {
+        (Some(time), _) | (None, Ok(Expiry::Time(time))) => Ok(time),
+        (None, Ok(Expiry::Day(day))) => Ok(of_day(day)),
+        (None, Err(problem)) => Err(format!("{problem}, or an age such as 7d")),
+    }
 }
 
 pub(super) fn severity(text: &str) -> Result<Severity, String> {

@@ -50,10 +50,13 @@ pub(super) async fn run(run: &Run<'_>, options: &Check) -> Outcome<Exit> {
         return Err("that --format goes with neither --json nor --suggest; leave one out".into());
     }
     let is_text = !(is_document || console.is_json);
-    let may_prompt =
-        is_text && console.is_interactive && view.is_whole() && !(options.fail || options.no_prompt || options.yes);
+    let may_prompt = is_text
+        && console.is_interactive
+        && view.is_whole()
+        && !(options.is_gate() || options.no_prompt || options.yes);
     let request = Request {
         pre_deploy: view.pre_deploy,
+        change_set: options.change_set.as_deref(),
         ..Request::new(selection, options.source.snapshot.as_deref(), may_prompt)
     };
     let mut all = Vec::new();
@@ -61,6 +64,9 @@ pub(super) async fn run(run: &Run<'_>, options: &Check) -> Outcome<Exit> {
         check_each(run, request, options, is_text, |it| all.extend((!is_text).then_some(it))).await?;
     let all = all.into_iter();
     match options.format {
+        Format::Markdown if view.pre_deploy => {
+            console.print(&markdown::gate(&all.map(Finished::examined).collect::<Vec<_>>()))
+        }
         Format::Markdown => console
             .print(&markdown::document(&all.map(Finished::examined).collect::<Vec<_>>(), view.consults_baseline())),
         Format::Csv => console.print(&csv::document(&all.map(Finished::examined).collect::<Vec<_>>())?),
@@ -70,7 +76,7 @@ pub(super) async fn run(run: &Run<'_>, options: &Check) -> Outcome<Exit> {
         let saw_every_stack = selection.stacks.is_empty() && request.snapshot.is_none() && exit != Exit::Error;
         run.checker.ignore_rules().idle(saw_every_stack).for_each(|line| console.note(&line));
     }
-    if has_drift && exit == Exit::Success {
+    if has_drift && exit == Exit::Success && !options.is_gate() {
         console.note("drift was found; pass --fail to make that exit 1");
     }
     Ok(exit)
@@ -139,13 +145,14 @@ fn exit_code(run: &Run, result: &Scan, options: &Check) -> Exit {
     }
     let next = "`check --verbose` says why";
     match result.lost() {
-        _ if options.fail && result.read_nothing() => {
+        _ if options.is_gate() && result.read_nothing() => {
             run.console.error(&format!("{label}: no resource could be read, so drift cannot be ruled out; {next}"))
         }
-        lost if options.fail && lost > 0 => {
+        lost if options.is_gate() && lost > 0 => {
             run.console.error(&format!("{label}: {lost} resource(s) that the baseline holds could not be read; {next}"))
         }
         _ if options.fail && result.drifted() > 0 => Exit::Findings,
+        _ if options.fail_on.is_some_and(|least| result.worst_severity() >= Some(least)) => Exit::Findings,
         _ if options.strict && result.unchecked() + result.stale() > 0 => Exit::Findings,
         _ => Exit::Success,
     }
@@ -153,14 +160,18 @@ fn exit_code(run: &Run, result: &Scan, options: &Check) -> Exit {
 
 async fn check(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<Scan> {
     let view = options.view();
-    if let Some(file) = read.local.as_ref().filter(|_| view.pre_deploy) {
-        let name = file.path.file_name().unwrap_or_default().display();
-        run.console.note(&format!("(--pre-deploy) comparing live state against the local template {name}"));
+    if read.local.as_ref().is_some_and(|file| view.pre_deploy && file.local.template.needs_transform()) {
+        let problem = "its template has a transform, which only CloudFormation can expand; make a change set, \
+            as `sam deploy --no-execute-changeset` does, and pass --change-set in place of the template";
+        if options.is_gate() {
+            return Err(problem.into());
+        }
+        run.console.warn(&format!("{}: {problem}", read.stack.info.id.label()));
     }
-    let baseline = if view.consults_baseline() { run.checker.baseline(&read.stack).await? } else { None };
+    let baseline = if view.show_all { None } else { run.checker.baseline(&read.stack).await? };
     let mut result = run.checker.check_against(&read.stack, baseline.as_ref(), Trigger::Manual, read.at);
     result.findings.retain(|finding| view.shows(finding));
-    if options.who {
+    if options.who || view.pre_deploy && read.described.is_some() {
         let confirmed = result.findings.iter_mut().filter(|finding| finding.is_confirmed());
         let deployed_at = read.described.as_ref().and_then(|stack| stack.deployed_at);
         let since = Since::Likely(deployed_at.max(baseline.as_ref().map(|baseline| baseline.recorded_at)));
@@ -168,15 +179,17 @@ async fn check(run: &Run<'_>, read: &Read, options: &Check) -> Outcome<Scan> {
         actor_lookup.with_baseline(baseline.as_ref()).name_actors(confirmed).await;
     }
     if let Some(file) = options.source.selection.template.as_ref().filter(|_| read.stack.is_behind_local) {
-        run.console
-            .note(&format!("{} is not the deployed template; pass --pre-deploy to compare with it", file.display()));
+        run.console.note(&format!(
+            "{} is not the deployed template; pass --pre-deploy to see what it would undo",
+            file.display()
+        ));
     }
     Ok(result)
 }
 
 fn suggest(read: &Read, result: &Scan) -> Option<Suggestion> {
     let is_cdk = read.stack.resources.iter().any(|resource| resource.construct_path.is_some());
-    Suggestion::new(&adoptions(&read.stack, &result.findings), is_cdk)
+    Suggestion::new(&adoptions(&read.stack, &[&result.findings[..], &result.left_alone].concat()), is_cdk)
 }
 
 fn report(run: &Run, result: &Scan, suggestion: Option<&Suggestion>, options: &Check) {
@@ -187,6 +200,6 @@ fn report(run: &Run, result: &Scan, suggestion: Option<&Suggestion>, options: &C
             None => ("#", "merge this in", yaml),
         };
         run.console
-            .say(format_args!("{mark} To keep the live values, {how}. Then `check --pre-deploy` is clean.\n{code}"));
+            .say(format_args!("{mark} To keep the live values, {how}. Then the next deploy keeps them.\n{code}"));
     }
 }

@@ -23,15 +23,8 @@ pub(super) async fn run(
     }
     let all = RefCell::new(Vec::new());
     let tell = |diagnosis: Diagnosis| {
-        let (word, colour) = match diagnosis.status {
-            Health::Ok => ("ok", AnsiColor::Green),
-            Health::Warning => ("warning", AnsiColor::Yellow),
-            Health::Failed => ("failed", AnsiColor::Red),
-        };
-        let (style, Diagnosis { check, detail, fix, .. }) = (colour.on_default().bold(), &diagnosis);
         if !console.is_json {
-            console.say(format_args!("{style}{word:<7}{style:#} {}: {}", TerminalSafe(check), TerminalSafe(detail)));
-            fix.iter().for_each(|fix| console.say(format_args!("{:7} fix: {}", "", TerminalSafe(fix))));
+            console.say(lines(&diagnosis));
         }
         all.borrow_mut().push(diagnosis);
     };
@@ -48,4 +41,15 @@ pub(super) async fn run(
     let all = all.take();
     console.json(&all);
     Ok(if all.iter().any(|it| it.status == Health::Failed) { Exit::Findings } else { Exit::Success })
+}
+
+pub(super) fn lines(Diagnosis { check, status, detail, fix }: &Diagnosis) -> String {
+    let (word, colour) = match status {
+        Health::Ok => ("ok", AnsiColor::Green),
+        Health::Warning => ("warning", AnsiColor::Yellow),
+        Health::Failed => ("failed", AnsiColor::Red),
+    };
+    let (style, fix) =
+        (colour.on_default().bold(), fix.as_ref().map(|fix| format!("\n{:7} fix: {}", "", TerminalSafe(fix))));
+    format!("{style}{word:<7}{style:#} {}: {}{}", TerminalSafe(check), TerminalSafe(detail), fix.unwrap_or_default())
 }

@@ -1,5 +1,6 @@
 use std::pin::pin;
 
+use chrono::{DateTime, Utc};
 use driftfold_model::StackId;
 use driftfold_report::history::HistoryLine;
 use driftfold_store::Store;
@@ -19,7 +20,12 @@ pub(super) async fn run(options: &History, arguments: &Arguments, store: &Store,
             && fits(&arguments.account, &stack.account)
             && fits(&arguments.region, &stack.region)
     };
-    let mut newest_first = pin!(store.history(pattern.split(['*', '?']).next().unwrap_or_default(), is_wanted).await?);
+    let period = options.since.unwrap_or(DateTime::<Utc>::MIN_UTC)..options.until.unwrap_or(DateTime::<Utc>::MAX_UTC);
+    if period.is_empty() {
+        return Err("--since is after --until; swap them".into());
+    }
+    let name_start = pattern.split(['*', '?']).next().unwrap_or_default();
+    let mut newest_first = pin!(store.history(name_start, is_wanted, period).await?);
     let (mut entries, mut exit) = (Vec::new(), Exit::Success);
     while let Some(entry) = newest_first.next().await {
         let Ok(mut entry) = entry.inspect_err(|error| exit = console.error(&error.to_string())) else { continue };

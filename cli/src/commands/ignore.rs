@@ -1,13 +1,12 @@
-use chrono::Utc;
 use driftfold_model::text::TerminalSafe;
-use driftfold_model::{Attribution, Finding, Scan, Source, Target, Trigger};
+use driftfold_model::{Finding, Scan, Source, Target, Trigger};
 use driftfold_report::json::Ignored;
 use driftfold_tracking::ignore::{Expiry, IgnoreOptions, is_ignorable};
 use driftfold_workflow::IgnoreDecision;
 use driftfold_workflow::service::stored::last_scans;
 use strum::VariantArray;
 
-use super::{Failures, Outcome, Run, local_user, row};
+use super::{Failures, Outcome, Run, row};
 use crate::args::{Decision, Ignore};
 use crate::console::Exit;
 use crate::prompt;
@@ -53,8 +52,7 @@ pub(super) async fn run(run: &Run<'_>, options: &Ignore) -> Outcome<Exit> {
 
 /// The named findings of any source, as the service last saw them.
 async fn ignore_stored(run: &Run<'_>, Ignore { decision, .. }: &Ignore, terms: &IgnoreOptions) -> Outcome<Exit> {
-    let by = run.aws.store_user().await.unwrap_or_else(local_user);
-    let attribution = Attribution { by, at: Utc::now(), reason: decision.reason.clone() };
+    let attribution = run.store_attribution(&decision.reason).await;
     let mut decisions = Vec::new();
     for (_, scan) in last_scans(run.checker.store, Source::VARIANTS, |target| run.aws.is_meant(target)).await? {
         let Scan { target, mut findings, .. } = scan?;

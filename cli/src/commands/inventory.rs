@@ -6,7 +6,7 @@ use chrono::Utc;
 use driftfold_catalog::Catalog;
 use driftfold_inventory::account::{InventoryBaseline, Listing};
 use driftfold_model::text::TerminalSafe;
-use driftfold_model::{Attribution, GLOBAL, Manager, Scan, Source, Target};
+use driftfold_model::{GLOBAL, Manager, Scan, Source, Target};
 use driftfold_report::inventory::InventoryReport;
 use driftfold_report::json::Recorded;
 use driftfold_terraform::Freshness;
@@ -15,7 +15,7 @@ use driftfold_workflow::select::{is_glob, matches};
 use driftfold_workflow::service::stored::last_scans;
 use driftfold_workflow::terraform::{Account, InventorySync, name_creators_of};
 
-use super::{Outcome, Run, local_user};
+use super::{Outcome, Run};
 use crate::args::{Decision, Inventory};
 use crate::console::Exit;
 
@@ -146,8 +146,7 @@ async fn live(run: &Run<'_>, options: &Inventory, types: &BTreeSet<String>) -> O
 }
 
 pub(super) async fn record(run: &Run<'_>, decision: &Decision) -> Outcome<Exit> {
-    let (store, by) = (run.checker.store, run.aws.store_user().await.unwrap_or_else(local_user));
-    let attribution = Attribution { by, at: Utc::now(), reason: decision.reason.clone() };
+    let (store, attribution) = (run.checker.store, run.store_attribution(&decision.reason).await);
     let mut elements = Vec::new();
     for (_, scan) in last_scans(store, &[Source::Inventory], |target| run.aws.is_meant(target)).await? {
         let Scan { target, mut findings, .. } = scan?;

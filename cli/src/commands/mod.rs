@@ -1,9 +1,12 @@
 //! One module for each verb.
 
 mod adopt;
+mod audit;
 mod check;
 mod copy_store;
+mod deploy;
 mod doctor;
+mod exceptions;
 mod explain;
 mod history;
 mod iac;
@@ -18,6 +21,7 @@ mod route;
 mod snapshot;
 mod store;
 mod terraform;
+mod triage;
 
 use std::cell::Cell;
 use std::error::Error;
@@ -48,17 +52,23 @@ pub async fn run(arguments: &Arguments, console: &Console) -> Exit {
 }
 
 async fn dispatch(arguments: &Arguments, aws: &Aws<'_>, console: &Console) -> Outcome<Exit> {
-    if let Command::CopyStore(options) = &arguments.command {
-        aws.refuse_account("copy-store")?;
-        return copy_store::run(options, aws, console).await;
+    match &arguments.command {
+        Command::CopyStore(options) => {
+            aws.refuse_account("copy-store")?;
+            return copy_store::run(options, aws, console).await;
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "driftfold", &mut script);
+            console.print(&String::from_utf8_lossy(&script));
+            return Ok(Exit::Success);
+        }
+        Command::Deploy(options) => return Box::pin(deploy::deploy(options, aws, console)).await,
+        Command::Uninstall(options) => return Box::pin(deploy::uninstall(options, aws, console)).await,
+        Command::TeamPolicy(options) => return deploy::team_policy(options, aws, console).await,
+        _ => {}
     }
-    if let Command::Completions { shell } = arguments.command {
-        let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Arguments::command(), "driftfold", &mut script);
-        console.print(&String::from_utf8_lossy(&script));
-        return Ok(Exit::Success);
-    }
-    let store = open(&arguments.store, aws).await?;
+    let store = open(&arguments.store, aws).await?.for_team(arguments.team_accounts.clone());
     store::examine(&store, arguments, console).await?;
     let outcome = dispatch_on(&store, arguments, aws, console).await;
     if !matches!(arguments.command, Command::Migrate | Command::Doctor(_)) {
@@ -101,6 +111,9 @@ async fn dispatch_on(store: &Store, arguments: &Arguments, aws: &Aws<'_>, consol
             Ok(run.unless_unmet(revert::run(&run, options).await?, "revert", &options.decision))
         }
         Command::Report(options) => report::run(&run, options, arguments).await,
+        Command::Triage(options) => triage::run(&run, options).await,
+        Command::Exceptions(options) => exceptions::run(&run, options, arguments).await,
+        Command::Audit(options) => audit::run(&run, options, arguments).await,
         Command::Inventory(options) => inventory::run(&run, options).await,
         Command::Adopt(options) => adopt::run(&run, options).await,
         Command::Route(options) => route::run(&run, options, arguments).await,
@@ -108,6 +121,9 @@ async fn dispatch_on(store: &Store, arguments: &Arguments, aws: &Aws<'_>, consol
         Command::Explain { resource_type } => Ok(explain::run(&run, resource_type)?),
         Command::Completions { .. }
         | Command::CopyStore(_)
+        | Command::Deploy(_)
+        | Command::Uninstall(_)
+        | Command::TeamPolicy(_)
         | Command::History(_)
         | Command::Doctor(_)
         | Command::Iac(_)
@@ -272,9 +288,18 @@ impl Run<'_> {
         Ok(Attribution { by, at: Utc::now(), reason: decision.reason.clone() })
     }
 
+    /// For a decision that reads no account.
+    async fn store_attribution(&self, reason: &Option<String>) -> Attribution {
+        Attribution {
+            by: self.aws.store_user().await.unwrap_or_else(local_user),
+            at: Utc::now(),
+            reason: reason.clone(),
+        }
+    }
+
     /// A gate that is run with the wrong account's credentials must not pass.
     fn unless_all_foreign(&self, exit: Exit, options: &Check) -> Exit {
-        match self.all_were_foreign.get() && (options.fail || options.strict) {
+        match self.all_were_foreign.get() && (options.is_gate() || options.strict) {
             true => self.console.error("nothing was checked, as every stack is of another account; check the profile"),
             false => exit,
         }

@@ -70,22 +70,20 @@ async fn services_page(
 
 async fn made(run: &Run<'_>, options: &Report, arguments: &Arguments, has_results: bool) -> Outcome<String> {
     let store = run.checker.store;
-    let is_meant = |account: &str, region: Option<&str>| {
-        arguments.account.as_ref().is_none_or(|meant| meant == account)
-            && arguments.region.as_deref().zip(region).is_none_or(|(meant, region)| meant == region)
-    };
+    let is_meant = |account: &str, region: Option<&str>| arguments.admits(account, region);
     let mut data = match (has_results, &options.snapshot) {
         (true, _) => ReportData::stored(store, &is_meant).await?,
         (false, None) => live(run, options).await?,
         (false, Some(path)) => {
             let mut data = ReportData::default();
             data.source = format!("A check of {}", path.display());
-            data.stacks = check::for_report(run, &Check::for_report(options)).await?;
+            data.stacks = check::for_report(run, &Check::of_all(options.snapshot.clone(), options.who)).await?;
             data.add_stored_terraform(store, &is_meant).await;
             data.add_stored_surveys(store, &is_meant).await;
             data
         }
     };
+    data.add_decisions(store, &is_meant).await;
     data.add_commands(
         store.locate("").trim_end_matches('/'),
         arguments.store_profile.as_deref().unwrap_or_default(),
@@ -100,7 +98,7 @@ async fn made(run: &Run<'_>, options: &Report, arguments: &Arguments, has_result
 
 async fn live(run: &Run<'_>, options: &Report) -> Outcome<ReportData> {
     let (store, mut data) = (run.checker.store, ReportData::default());
-    data.stacks = check::for_report(run, &Check::for_report(options)).await?;
+    data.stacks = check::for_report(run, &Check::of_all(options.snapshot.clone(), options.who)).await?;
     let session = run.aws.session().await;
     let region = session.home()?;
     let account = &session.identity(&region.name).await?.account;

@@ -43,9 +43,9 @@ fn on_missing(place: &str, command: &Command, console: &Console) -> Outcome<()> 
             console.note(&format!("{missing} yet, so this starts a new one"));
             return Ok(());
         }
-        Command::Check(options) => options.fail || options.strict,
+        Command::Check(options) => options.is_gate() || options.strict,
         Command::Inventory(options) => options.fail_on.is_some(),
-        Command::Adopt(_) => true,
+        Command::Adopt(_) | Command::Audit(_) | Command::Triage(_) => true,
         Command::Revert(options) => !options.dry_run,
         _ => false,
     };

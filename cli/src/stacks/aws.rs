@@ -17,7 +17,7 @@ pub struct Aws<'a> {
     arguments: &'a Arguments,
     caller: OnceCell<Arc<Session>>,
     /// With --role.
-    assumed: OnceCell<Session>,
+    assumed: OnceCell<Arc<Session>>,
     /// With --store-profile.
     of_store: OnceCell<Arc<Session>>,
 }
@@ -48,7 +48,7 @@ impl<'a> Aws<'a> {
     }
 
     /// For the stacks.
-    pub async fn session(&self) -> &Session {
+    pub async fn session(&self) -> &Arc<Session> {
         match self.assumed.get() {
             Some(assumed) => assumed,
             None => self.caller().await,
@@ -109,7 +109,11 @@ impl<'a> Aws<'a> {
                 caller.identity(region).await?.arn.rsplit(['/', ':']).next().unwrap_or_default()
             );
             let assume = async || {
-                caller.assume(&arn, &name, region).await.map_err(|cause| Error::Role { arn: arn.clone(), cause })
+                caller
+                    .assume(&arn, &name, region)
+                    .await
+                    .map(Arc::new)
+                    .map_err(|cause| Error::Role { arn: arn.clone(), cause })
             };
             self.assumed.get_or_try_init(assume).await?;
         }

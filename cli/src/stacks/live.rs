@@ -163,7 +163,8 @@ impl<'a> Live<'a> {
             Err(problem) => return failed(id.label(), problem),
         };
         if self.reader.request.pre_deploy && local.is_none() {
-            let why = "its template is not on disk; check it by name, with --pre-deploy --template FILE".to_owned();
+            let why = "its template is not on disk; check it by name, with --pre-deploy and --template or --change-set"
+                .to_owned();
             return instead(id.label(), Unread::Skipped(Skip::NoLocalTemplate, why));
         }
         match self.session.region(&id.region).stack(&id.id).await {

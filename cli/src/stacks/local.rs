@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use driftfold_aws::Session;
 use driftfold_cloudformation::Local;
 use driftfold_cloudformation::template::{Skipped, Template};
 
@@ -25,7 +26,15 @@ impl LocalFile {
         if let Some(second) = second.filter(|_| is_compared) {
             return Err(format!("cannot use {}: {second}", path.display()));
         }
-        Ok(Self { local: Local { template, is_compared }, path: path.to_owned() })
+        Ok(Self { local: Local { template, is_compared, parameters: None }, path: path.to_owned() })
+    }
+
+    pub async fn of_change_set(session: &Session, stack: &str, name: &str) -> Result<Self, String> {
+        let unusable = |problem: &dyn std::fmt::Display| format!("cannot use change set {name} of {stack}: {problem}");
+        let region = session.home().map_err(|error| error.to_string())?;
+        let (body, parameters) = region.change_set(stack, name).await.map_err(|error| unusable(&error))?;
+        let template = Template::parse(body.into()).map_err(|error| unusable(&error))?;
+        Ok(Self { local: Local { template, is_compared: true, parameters: Some(parameters) }, path: name.into() })
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {

@@ -55,8 +55,10 @@ pub enum Skip {
 pub struct Request<'a> {
     pub selection: &'a Selection,
     pub snapshot: Option<&'a Path>,
-    /// The template on disk takes the deployed one's place.
+    /// The template on disk is judged as the next deploy.
     pub pre_deploy: bool,
+    /// It stands in for the template on disk.
+    pub change_set: Option<&'a str>,
     /// Each stack is read only when its turn has come, as a prompt or a write before it takes time.
     pub is_in_turn: bool,
     /// With no nested stack.
@@ -74,7 +76,15 @@ pub struct Reader<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(selection: &'a Selection, snapshot: Option<&'a Path>, is_in_turn: bool) -> Self {
-        Self { selection, snapshot, pre_deploy: false, is_in_turn, is_bare: false, is_of_the_region: false }
+        Self {
+            selection,
+            snapshot,
+            pre_deploy: false,
+            change_set: None,
+            is_in_turn,
+            is_bare: false,
+            is_of_the_region: false,
+        }
     }
 }
 
@@ -82,11 +92,11 @@ impl Reader<'_> {
     /// A snapshot needs no app, so none is run for it unasked.
     pub async fn app(&self) -> Result<Option<App>, String> {
         let Request { selection, snapshot, pre_deploy, .. } = self.request;
-        if selection.template.is_some() {
+        if selection.template.is_some() || self.request.change_set.is_some() {
             let is_one = matches!(selection.stacks.as_slice(), [name] if !is_glob(name));
             return match is_one || snapshot.is_some_and(Path::is_file) {
                 true => Ok(None),
-                false => Err("--template is the template of one stack; give that stack's name".to_owned()),
+                false => Err("--template and --change-set are of one stack; give that stack's name".to_owned()),
             };
         }
         if self.request.is_of_the_region || snapshot.is_some() && !pre_deploy && selection.app.is_none() {
@@ -94,7 +104,8 @@ impl Reader<'_> {
         }
         match App::find(selection, pre_deploy, self.aws, self.console).await? {
             None if pre_deploy => {
-                Err("--pre-deploy needs the template on disk; pass --template FILE or --app".to_owned())
+                Err("--pre-deploy needs the template on disk; pass --template FILE, --change-set NAME or --app"
+                    .to_owned())
             }
             app => Ok(app),
         }
@@ -104,6 +115,10 @@ impl Reader<'_> {
     pub async fn items<'r>(&'r self, app: Option<&'r App>) -> Result<LocalBoxStream<'r, Item>, String> {
         let template = self.request.selection.template.as_deref();
         let template = template.map(|file| LocalFile::read(file, self.request.pre_deploy)).transpose()?;
+        let template = match self.request.change_set.zip(self.request.selection.stacks.first()) {
+            Some((name, stack)) => Some(LocalFile::of_change_set(self.aws.session().await, stack, name).await?),
+            None => template,
+        };
         match self.request.snapshot {
             Some(path) => snapshots::items(self, path, app, template),
             None => live::items(self, app, template).await,

@@ -18,7 +18,7 @@ pub struct DescribedStack {
     pub root: Option<StackId>,
     pub(crate) parent_id: Option<String>,
     /// As they were passed, so that an SSM-typed one is still a name.
-    pub(crate) given_parameters: BTreeMap<String, String>,
+    pub given_parameters: BTreeMap<String, String>,
     pub outputs: BTreeMap<String, String>,
     /// When the last operation on the stack began.
     pub deployed_at: Option<DateTime<Utc>>,

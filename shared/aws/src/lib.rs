@@ -3,6 +3,7 @@
 mod api;
 mod calls;
 mod cloud_control;
+pub mod deployment;
 mod described_stack;
 mod ecs;
 mod environment;

@@ -6,7 +6,6 @@ use driftfold_model::value::items;
 use driftfold_tracking::routes::AccountInfo;
 use serde_json::{Value, json};
 
-use crate::api::Mode;
 use crate::error::CallError;
 use crate::session::Region;
 
@@ -49,7 +48,7 @@ impl Region {
     }
 
     async fn organizations(&self, operation: &str, input: Value) -> Result<Value, CallError> {
-        self.apis.call(&format!("organizations:{operation}"), &input, Mode::Read { is_paged: true }).await
+        self.read(&format!("organizations:{operation}"), input).await
     }
 }
 

@@ -1,5 +1,6 @@
 //! Harmless calls that show whether something is set up.
 
+use driftfold_model::value::items;
 use serde_json::json;
 
 use crate::api::Mode;
@@ -19,6 +20,37 @@ impl Region {
             Err(error) if error.kind != ErrorKind::Other => Err(error),
             _ => Ok(()),
         }
+    }
+
+    /// Without such a trail, EventBridge gets no event for a call. Those of other regions and of the organization count.
+    pub async fn has_logging_trail(&self) -> Result<bool, CallError> {
+        let trails = self.read("cloudtrail:DescribeTrails", json!({ "includeShadowTrails": true })).await?;
+        for trail in items(&trails["trailList"]) {
+            if self.read("cloudtrail:GetTrailStatus", json!({ "Name": trail["TrailARN"] })).await?["IsLogging"] == true
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Those of the actions that IAM would refuse to a role or a user.
+    pub async fn refused_actions(
+        &self,
+        principal: &str,
+        actions: &[&str],
+        resource: &str,
+    ) -> Result<Vec<String>, CallError> {
+        let input = json!({ "PolicySourceArn": principal, "ActionNames": actions, "ResourceArns": [resource] });
+        let answer = self.read("iam:SimulatePrincipalPolicy", input).await?;
+        let refused = items(&answer["EvaluationResults"]).iter().filter(|it| it["EvalDecision"] != "allowed");
+        Ok(refused.filter_map(|it| Some(it["EvalActionName"].as_str()?.to_owned())).collect())
+    }
+
+    /// How many invocations may run at once, of the functions that have no reserve of their own.
+    pub async fn lambda_concurrency(&self) -> Result<Option<u64>, CallError> {
+        Ok(self.read("lambda:GetAccountSettings", json!({})).await?["AccountLimit"]["UnreservedConcurrentExecutions"]
+            .as_u64())
     }
 
     /// The rule is on the default bus.

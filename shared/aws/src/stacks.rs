@@ -6,6 +6,7 @@ use aws_sdk_cloudformation::types::{RegistryType, TemplateStage};
 use chrono::{DateTime, Utc};
 use driftfold_catalog::Schema;
 use driftfold_cloudformation::deploys::StackEvent;
+use serde_json::Value;
 
 use crate::calls::all_pages;
 use crate::described_stack::{DESCRIBE_STACKS, DescribedStack, time};
@@ -49,6 +50,11 @@ pub(crate) struct OwnedResource {
 
 pub(crate) fn says_no_such_stack(error: &CallError) -> bool {
     error.code == "ValidationError" && error.message.contains("does not exist")
+}
+
+/// CloudFormation fails a change set that would change nothing, with such a reason.
+pub(crate) fn says_no_changes(reason: &str) -> bool {
+    ["didn't contain changes", "No updates are to be performed"].iter().any(|text| reason.contains(text))
 }
 
 impl Region {
@@ -109,6 +115,23 @@ impl Region {
     /// The template as it was written.
     pub async fn original_template(&self, stack_id: &str) -> Result<String, CallError> {
         self.template_at(stack_id, None, TemplateStage::Original).await
+    }
+
+    /// The processed template of a change set, and its parameters.
+    pub async fn change_set(&self, stack: &str, name: &str) -> Result<(String, BTreeMap<String, Value>), CallError> {
+        const ACTION: &str = "cloudformation:DescribeChangeSet";
+        let send = || self.cloudformation.describe_change_set().stack_name(stack).change_set_name(name).send();
+        let described = self.cloudformation_caller.sdk(ACTION, send).await?;
+        let status = described.status().map(|status| status.as_str()).unwrap_or_default();
+        let reason = described.status_reason().unwrap_or_default();
+        if status != "CREATE_COMPLETE" && !says_no_changes(reason) {
+            let problem = format!("the change set is {status} ({reason}); name one that is CREATE_COMPLETE");
+            return Err(CallError::new(ACTION, ErrorKind::Other, problem));
+        }
+        let parameters = described.parameters().iter().filter_map(|it| {
+            Some((it.parameter_key()?.to_owned(), Value::from(it.resolved_value().or(it.parameter_value())?)))
+        });
+        Ok((self.template_at(stack, Some(name), TemplateStage::Processed).await?, parameters.collect()))
     }
 
     async fn template_at(

@@ -1,9 +1,10 @@
 //! A stack as the next deploy would have it: the deployed resources, with the template on disk.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use driftfold_catalog::Catalog;
 use driftfold_drift::Stack;
+use driftfold_drift::gate::NextDeploy;
 use driftfold_drift::read::ResourceRead;
 use driftfold_drift::secrets::mask_attribute;
 use driftfold_masking::MaskKey;
@@ -18,8 +19,10 @@ use crate::template::{NewDefault, Template, TemplateError};
 #[derive(Clone, Debug)]
 pub struct Local {
     pub template: Template,
-    /// It takes the deployed template's place. Otherwise it only fills in what GetTemplate leaves out.
+    /// It is judged as the next deploy. Otherwise it only fills in what GetTemplate leaves out.
     pub is_compared: bool,
+    /// Those of a change set. Without them, the deploy keeps the present ones, or takes a new default.
+    pub parameters: Option<BTreeMap<String, Value>>,
 }
 
 impl Snapshot {
@@ -31,7 +34,7 @@ impl Snapshot {
         catalog: &Catalog,
     ) -> Result<Stack, TemplateError> {
         let mut stack = match local {
-            Some(Local { template, is_compared: true }) => self.previewed(deployed, template, catalog),
+            Some(local) if local.is_compared => self.with_next_deploy(deployed, local, catalog),
             _ => self.into_stack_with(deployed, catalog).map(|stack| Stack {
                 is_behind_local: local.is_some_and(|local| !deployed.declares_the_same_as(&local.template)),
                 ..stack
@@ -41,24 +44,35 @@ impl Snapshot {
         Ok(stack)
     }
 
-    fn previewed(self, deployed: &Template, local: &Template, catalog: &Catalog) -> Result<Stack, TemplateError> {
-        let mut next = Snapshot { resources: BTreeMap::new(), ..self.clone() };
-        let defaults = local.new_defaults(deployed, &next.stack.parameters);
+    fn with_next_deploy(
+        self,
+        deployed: &Template,
+        next_deploy: &Local,
+        catalog: &Catalog,
+    ) -> Result<Stack, TemplateError> {
+        let (local, mut next) = (&next_deploy.template, Snapshot { resources: BTreeMap::new(), ..self.clone() });
+        let mut defaults = Vec::new();
+        match &next_deploy.parameters {
+            Some(parameters) => next.stack.parameters.extend(parameters.clone()),
+            None => defaults = local.new_defaults(deployed, &next.stack.parameters),
+        }
         next.stack.parameters.extend(defaults.iter().map(|it| (it.parameter.clone(), it.default.as_str().into())));
         // The deployed template is what says which live values are secrets, so it masks them first.
-        let mut before = HashMap::new();
-        for resource in self.into_stack_with(deployed, catalog)?.resources {
-            before.insert(resource.logical_id.clone(), (resource.spec.type_name.clone(), resource.declared));
-            next.resources.insert(resource.logical_id, resource.read);
+        let (mut present, mut before) = (self.into_stack_with(deployed, catalog)?, HashMap::new());
+        for resource in &present.resources {
+            before.insert(&resource.logical_id, (&resource.spec.type_name, &resource.declared));
+            let read = ResourceRead { references: BTreeMap::new(), ..resource.read.clone() };
+            next.resources.insert(resource.logical_id.clone(), read);
         }
         let mut stack = next.into_stack_with(local, catalog)?;
-        if !stack.resources.iter().any(|resource| before.contains_key(&resource.logical_id)) {
+        let is_expanded = !local.needs_transform();
+        if is_expanded && !stack.resources.iter().any(|resource| before.contains_key(&resource.logical_id)) {
             return Err(TemplateError::OfAnotherStack);
         }
         for resource in &mut stack.resources {
             let type_name = &resource.spec.type_name;
             let reason = match before.get(&resource.logical_id) {
-                Some((deployed_type, declared)) if deployed_type == type_name => {
+                Some((deployed_type, declared)) if *deployed_type == type_name => {
                     forget_local_paths(&mut resource.declared, declared);
                     continue;
                 }
@@ -67,9 +81,13 @@ impl Snapshot {
             };
             resource.read = ResourceRead { gap: Some(Gap::new(reason, "")), ..ResourceRead::default() };
         }
-        stack.caveats = defaults.iter().map(|default| caveat(catalog.mask_key(), default)).collect();
-        stack.caveats.extend(local.is_transformed().then(|| TRANSFORMED.to_owned()));
-        Ok(stack)
+        let kept: HashSet<&String> = stack.resources.iter().map(|resource| &resource.logical_id).collect();
+        // What a transform generates is in the deployed template alone.
+        let is_deleted = |id: &&String| is_expanded && !kept.contains(id) && !deployed.retains(id);
+        let deleted = before.into_keys().filter(is_deleted).cloned().collect();
+        present.caveats = defaults.iter().map(|default| caveat(catalog.mask_key(), default)).collect();
+        present.next_deploy = Some(Box::new(NextDeploy { stack, deleted }));
+        Ok(present)
     }
 }
 
@@ -83,9 +101,6 @@ fn forget_local_paths(local: &mut Value, deployed: &Value) {
         _ => {}
     }
 }
-
-const TRANSFORMED: &str = "the template has a transform, which CloudFormation expands only when it deploys: \
-    AWS::Serverless resources are skipped, and what a transform generates is not seen; a check without --pre-deploy sees both";
 
 fn caveat(key: &MaskKey, NewDefault { parameter, deployed, default }: &NewDefault) -> String {
     let [deployed, default] = [deployed, default].map(|value| {

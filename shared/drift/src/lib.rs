@@ -6,6 +6,7 @@ pub mod baseline;
 mod compare;
 pub mod diff;
 mod exceptions;
+pub mod gate;
 pub mod node;
 pub mod read;
 pub mod record;

@@ -29,6 +29,8 @@ pub struct Stack {
     pub neighbours: OtherStacks,
     pub schemas: BTreeMap<String, driftfold_catalog::Schema>,
     pub child_types: BTreeMap<String, Arc<TypeSpec>>,
+    /// Set when a template is to be judged before it is deployed.
+    pub next_deploy: Option<Box<crate::gate::NextDeploy>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

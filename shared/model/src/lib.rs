@@ -18,7 +18,7 @@ mod tool;
 pub mod unknown;
 pub mod value;
 
-pub use self::attribution::{Attribution, ChangedBy, Confidence, Decision};
+pub use self::attribution::{Attribution, ChangedBy, Confidence, Decision, SIGNER};
 pub use self::finding::{Certainty, Finding, FindingKind, Severity, Tier};
 pub use self::gap::{Gap, GapReason};
 pub use self::resource::{Manager, ResourceRef};

@@ -64,6 +64,9 @@ pub struct Scan {
     /// What could not be read of the target as a whole.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<Gap>,
+    /// Before a deploy: the drift that it does not touch.
+    #[serde(skip)]
+    pub left_alone: Vec<Finding>,
 }
 
 impl Scan {
@@ -81,6 +84,7 @@ impl Scan {
             resources: 0,
             findings: Vec::new(),
             gaps: Vec::new(),
+            left_alone: Vec::new(),
         }
     }
 
@@ -106,6 +110,10 @@ impl Scan {
     /// Confirmed and potential drift.
     pub fn open(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| finding.is_drift())
+    }
+
+    pub fn worst_severity(&self) -> Option<Severity> {
+        self.open().map(|finding| finding.severity).max()
     }
 
     pub fn open_but_not_in(&self, other: &Self) -> impl Iterator<Item = &Finding> {

@@ -50,6 +50,10 @@ pub fn document<'s>(stacks: impl IntoIterator<Item = &'s TargetReport>) -> Resul
             findings.iter().map(|(shelf, it)| [&start[..], &cells(&target.name, shelf.name(), it), &source].concat()),
         );
     }
+    table(&rows)
+}
+
+pub(crate) fn table(rows: &[Vec<String>]) -> Result<String, String> {
     let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
     let written = rows.iter().try_for_each(|row| writer.write_record(row.iter().map(|cell| inert(cell))));
     let bytes =

@@ -31,10 +31,14 @@ impl Display for HistoryLine<'_> {
             Event::Ignore { until: Some(until), .. } => format!("ignored until {until} by {by}"),
             Event::Ignore { .. } => format!("ignored by {by}"),
             Event::Revert { .. } => format!("reverted by {by}"),
-            Event::Archive { baseline: Some(place) } => {
+            Event::Archive { baseline: Some(place), .. } => {
                 format!("the stack was deleted, and its baseline is in {place}")
             }
             Event::Archive { .. } => "the stack was deleted".to_owned(),
+            Event::Withdraw { exception } => format!("the exception for {} was removed by {by}", exception.path),
+            Event::Renew { exception, until } => {
+                format!("the exception for {} was renewed until {until} by {by}", exception.path)
+            }
         };
         let reason = attribution.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
         let place = format!("{} ({} {})", target.title(), target.account, target.region);
@@ -69,7 +73,7 @@ impl Display for HistoryLine<'_> {
             Event::Revert { ops } => {
                 ops.iter().try_for_each(|op| row("reverted", &op.finding, format!(" {}", outcome(op, self.verbose))))
             }
-            Event::Archive { .. } => Ok(()),
+            Event::Archive { .. } | Event::Withdraw { .. } | Event::Renew { .. } => Ok(()),
         }
     }
 }

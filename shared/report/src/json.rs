@@ -20,6 +20,9 @@ pub struct Checked {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub managed_by: Option<Tool>,
     pub findings: Vec<Finding>,
+    /// Only with `--pre-deploy`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_alone: Option<Vec<Finding>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stack_deleted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,6 +68,7 @@ impl Checked {
                     coverage: Some(Coverage::of(&result)),
                     managed_by: result.managed_by,
                     findings: result.findings,
+                    left_alone: view.pre_deploy.then_some(result.left_alone),
                     ..Self::default()
                 }
             }

@@ -1,8 +1,10 @@
 //! Renderings for terminals, scripts, SNS, email, chat, pull requests, spreadsheets and browsers.
 
 pub mod adopt;
+pub mod audit;
 mod cdk;
 pub mod csv;
+pub mod exceptions;
 pub mod explain;
 pub mod history;
 mod hunks;
@@ -15,6 +17,7 @@ pub mod suggestion;
 mod target_report;
 pub mod terraform;
 pub mod text;
+pub mod triage;
 mod view;
 
 pub use self::target_report::TargetReport;

@@ -24,10 +24,34 @@ pub fn document(stacks: &[TargetReport], has_baselines: bool) -> String {
     let count = |wanted| stacks.iter().filter(|stack| standing(stack) == wanted).count();
     let counts = TargetStatus::ALL.map(|it| (count(it), it.name())).into_iter().filter(|(count, _)| *count > 0);
     let counts: Vec<String> = counts.map(|(count, name)| format!("{count} {name}")).collect();
-    let mut text = format!("## driftfold: {} of {} stack(s)\n", counts.join(", "), stacks.len());
+    let text = format!("## driftfold: {} of {} stack(s)\n", counts.join(", "), stacks.len());
     let mut sorted: Vec<&TargetReport> = stacks.iter().collect();
     sorted.sort_by_key(|stack| standing(stack));
-    let mut parts = sorted.into_iter().flat_map(|stack| parts(stack, standing(stack)));
+    fitted(text, sorted.into_iter().flat_map(|stack| parts(stack, standing(stack))))
+}
+
+/// What a deploy would undo, and then what it leaves alone.
+pub fn gate(stacks: &[TargetReport]) -> String {
+    let results = || stacks.iter().filter_map(|stack| stack.result.as_ref());
+    let verdict = match results().map(Scan::drifted).sum() {
+        0 if results().count() < stacks.len() || results().any(Scan::has_gaps) => {
+            "this deploy could not be judged in full".to_owned()
+        }
+        0 => "this deploy undoes no change made by hand".to_owned(),
+        count => format!("this deploy would undo {count} change(s) made by hand"),
+    };
+    let is_of_note = |stack: &&TargetReport| stack.result.as_ref().is_none_or(|it| it.drifted() > 0 || it.has_gaps());
+    let blocking =
+        stacks.iter().filter(is_of_note).flat_map(|stack| parts(stack, stack.standing().min(TargetStatus::Unchecked)));
+    let left_alone = results().filter(|result| !result.left_alone.is_empty()).flat_map(|result| {
+        let heading = format!("### Drift in {} that this deploy leaves alone\n", code(&result.target.label()));
+        let group = |it: &Finding| if it.is_potential() { FindingGroup::Potential } else { FindingGroup::Confirmed };
+        [heading].into_iter().chain(result.left_alone.iter().map(move |it| entry(&result.target.name, group(it), it)))
+    });
+    fitted(format!("## driftfold: {verdict}\n"), blocking.chain(left_alone))
+}
+
+fn fitted(mut text: String, mut parts: impl Iterator<Item = String>) -> String {
     while let Some(part) = parts.next() {
         if text.len() + part.len() > MAX_BYTES {
             return format!("{text}\n{} more did not fit. `driftfold report` shows them all.\n", parts.count() + 1);

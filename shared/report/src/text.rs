@@ -57,6 +57,9 @@ impl Display for Report<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let result = self.result;
         writeln!(out, "{BOLD}=== check: {} ==={BOLD:#}", TerminalSafe(&result.target.label()))?;
+        if self.view.pre_deploy {
+            return self.gate(out);
+        }
         if !result.baseline && self.view.shows_undeclared() && self.view.consults_baseline() {
             writeln!(
                 out,
@@ -77,6 +80,19 @@ impl Display for Report<'_> {
 }
 
 impl Report<'_> {
+    fn gate(&self, out: &mut Formatter) -> fmt::Result {
+        let Scan { findings, left_alone, .. } = self.result;
+        self.section(out, RED, "Overwritten", "changes made by hand that this deploy would undo", Finding::is_drift)?;
+        self.listed(out, YELLOW, "Left Alone", "drift that this deploy does not undo", left_alone.iter().collect())?;
+        self.section(out, YELLOW, "Not Judged", "this deploy may touch these", Finding::is_gap)?;
+        let (style, verdict) = match self.result.drifted() {
+            0 if findings.iter().any(Finding::is_gap) => (YELLOW, "INCOMPLETE — not all could be judged".to_owned()),
+            0 => (GREEN, "SAFE — this deploy undoes no change made by hand".to_owned()),
+            count => (RED, format!("this deploy would undo {count} change(s) made by hand")),
+        };
+        writeln!(out, "\nresult: {style}{verdict}{style:#}")
+    }
+
     fn lists(&self, tier: Tier) -> bool {
         self.verbose || self.view.show_all && tier.is_folded()
     }
@@ -89,7 +105,17 @@ impl Report<'_> {
         meaning: &str,
         holds: impl Fn(&Finding) -> bool,
     ) -> fmt::Result {
-        let mut findings: Vec<&Finding> = self.result.findings.iter().filter(|finding| holds(finding)).collect();
+        self.listed(out, style, title, meaning, self.result.findings.iter().filter(|it| holds(it)).collect())
+    }
+
+    fn listed(
+        &self,
+        out: &mut Formatter,
+        style: Style,
+        title: &str,
+        meaning: &str,
+        mut findings: Vec<&Finding>,
+    ) -> fmt::Result {
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         if !findings.is_empty() {
             writeln!(out, "\n{style}[{title}: {}]{style:#} ({meaning})", findings.len())?;

@@ -28,6 +28,7 @@ impl View {
     /// A deleted or unread resource matters to both sides.
     pub fn shows(self, finding: &Finding) -> bool {
         match finding.kind.unignored().tier() {
+            _ if self.pre_deploy => true,
             Tier::Undeclared if finding.undeclared().is_some_and(|value| value.loosely_declared) => true,
             Tier::Declared | Tier::ReadGap | Tier::Unresolved => !self.undeclared_only,
             Tier::Undeclared | Tier::Added | Tier::AtDefault | Tier::Generated => self.shows_undeclared(),

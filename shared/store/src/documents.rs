@@ -170,6 +170,7 @@ impl Store {
         keys.extend(
             self.list_all_under(RULES_FOLDER).await?.into_iter().filter(|key| !file_name(key).starts_with('.')),
         );
+        keys.extend(self.team_ignore_keys().await?);
         for folder in [Baseline::FOLDER, HISTORY_FOLDER, ARCHIVE_FOLDER, TERRAFORM_FOLDER, INVENTORY_FOLDER]
             .into_iter()
             .chain(SERVICE_FOLDERS)

@@ -1,5 +1,8 @@
 //! What is written once and kept: the history, and the baselines of deleted stacks.
 
+use std::ops::RangeBounds;
+
+use chrono::{DateTime, NaiveDateTime, Utc};
 use driftfold_drift::Baseline;
 use driftfold_model::StackId;
 use driftfold_model::value::short_digest;
@@ -10,13 +13,13 @@ use crate::Store;
 use crate::documents::{ARCHIVE_FOLDER, Document, HISTORY_FOLDER, escaped, stem};
 use crate::error::StoreError;
 
+const TIME_FORMAT: &str = "%Y%m%dT%H%M%S%3fZ";
 const READS_AT_ONCE: usize = 16;
 
 impl Store {
     /// Returns where the entry is. The key follows from the content, so adding an entry again changes nothing.
     pub async fn add_history(&self, entry: &Entry) -> Result<String, StoreError> {
-        let start =
-            format!("{HISTORY_FOLDER}/{}.{}", stem(&entry.target), entry.attribution.at.format("%Y%m%dT%H%M%S%3fZ"));
+        let start = format!("{HISTORY_FOLDER}/{}.{}", stem(&entry.target), entry.attribution.at.format(TIME_FORMAT));
         self.add_once(&start, self.encode::<Entry>(&start, entry)?).await
     }
 
@@ -35,12 +38,15 @@ impl Store {
         &self,
         name_start: &str,
         is_wanted: impl Fn(&StackId) -> bool,
+        period: impl RangeBounds<DateTime<Utc>>,
     ) -> Result<impl Stream<Item = Result<Entry, StoreError>>, StoreError> {
         let listed = self.list_starting(HISTORY_FOLDER, &escaped(name_start)).await?;
         let timed = listed.into_iter().filter_map(|listed| {
             let file = listed.key.strip_prefix(HISTORY_FOLDER)?.strip_prefix('/')?;
             let [name, account, region, time, _, "json"] = *file.split('.').collect::<Vec<_>>() else { return None };
-            is_wanted(&StackId::named(name, account, region)?).then(|| (time.to_owned(), listed.key.clone()))
+            let at = NaiveDateTime::parse_from_str(time, TIME_FORMAT).ok().map(|at| at.and_utc());
+            (at.is_none_or(|at| period.contains(&at)) && is_wanted(&StackId::named(name, account, region)?))
+                .then(|| (time.to_owned(), listed.key.clone()))
         });
         let mut keys: Vec<(String, String)> = timed.collect();
         keys.sort();

@@ -1,6 +1,7 @@
 //! Plain, versioned documents in a folder or an S3 bucket. Every write is conditional.
 
 mod backend;
+mod buckets;
 mod cdkrd;
 mod copy;
 mod documents;
@@ -16,6 +17,7 @@ mod rules;
 mod s3;
 mod secrets_manager;
 mod strays;
+mod teams;
 mod terraform;
 
 use std::path::PathBuf;
@@ -25,6 +27,7 @@ use aws_config::SdkConfig;
 use chrono::{DateTime, Utc};
 
 pub use self::backend::{StateBucket, StateObject};
+pub use self::buckets::Buckets;
 pub use self::cdkrd::CdkrdFolder;
 pub use self::copy::Copied;
 pub use self::documents::{Document, State};
@@ -36,6 +39,7 @@ use self::mask_key::Masking;
 pub use self::migration::Migrated;
 pub use self::rules::IGNORE_KEY;
 use self::s3::Bucket;
+pub use self::teams::{TEAMS_FOLDER, team_key, team_policy};
 
 /// How many times a change is tried while other writers get in first.
 const MAX_TRIES: u32 = 20;
@@ -68,6 +72,8 @@ struct Entries {
 pub struct Store {
     backend: Backend,
     masking: Mutex<Masking>,
+    /// For a team, the accounts whose files it may see. Empty for anyone else.
+    own_accounts: Vec<String>,
 }
 
 enum Backend {
@@ -89,7 +95,7 @@ impl Store {
     }
 
     fn new(backend: Backend) -> Self {
-        Self { backend, masking: Mutex::default() }
+        Self { backend, masking: Mutex::default(), own_accounts: Vec::new() }
     }
 
     /// The path or URL of a key, for people.
@@ -110,6 +116,7 @@ impl Store {
 
     pub async fn get(&self, key: &str) -> Result<Option<Object>, StoreError> {
         match &self.backend {
+            _ if self.is_the_hubs_own(key) => Ok(None),
             Backend::Folder(folder) => folder.get(key),
             Backend::S3(bucket) => bucket.get(key).await,
         }
@@ -170,6 +177,7 @@ impl Store {
             Backend::Folder(root) => root.entries(&parent, start)?,
             Backend::S3(bucket) => bucket.entries(&parent, start).await?,
         };
+        entries.files.retain(|file| !self.is_another_teams(&file.key));
         entries.files.sort();
         entries.folders.sort();
         Ok(entries)

@@ -1,12 +1,16 @@
 //! What people write by hand: `ignore.yaml`, `routes.yaml` and the rule files.
 
+use std::collections::BTreeMap;
+
 use driftfold_catalog::{RuleError, RuleFile};
+use driftfold_model::is_account;
 use driftfold_tracking::IgnoreRules;
 use driftfold_tracking::ignore::{IgnoreError, IgnoreRule};
 use driftfold_tracking::routes::Routing;
+use futures::future::try_join_all;
 
-use crate::Store;
 use crate::error::StoreError;
+use crate::{Store, team_key};
 
 pub const IGNORE_KEY: &str = "ignore.yaml";
 pub(crate) const RULES_FOLDER: &str = "rules";
@@ -22,25 +26,62 @@ pub(crate) fn file_name(key: &str) -> &str {
 }
 
 impl Store {
+    /// Those of `ignore.yaml`, and then the teams'.
     pub async fn ignore_rules(&self) -> Result<IgnoreRules, StoreError> {
-        let Some(object) = self.get(IGNORE_KEY).await? else { return Ok(IgnoreRules::default()) };
-        self.parse_ignore_rules(&object.bytes)
+        let (mut rules, keys) = tokio::try_join!(self.ignore_rules_in(IGNORE_KEY), self.team_ignore_keys())?;
+        try_join_all(keys.iter().map(|key| self.ignore_rules_in(key)))
+            .await?
+            .into_iter()
+            .for_each(|more| rules.add(more));
+        Ok(rules)
     }
 
-    pub fn parse_ignore_rules(&self, bytes: &[u8]) -> Result<IgnoreRules, StoreError> {
-        IgnoreRules::parse(&self.ignore_file(), bytes).map_err(|error| self.bad_ignore_file(error))
+    async fn ignore_rules_in(&self, key: &str) -> Result<IgnoreRules, StoreError> {
+        let Some(object) = self.get(key).await? else { return Ok(IgnoreRules::default()) };
+        self.parse_ignore_rules(key, &object.bytes)
+    }
+
+    pub fn parse_ignore_rules(&self, key: &str, bytes: &[u8]) -> Result<IgnoreRules, StoreError> {
+        self.confined(
+            key,
+            IgnoreRules::parse(&self.locate(key), bytes).map_err(|error| self.bad_ignore_file(key, error))?,
+        )
     }
 
     /// Returns those of the rules that were not there yet.
     pub async fn add_ignore_rules(&self, rules: &[IgnoreRule]) -> Result<Vec<IgnoreRule>, StoreError> {
-        self.modify(IGNORE_KEY, |current| {
-            let current = current.unwrap_or_default();
-            let existing = IgnoreRules::parse("", current).map_err(|error| self.bad_ignore_file(error))?;
-            let new = existing.lacking(rules);
-            let text = (!new.is_empty()).then(|| IgnoreRules::append(current, &new)).transpose();
-            Ok((text.map_err(|error| self.bad_ignore_file(error))?.map(String::into_bytes), new))
-        })
-        .await
+        let (mut by_key, mut added) = (BTreeMap::<String, Vec<IgnoreRule>>::new(), Vec::new());
+        rules.iter().for_each(|rule| by_key.entry(self.ignore_key_for(rule)).or_default().push(rule.clone()));
+        for (key, rules) in &by_key {
+            let append = self.modify(key, |current| {
+                let current = current.unwrap_or_default();
+                let new = self.parse_ignore_rules(key, current)?.lacking(rules);
+                let text = (!new.is_empty()).then(|| IgnoreRules::append(current, &new)).transpose();
+                Ok((text.map_err(|error| self.bad_ignore_file(key, error))?.map(String::into_bytes), new))
+            });
+            added.extend(append.await?);
+        }
+        Ok(added)
+    }
+
+    /// `edit` gives the new text of each file that has the rule. Returns whether one that may be changed does.
+    pub async fn edit_ignore_rule(
+        &self,
+        rule: &IgnoreRule,
+        edit: impl Fn(&[u8]) -> Result<String, IgnoreError>,
+    ) -> Result<bool, StoreError> {
+        let (of_team, mut was_found) = (rule.account.as_deref().filter(|it| is_account(it)).map(team_key), false);
+        for key in [IGNORE_KEY].into_iter().chain(of_team.as_deref()) {
+            let change = self.modify(key, |current| {
+                let current = current.unwrap_or_default();
+                let has_it = self.parse_ignore_rules(key, current)?.rules().any(|it| it == rule);
+                let text =
+                    has_it.then(|| edit(current)).transpose().map_err(|error| self.bad_ignore_file(key, error))?;
+                Ok((text.map(String::into_bytes), has_it))
+            });
+            was_found |= change.await?;
+        }
+        Ok(was_found)
     }
 
     pub async fn routing(&self) -> Result<Routing, StoreError> {
@@ -51,17 +92,13 @@ impl Store {
         Routing::parse(bytes).map_err(|error| self.corrupt(Routing::KEY, error))
     }
 
-    pub fn ignore_file(&self) -> String {
-        self.locate(IGNORE_KEY)
-    }
-
-    fn bad_ignore_file(&self, error: IgnoreError) -> StoreError {
+    fn bad_ignore_file(&self, key: &str, error: IgnoreError) -> StoreError {
         match error {
-            IgnoreError::NewerVersion(found) => StoreError::NewerVersion { place: self.ignore_file(), found },
+            IgnoreError::NewerVersion(found) => StoreError::NewerVersion { place: self.locate(key), found },
             IgnoreError::TooLarge | IgnoreError::WouldBeTooLarge(_) => {
-                StoreError::OverLimit { place: self.ignore_file(), problem: error.to_string() }
+                StoreError::OverLimit { place: self.locate(key), problem: error.to_string() }
             }
-            problem => self.corrupt(IGNORE_KEY, problem),
+            problem => self.corrupt(key, problem),
         }
     }
 

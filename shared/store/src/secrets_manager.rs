@@ -55,6 +55,13 @@ impl KeySecret {
         }
     }
 
+    pub async fn delete(&self) -> Result<(), StoreError> {
+        match self.client(self.config.region().cloned()).delete_secret().secret_id(&self.name).send().await {
+            Err(error) if error.code() != Some("ResourceNotFoundException") => Err(self.failed("delete", &error)),
+            _ => Ok(()),
+        }
+    }
+
     /// Returns the secret that is there now, which another process may have made.
     pub async fn keep(&self, text: &str, region: Option<Region>) -> Result<Secret, StoreError> {
         let request = self.client(region.clone()).create_secret().name(&self.name).secret_string(text);

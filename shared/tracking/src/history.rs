@@ -4,6 +4,8 @@ use driftfold_drift::revert::Op;
 use driftfold_model::{Attribution, Finding, Target, Trigger};
 use serde::{Deserialize, Serialize};
 
+use crate::check_log::CheckLog;
+use crate::exception::Exception;
 use crate::lifecycle::Transition;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +51,16 @@ pub enum Event {
     Archive {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         baseline: Option<String>,
+        #[serde(default, skip_serializing_if = "CheckLog::is_empty")]
+        checks: CheckLog,
+    },
+    /// An exception was removed. It is as it was until then.
+    Withdraw {
+        exception: Exception,
+    },
+    Renew {
+        exception: Exception,
+        until: String,
     },
 }
 
@@ -65,7 +77,7 @@ impl Event {
                 keep(findings, |it| ids.contains(&it.id))
             }
             Self::Revert { ops } => keep(ops, |it| ids.contains(&it.finding.id)),
-            Self::Archive { .. } => false,
+            Self::Archive { .. } | Self::Withdraw { .. } | Self::Renew { .. } => false,
         }
     }
 }

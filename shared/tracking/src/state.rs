@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_drift::{Baseline, Exceptions};
-use driftfold_model::{Decision, Finding, GapReason, Scan, Tier};
+use driftfold_model::{Decision, Finding, GapReason, Scan, Tier, Trigger};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::check_log::CheckLog;
 use crate::lifecycle::{Resolution, Transition, TransitionKind};
 
 /// A finding that comes back later than this is opened, and not reopened.
@@ -25,7 +26,7 @@ pub struct FindingState {
     /// When each finding that has not settled was first seen, by its id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub unsettled: BTreeMap<String, DateTime<Utc>>,
-    /// Of the open findings, by id. A decision that is made from the store binds its rule to these.
+    /// Of the open and the ignored findings, by id. A decision that is made from the store binds its rule to these.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     fingerprints: BTreeMap<String, String>,
     /// The resources that some scan has read in full.
@@ -34,6 +35,8 @@ pub struct FindingState {
     /// Those of them that have been denied since.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub newly_denied: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "CheckLog::is_empty")]
+    pub checks: CheckLog,
 }
 
 /// What tracking needs besides the two scans.
@@ -133,14 +136,20 @@ impl<'a> Tracker<'a> {
         if let Some((previous, last_scan)) = previous.zip(last_scan.as_ref()) {
             self.ignore.mark(&last_scan.target, state.scan.keep_unchecked_from(last_scan));
             state.note_denials(previous);
+            state.checks.clone_from(&previous.checks);
             state.resolved.clone_from(&previous.resolved);
             state.resolved.retain(|_, at| now - *at < REMEMBERED_FOR);
+        }
+        // A check after a change may read only what has changed.
+        if self.ending.is_none() && state.scan.trigger != Trigger::ChangeEvent && !state.scan.read_nothing() {
+            state.checks.add(now, state.scan.unchecked() == 0 && state.scan.gaps.is_empty());
         }
         let before: Vec<&Finding> = last_scan.iter().flat_map(Scan::announced).collect();
         let mut transitions = state.open_findings(&before);
         transitions.extend(self.resolve_findings(&mut state, &before));
         let fingerprint = |finding: &Finding| Some((finding.id.clone(), finding.kind.values()?.fingerprint.clone()?));
-        state.fingerprints = state.scan.open().filter_map(fingerprint).collect();
+        state.fingerprints =
+            state.scan.findings.iter().filter(|it| it.tier() <= Tier::Ignored).filter_map(fingerprint).collect();
         Tracked { state, transitions, unsettled }
     }
 
@@ -150,8 +159,8 @@ impl<'a> Tracker<'a> {
         for gap in scan.findings.iter().filter(|finding| finding.is_coverage_gap()) {
             readable.remove(gap.owner());
         }
-        let (resolved, unsettled, fingerprints, newly_denied) = Default::default();
-        FindingState { scan, resolved, unsettled, fingerprints, readable, newly_denied }
+        let (resolved, unsettled, fingerprints, newly_denied, checks) = Default::default();
+        FindingState { scan, resolved, unsettled, fingerprints, readable, newly_denied, checks }
     }
 
     fn resolve_findings(self, state: &mut FindingState, before: &[&Finding]) -> Vec<Transition> {

@@ -11,7 +11,7 @@ use driftfold_cloudformation::cdkrd::CdkrdBaseline;
 use driftfold_cloudformation::template::Template;
 use driftfold_cloudformation::{Local, Snapshot};
 use driftfold_drift::node::DiffNode;
-use driftfold_drift::{Baseline, Exceptions, Stack};
+use driftfold_drift::{Baseline, Exceptions, Stack, gate};
 use driftfold_masking::MaskKey;
 use driftfold_model::status::StatusGroup;
 use driftfold_model::unknown::Unknown;
@@ -137,9 +137,18 @@ impl<'s> Checker<'s> {
         trigger: Trigger,
         read_at: DateTime<Utc>,
     ) -> Scan {
-        let mut findings = driftfold_drift::check(stack, baseline).findings;
         let target = Target::from(&stack.info.id);
-        self.mark(&target, &mut findings);
+        let (mut findings, left_alone) = match &stack.next_deploy {
+            Some(next) => {
+                let verdict = gate::judge(stack, next, baseline);
+                ([verdict.overwritten, verdict.gaps].concat(), verdict.left_alone)
+            }
+            None => {
+                let mut findings = driftfold_drift::check(stack, baseline).findings;
+                self.mark(&target, &mut findings);
+                (findings, Vec::new())
+            }
+        };
         for finding in findings.iter_mut().filter(|finding| finding.is_drift()) {
             finding.team = team_of(stack, finding.owner());
         }
@@ -150,6 +159,7 @@ impl<'s> Checker<'s> {
             baseline: baseline.is_some(),
             resources: stack.resources.len(),
             findings,
+            left_alone,
             ..Scan::new(target, trigger, read_at)
         }
     }

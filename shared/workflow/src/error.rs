@@ -56,6 +56,10 @@ pub enum Error {
     SyncTooLong(u32),
     #[error("{0}")]
     Rendering(String),
+    #[error("{0}")]
+    Deploy(String),
+    #[error("the rule is in the hub's own ignore.yaml, which a team cannot change; ask whoever runs driftfold")]
+    CentralRule,
     #[error("the Slack secret {0}; store a webhook URL in it, or a JSON object of them by channel")]
     SlackSecret(String),
     #[error("the PagerDuty secret {0}; store an integration key in it, or a JSON object of them by service")]

@@ -2,8 +2,12 @@
 
 pub mod actors;
 pub mod adopt;
+pub mod audit;
 mod check;
+pub mod deploy;
 mod error;
+pub mod estate;
+pub mod exceptions;
 mod ignore;
 pub mod inventory;
 pub mod ownership;
@@ -12,6 +16,7 @@ pub mod report_data;
 pub mod revert;
 pub mod select;
 pub mod service;
+mod templates;
 pub mod terraform;
 
 pub use self::check::Checker;

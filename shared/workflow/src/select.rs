@@ -67,3 +67,6 @@ pub async fn select(session: &Session, checker: &Checker<'_>, patterns: &[String
     }
     Ok(selected)
 }
+
+/// Whether an account, and a region of it, is to be shown.
+pub type Scope<'a> = &'a dyn Fn(&str, Option<&str>) -> bool;

@@ -75,7 +75,7 @@ def test_a_change_reaches_its_team_and_pages_once_and_undoing_it_closes_everythi
     assert post.channel == APP_CHANNEL
     assert re.fullmatch(f"HIGH: .*999999999999.* {stack.name}/Worker in prod-payments, by Admin/console", alert["headline"])
     assert all(text in post.text for text in (alert["headline"], "Workloads/Prod", "checkout", "console.aws.amazon.com"))
-    (route,) = reports(operator, "route", alert["findings"][0]["id"])
+    route = reports(operator, "route", alert["findings"][0]["id"])
     assert route["to"] == ["slack:checkout", "pagerduty:default", "securityhub"]
 
     estate.sweep()
@@ -213,7 +213,7 @@ def test_an_open_high_finding_an_expiring_exception_and_the_week_are_each_told_o
     estate.hub.write("routes.yaml", (ROUTES + "reminders: {stillOpen: 1s}\n").encode())
     soon = (datetime.now(UTC) + timedelta(hours=3)).strftime("%Y-%m-%dT%H:%M:%SZ")
     estate.hub.write("ignore.yaml", f"ignore:\n  - {{path: Old.Tags, reason: migration, until: {soon}}}\n".encode())
-    estate.hub.write("accounts/reminders.json", b'{"version": 1, "summarisedFor": "2026-01-05"}')
+    estate.hub.write("accounts/reminders.json", b'{"formatVersion": 1, "summarisedFor": "2026-01-05"}')
     set_trust(estate, stack, STRANGER)
     told(estate)
     estate.alerts()

@@ -1,15 +1,26 @@
 """Logs, metrics, settings and `doctor`."""
 
 import json
+from datetime import UTC, datetime, timedelta
+
+import pytest
 
 from estate import LONG_AGO, MEMBERS, OTHER_REGION, PRODUCTION, STAGING
-from sandbox import ACCOUNT, REGION, Fault, wait_until
+from sandbox import ACCOUNT, REGION, Answer, Fault, wait_until
 from support import check_request, run_checks
 
 
 def doctor(operator, *arguments):
     result = operator.run("doctor", "--json", *arguments)
     return result.returncode, json.loads(result.stdout)
+
+
+@pytest.fixture(autouse=True)
+def trail(sandbox, estate):  # noqa: ARG001
+    sandbox.answers.add(
+        Answer("cloudtrail:DescribeTrails", {"trailList": [{"TrailARN": "organization"}]}),
+        Answer("cloudtrail:GetTrailStatus", {"IsLogging": True}),
+    )
 
 
 def with_status(diagnoses, status):
@@ -78,7 +89,7 @@ def test_doctor_passes_a_sound_deployment_and_sends_a_test_alert(estate, operato
     code, diagnoses = doctor(operator, "--test-alert")
 
     places = [f"{account} {region}" for account in (ACCOUNT, *MEMBERS) for region in (OTHER_REGION, REGION)]
-    own = ["credentials", "deployment", "store", "topics", "slack", "dead letters", "dead letters"]
+    own = ["credentials", "deployment", "store", "topics", "slack", "pagerduty", "dead letters", "dead letters", "function roles"]
     assert (code, with_status(diagnoses, "ok")) == (0, [*own, *places, "test alert"])
     assert with_status(diagnoses, "warning") == [f"{ACCOUNT} {OTHER_REGION}", f"{STAGING} {OTHER_REGION}"]
     assert [alert["kind"] for alert in estate.alerts()] == ["test"]
@@ -126,6 +137,33 @@ def test_doctor_notices_a_forwarding_rule_that_is_switched_off(estate, operator)
         events.enable_rule(Name="driftfold-reader-writes")
 
     assert with_status(diagnoses, "warning") == [f"{PRODUCTION} {REGION}"]
+
+
+def test_doctor_finds_a_stopped_trail_lost_events_and_a_role_that_may_not_publish(sandbox, estate, operator):
+    sandbox.answers.add(Answer("cloudtrail:GetTrailStatus", {"IsLogging": False}))
+    video, key = estate.channels(ago=LONG_AGO), f"accounts/{PRODUCTION}.json"
+    heard = {REGION: (datetime.now(UTC) - timedelta(days=1)).isoformat()}
+    estate.hub.write(key, json.dumps(json.loads(estate.hub.read(key)) | {"heard": heard}).encode())
+    iam, role = sandbox.backstage.iam, {"RoleName": estate.hub.stack.physical_id("ReconcileRole"), "PolicyName": "deny"}
+    iam.put_role_policy(**role, PolicyDocument=json.dumps({"Statement": [{"Effect": "Deny", "Action": "sns:*", "Resource": "*"}]}))
+    try:
+        _, diagnoses = doctor(operator, "--account", PRODUCTION)
+    finally:
+        iam.delete_role_policy(**role)
+
+    told = "\n".join(it["detail"] for it in diagnoses if it.get("fix"))
+    for cause in ("no trail is logging", f"none came of the last deploy of {video.stack.name}", "ReconcileRole is refused sns:Publish"):
+        assert cause in told
+    estate.announce(video.stack)
+    assert with_status(doctor(operator, "--account", PRODUCTION)[1], "failed") == []
+
+
+def test_doctor_finds_a_stale_member(sandbox, operator):
+    sandbox.answers.add(Answer("cloudformation:GetTemplate", {"TemplateBody": "Resources: {}"}, containing="driftfold-member"))
+
+    _, diagnoses = doctor(operator, "--account", PRODUCTION)
+
+    assert [it["fix"] for it in diagnoses if "another version" in it["detail"]] == ["run `driftfold deploy`"] * 2
 
 
 def test_doctor_without_a_deployment_examines_the_cli_alone(cli):

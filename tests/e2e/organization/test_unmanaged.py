@@ -4,8 +4,8 @@ import json
 import shlex
 
 import pytest
-from estate import MEMBERS, PRODUCTION
 
+from estate import MEMBERS, PRODUCTION
 from sandbox import ACCOUNT, CannedStack, Write
 from support import unique
 

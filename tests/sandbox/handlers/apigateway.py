@@ -35,7 +35,8 @@ def rest_api(aws: Clients, api_id: str) -> Model:
         **scalars(live, "disableExecuteApiEndpoint", "minimumCompressionSize"),
         **unless_empty(
             BinaryMediaTypes=live.get("binaryMediaTypes"),
-            EndpointConfiguration=capitalized(live.get("endpointConfiguration")),
+            # ministack keeps a template's value under keys that boto3 drops. Its own default is REGIONAL.
+            EndpointConfiguration=capitalized(live.get("endpointConfiguration") or {"types": ["REGIONAL"]}),
             Policy=live.get("policy") and json.loads(json.loads(f'"{live["policy"]}"')),
             Tags=tag_list(live.get("tags", {})),
         ),

@@ -18,13 +18,17 @@ const MAX_WARNINGS: usize = 10;
 impl Run<'_> {
     pub(super) async fn status(&self, options: &TerraformStatus) -> Outcome<Exit> {
         let loaded = self.loaded(&options.inventories).await?;
-        let mut report = StatusReport::new(loaded.reconcile(), loaded.uploads());
+        let reconciled = loaded.reconcile();
+        let is_severe =
+            |least| reconciled.iter().flat_map(|it| it.findings()).any(|it| it.is_drift() && it.severity >= least);
+        let has_severe = options.fail_on.is_some_and(is_severe);
+        let mut report = StatusReport::new(reconciled, loaded.uploads());
         report.verbose = options.verbose;
         match self.console.is_json {
             true => self.console.json(&report),
             false => self.console.say(&report),
         }
-        let has_failed = options.fail && report.has_findings() || options.strict && report.has_gaps();
+        let has_failed = has_severe || options.fail && report.has_findings() || options.strict && report.has_gaps();
         Ok(if has_failed { Exit::Findings } else { Exit::Success })
     }
 

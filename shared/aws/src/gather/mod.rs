@@ -109,6 +109,9 @@ pub async fn gather(
     gatherer.list_children(&declarations, &mut snapshot).await;
     let mut stack = snapshot.into_stack_with_local(&template, local, catalog)?;
     gatherer.settle(&mut stack).await;
+    if let Some(next) = &mut stack.next_deploy {
+        gatherer.settle(&mut next.stack).await;
+    }
     Ok(stack)
 }
 

@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use driftfold_catalog::{Cursor, TypeSpec};
 use driftfold_drift::revert::placeholder_in;
 use driftfold_drift::{StandaloneResource, check};
-use driftfold_model::{Finding, Tier};
 use driftfold_model::arn::last_segment;
 use driftfold_model::value::{any_leaf, is_empty, scalar_text};
+use driftfold_model::{Finding, Tier};
 use heck::ToUpperCamelCase;
 use serde_json::{Map, Value, json};
 
@@ -174,7 +174,8 @@ fn declared(resource: StandaloneResource, live: &Value) -> Map<String, Value> {
         let stack = resource.as_stack(declared.clone().into(), live.clone());
         let mut findings = check(&stack, None).findings;
         // What AWS picked is this resource's own, and a template often may not leave it out: a subnet's CIDR block.
-        let is_own = |it: &Finding| it.tier() == Tier::Undeclared || (it.tier() == Tier::Generated && it.path == it.property());
+        let is_own =
+            |it: &Finding| it.tier() == Tier::Undeclared || (it.tier() == Tier::Generated && it.path == it.property());
         findings.retain(|it| is_own(it) && !declared.contains_key(it.property()));
         let (amendments, count) = (adoptions(&stack, &findings), declared.len());
         for name in findings.iter().map(|finding| finding.property()) {

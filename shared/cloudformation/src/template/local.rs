@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use driftfold_model::unknown::{Unknown, could_be};
-use driftfold_model::value::scalar_text;
+use driftfold_model::value::{items, scalar_text};
 use serde_json::Value;
 
 use super::Template;
@@ -45,10 +45,15 @@ impl Template {
         })
     }
 
-    /// Whether CloudFormation expands it at deploy time.
-    pub fn is_transformed(&self) -> bool {
-        self.document.get("Transform").is_some()
+    /// Whether it has a transform that only CloudFormation can expand.
+    pub fn needs_transform(&self) -> bool {
+        items(&self.document["Transform"]).iter().any(|name| name != "AWS::LanguageExtensions")
             || crate::template::has_key(&self.document, &|key| key == "Fn::Transform")
+    }
+
+    /// Whether the resource stays in AWS when it leaves the stack.
+    pub fn retains(&self, logical_id: &str) -> bool {
+        self.document["Resources"][logical_id]["DeletionPolicy"].as_str().is_some_and(|it| it.starts_with("Retain"))
     }
 
     /// The file of a nested stack's template, relative to this one. CDK, SAM and `package` each name it their own way.

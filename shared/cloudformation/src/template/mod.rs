@@ -1,5 +1,6 @@
 //! CloudFormation templates: reading them, and working out what they declare.
 
+mod changes;
 mod for_each;
 mod functions;
 mod local;

@@ -71,6 +71,24 @@ impl Baseline {
         self.accepted.get(&place_of(finding))
     }
 
+    /// Takes back the acceptance of one value, which is then confirmed drift. `place` is a key of `accepted`.
+    pub fn withdraw(&mut self, place: &str) {
+        self.accepted.remove(place);
+        for (logical_id, entry) in &mut self.resources {
+            let rest = place.strip_prefix(logical_id.as_str()).filter(|rest| !rest.starts_with(char::is_alphanumeric));
+            match rest.map(|rest| (rest.strip_prefix('.'), rest)) {
+                Some((Some(path), _)) => {
+                    entry.accept(path);
+                    entry.appeared.insert(path.to_owned());
+                }
+                Some((None, child)) => {
+                    entry.children.values_mut().for_each(|it| it.models.retain(|id, _| child.get(1..) != Some(id)));
+                }
+                None => {}
+            }
+        }
+    }
+
     /// What is declined or ignored stays reported as it was.
     pub fn record(
         stack: &Stack,

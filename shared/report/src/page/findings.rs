@@ -7,7 +7,7 @@ use driftfold_alerts::alert::Commands;
 use driftfold_alerts::alert::commands::shell_line;
 use driftfold_alerts::alert::summary::cause_of;
 use driftfold_alerts::sentence::what_happened;
-use driftfold_model::{ChangedBy, Finding, Severity, Source, Tier, Tool};
+use driftfold_model::{ChangedBy, Decision, Finding, Severity, Source, Tier, Tool};
 use driftfold_tracking::history::{Entry, Event};
 use serde::Serialize;
 
@@ -60,6 +60,7 @@ struct Shown<'a> {
     hunks: Vec<Hunk>,
     opened_at: Option<DateTime<Utc>>,
     changed_by: Option<&'a ChangedBy>,
+    decision: Option<&'a Decision>,
     history: Vec<HistoryItem>,
     /// Which of its stack's commands apply, and what to add to them.
     verbs: Vec<&'static str>,
@@ -69,16 +70,21 @@ struct Shown<'a> {
 type HistoryItem = (DateTime<Utc>, String);
 
 impl<'a> Findings<'a> {
-    pub fn of(stacks: &'a [TargetReport], history: &[Entry]) -> Self {
+    pub fn of(stacks: impl Iterator<Item = &'a TargetReport> + Clone, history: &[Entry]) -> Self {
         let (mut history_items, mut findings) = (history_items(history), Vec::new());
-        for (at, examined) in stacks.iter().enumerate() {
+        for (at, examined) in stacks.clone().enumerate() {
             findings.extend(examined.problem.iter().map(|problem| Shown::of_problem(at, problem)));
+            findings.extend(examined.result.iter().flat_map(|result| &result.gaps).map(|gap| Shown {
+                cause: format!("{}: {}", gap.reason.label(), examined.target.title()),
+                label: "Some of it".to_owned(),
+                ..Shown::of_problem(at, &gap.detail)
+            }));
             for (shelf, finding) in examined.findings() {
                 let history = history_items.remove(finding.id.as_str()).unwrap_or_default();
                 findings.push(Shown { history, ..Shown::of(at, examined, shelf, finding) });
             }
         }
-        Self { stacks: stacks.iter().map(Stack::of).collect(), findings }
+        Self { stacks: stacks.map(Stack::of).collect(), findings }
     }
 }
 
@@ -130,6 +136,7 @@ impl<'a> Shown<'a> {
             hunks: if shelf == FindingGroup::Gap { Vec::new() } else { hunks::of_finding(finding) },
             opened_at: finding.opened_at,
             changed_by: finding.changed_by.as_ref(),
+            decision: finding.decision.as_ref(),
             history: Vec::new(),
             verbs: examined.commands.iter().filter(|_| !is_gone).flat_map(|it| it.verbs_for(finding)).collect(),
             option: shell_line(["--finding", &finding.id].into_iter()),
@@ -167,7 +174,7 @@ fn history_items(history: &[Entry]) -> HashMap<&str, Vec<HistoryItem>> {
             Event::Record { findings } => findings.iter().map(|it| (it, done("recorded"))).collect(),
             Event::Ignore { findings, .. } => findings.iter().map(|it| (it, done("ignored"))).collect(),
             Event::Revert { ops } => ops.iter().map(|op| (&op.finding, done("reverted"))).collect(),
-            Event::Archive { .. } => Vec::new(),
+            Event::Archive { .. } | Event::Withdraw { .. } | Event::Renew { .. } => Vec::new(),
         };
         for (finding, text) in told {
             let known = all.entry(&finding.id).or_default();

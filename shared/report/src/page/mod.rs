@@ -1,6 +1,7 @@
 //! The estate on one page, which makes no request. The overview is rendered here, and the lists by its script.
 
 mod chart;
+mod decisions;
 mod findings;
 mod overview;
 mod resources;
@@ -15,10 +16,12 @@ use driftfold_alerts::notice::time;
 use driftfold_inventory::ecs::{Survey, UNDETERMINED};
 use driftfold_model::text::TerminalSafe;
 use driftfold_terraform::Workspace;
+use driftfold_tracking::exception::Exception;
 use driftfold_tracking::history::Entry;
 use sha2::{Digest, Sha256};
 
 use self::chart::Chart;
+use self::decisions::Decisions;
 use self::findings::Findings;
 use self::overview::Overview;
 use self::resources::Resources;
@@ -26,12 +29,16 @@ use self::shares::AccountShare;
 pub use self::shares::RegionShares;
 use crate::target_report::TargetReport;
 use crate::terraform::StatusReport;
+use crate::triage::Cause;
 
-const STYLE: &str = include_str!("../../templates/page.css");
+pub(crate) const STYLE: &str = include_str!("../../templates/page.css");
 /// One module, in the order in which its parts use each other.
 const SCRIPT: &str = concat!(
     include_str!("../../templates/scripts/dom.js"),
+    include_str!("../../templates/scripts/filters.js"),
     include_str!("../../templates/scripts/findings.js"),
+    include_str!("../../templates/scripts/triage.js"),
+    include_str!("../../templates/scripts/exceptions.js"),
     include_str!("../../templates/scripts/stacks.js"),
     include_str!("../../templates/scripts/imports.js"),
     include_str!("../../templates/scripts/terraform.js"),
@@ -47,6 +54,14 @@ pub struct Page<'a> {
     pub history: &'a History,
     /// One for each account.
     pub terraform: Vec<(StatusReport<'a>, &'a [Workspace])>,
+    /// Terraform's ignored findings and gaps, which are listed beside those of the stacks.
+    pub set_aside: &'a [TargetReport],
+    pub causes: Vec<Cause<'a>>,
+    pub exceptions: &'a [Exception],
+    /// For `--store`.
+    pub store: &'a str,
+    /// The results are in that store, so a cause can be settled there.
+    pub is_stored: bool,
     pub surveys: &'a [Survey],
     /// By account.
     pub shares: &'a BTreeMap<String, RegionShares>,
@@ -70,6 +85,7 @@ struct Html<'a> {
     overview: Overview<'a>,
     chart: Option<Chart>,
     findings: Findings<'a>,
+    decisions: Decisions<'a>,
     resources: Resources<'a>,
     shares: Vec<AccountShare<'a>>,
 }
@@ -87,7 +103,8 @@ impl Page<'_> {
             policy,
             chart: Chart::of(self.history, overview.all.open, self.made_at),
             overview,
-            findings: Findings::of(self.stacks, &self.history.entries),
+            findings: Findings::of(self.stacks.iter().chain(self.set_aside), &self.history.entries),
+            decisions: Decisions::of(self),
             shares: self.shares.iter().filter_map(|(account, regions)| AccountShare::of(account, regions)).collect(),
             resources: Resources::of(&self.terraform),
         };
@@ -108,7 +125,11 @@ impl Html<'_> {
     }
 
     fn counted(&self, count: impl std::borrow::Borrow<usize>, noun: &str) -> String {
-        format!("{} {noun}{}", self.number(count.borrow()), if *count.borrow() == 1 { "" } else { "s" })
+        match *count.borrow() {
+            0 => format!("no {noun}s"),
+            1 => format!("1 {noun}"),
+            count => format!("{} {noun}s", self.number(count)),
+        }
     }
 
     fn instant(&self, at: impl std::borrow::Borrow<DateTime<Utc>>) -> String {

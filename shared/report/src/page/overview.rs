@@ -44,12 +44,9 @@ impl<'a> Overview<'a> {
     pub fn of(stacks: &'a [TargetReport]) -> Self {
         let (mut all, mut by_place) = (Totals::default(), BTreeMap::<_, Totals>::new());
         for examined in stacks {
-            if !examined.target.is_stack() {
-                all.add_findings(examined);
-                continue;
-            }
-            all.add(examined);
-            by_place.entry((&*examined.target.account, &*examined.target.region)).or_default().add(examined);
+            let add = if examined.target.is_stack() { Totals::add } else { Totals::add_findings };
+            add(&mut all, examined);
+            add(by_place.entry((&*examined.target.account, &*examined.target.region)).or_default(), examined);
         }
         let places = by_place.into_iter().map(|((account, region), totals)| AccountRegion { account, region, totals });
         let mut places: Vec<AccountRegion> = places.collect();

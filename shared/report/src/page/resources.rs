@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
-use driftfold_model::{GLOBAL, Severity};
+use driftfold_model::{GLOBAL, Severity, Source, Target};
 use driftfold_terraform::{CoverageGap, Difference, Piece, Row, Status, Workspace, heading, pieces};
 use serde::Serialize;
 
@@ -37,6 +37,9 @@ struct Shown<'a> {
     /// Only a row that can be selected has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     piece: Option<Piece>,
+    /// The ids of its open findings.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    findings: Vec<String>,
     /// The position of the row that it is a part of.
     #[serde(skip_serializing_if = "Option::is_none")]
     part_of: Option<usize>,
@@ -61,7 +64,9 @@ impl<'a> Resources<'a> {
                     .iter()
                     .map(|it| change(it, false))
                     .chain(row.ignored_diff.iter().map(|it| change(it, true)));
+                let findings = row.findings(&Target::new(Source::Terraform, row.account, row.region));
                 all.rows.push(Shown {
+                    findings: findings.into_iter().filter(|it| it.is_drift()).map(|it| it.id).collect(),
                     row: Row::clone(row).without_differences(),
                     changes: changes.collect(),
                     matched_as: row.matched_by.map(|kind| kind.label()),

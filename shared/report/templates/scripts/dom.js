@@ -35,7 +35,7 @@ const badge = (tone, text = tone) => el("span", `badge ${tone}`, text);
 const number = (count) => count.toLocaleString("en");
 
 /** @param {number} count @param {string} noun @returns {string} */
-const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const counted = (count, noun) => `${count ? number(count) : "no"} ${noun}${count === 1 ? "" : "s"}`;
 
 /** As of when the page is looked at, and not of when it was made. @param {HTMLTimeElement} time @returns {HTMLTimeElement} */
 function showAge(time) {
@@ -52,6 +52,12 @@ const age = (instant) => instant && showAge(Object.assign(el("time", ""), { date
 /** @param {string} instant @returns {string} */
 const exactly = (instant) => `${instant.slice(0, 16).replace("T", " ")} UTC`;
 
+/** On a phone a row is a card, in which each cell needs its column's name. @param {HTMLTableRowElement} row */
+function labelCells(row) {
+  const headings = row.closest("table").tHead.rows[0].cells;
+  for (const cell of row.cells) if (cell.cellIndex > 0 && !cell.matches(".name")) cell.dataset.label = headings[cell.cellIndex].textContent;
+}
+
 /**
  * Shows the first items, and more on request, so that a list of any length is drawn at once.
  * @template T
@@ -63,8 +69,9 @@ function fill(list, foot, items, render, whenEmpty) {
   const more = () => {
     const next = items.slice(shown, shown + (shown ? 4 * PAGE_SIZE : PAGE_SIZE)).map(render);
     list.append(...next);
+    if (list.tagName === "TBODY") next.forEach(labelCells);
     // The button is about to go, and the keyboard carries on from the first new item.
-    if (shown) next[0].querySelector("summary, input, button")?.focus();
+    if (shown) next[0].querySelector("summary, input, button, a")?.focus();
     shown += next.length;
     foot.replaceChildren(...(shown < items.length ? [button(`Show more (${number(items.length - shown)} left)`, more)] : []));
   };
@@ -75,16 +82,6 @@ function fill(list, foot, items, render, whenEmpty) {
 
 /** @param {string} title @param {...Child} advice @returns {HTMLElement} */
 const emptyState = (title, ...advice) => el("div", "empty", el("h3", "", title), el("p", "", ...advice));
-
-/** @param {(HTMLInputElement | HTMLSelectElement)[]} controls @param {() => void} redraw @returns {HTMLElement} */
-function nothingMatches(controls, redraw) {
-  const clear = () => {
-    for (const control of controls) control.value = "";
-    redraw();
-    controls[0].focus();
-  };
-  return emptyState("Nothing matches these filters", button("Clear the filters", clear));
-}
 
 /** Its body is made when it first opens. @param {Child[]} summary @param {() => Node} body @param {boolean} [isOpen] @returns {HTMLDetailsElement} */
 function opening(summary, body, isOpen = false) {
@@ -146,4 +143,20 @@ async function copy(trigger, text, shownIn) {
   byId("announcement").textContent = trigger.textContent;
   setTimeout(() => (trigger.textContent = trigger.dataset.label), 2000);
 }
+
+/** @param {string} verb @param {string} line @returns {HTMLElement} */
+function commandView(verb, line) {
+  const text = el("code", "", line);
+  const trigger = button("Copy", () => copy(trigger, inert(line), text));
+  trigger.ariaLabel = `Copy the ${verb} command`;
+  return el("div", "command", el("span", "muted", verb[0].toUpperCase() + verb.slice(1)), text, trigger);
+}
+
+/** @param {?{by?: string, at?: string, until?: string, reason?: string}} decision @returns {[string, Child][]} */
+const decisionFacts = (decision) => [
+  ["Decided by", decision?.by],
+  ["Decided at", decision?.at && exactly(decision.at)],
+  ["Until", decision?.until],
+  ["Reason", decision?.reason],
+];
 

@@ -63,25 +63,25 @@ function clusterRow({ cluster, services }, isOpen) {
   return opening([el("span", "title", cluster.cluster, place), ...verdict(cluster)], body, isOpen);
 }
 
+/** @returns {() => void} */
 function startEcs() {
   /** @type {Cluster[]} */
   const clusters = embedded("ecs").flatMap(({ clusters, ...survey }) => clusters.map((cluster) => ({ ...cluster, ...survey })));
   const [search, tool] = [byId("ecs-search"), byId("ecs-tool")];
   const homes = new Map(clusters.flatMap((cluster) => cluster.services.map((service) => [service, cluster.cluster])));
-  const searched = searching(search, (subject) => [subject.arn, homes.get(subject), subject.stack]);
+  const searched = searching(search, (subject) => [subject.arn, homes.get(subject), subject.stack, TOOLS[subject.managedBy]]);
   const redraw = () => {
     const hasWords = searched();
     const fits = (subject) => (!tool.value || (subject.managedBy ?? "undetermined") === tool.value) && hasWords(subject);
     const all = clusters.map((cluster) => ({ cluster, services: cluster.services.filter(fits) }));
     const shown = all.filter(({ cluster, services }) => services.length > 0 || fits(cluster));
     const services = shown.reduce((sum, found) => sum + found.services.length, 0);
-    byId("ecs-tally").textContent = `${counted(services, "service")} in ${counted(shown.length, "cluster")}`;
+    byId("ecs-tally").textContent = shown.length ? `${counted(services, "service")} in ${counted(shown.length, "cluster")}` : "";
     const none = () => emptyState("No ECS cluster was found", "The service surveys them on its schedule. ", el("code", "", "driftfold iac"), " looks now.");
-    const whenEmpty = () => (clusters.length ? nothingMatches([search, tool], redraw) : none());
+    const whenEmpty = () => (clusters.length ? nothingMatches() : none());
     fill(byId("ecs-rows"), byId("ecs-foot"), shown, (found) => clusterRow(found, shown.length <= 3), whenEmpty);
   };
   offer(tool, Object.keys(TOOLS), (name) => TOOLS[name]);
-  for (const control of [search, tool]) control.addEventListener("input", redraw);
-  redraw();
+  return redraw;
 }
 

@@ -5,6 +5,7 @@
  *   open: number, tool: ?string, code: ?string, note: ?string, commands: ?Record<string, string>}} Stack
  * @typedef {{stack: number, id: string, shelf: string, tier: string, severity: string, cause: string, label: string, type: string,
  *   physicalId: ?string, notes: string[], hunks: Hunk[], openedAt: ?string, history: [string, string][], verbs: string[], option: string,
+ *   summary: ?string, decision: ?object,
  *   changedBy: ?{actor: ?string, action: ?string, time: ?string, confidence: string, note?: string}}} Finding
  */
 
@@ -13,7 +14,7 @@ const { stacks, findings } = embedded("findings");
 const SEVERITIES = ["high", "medium", "low", "info"];
 const TIERS = {
   deleted: "gone from AWS",
-  added: "in no template",
+  added: "in no code",
   declared: "differs from the template",
   undeclared: "differs from the baseline",
   potential: "no baseline says whether it is intended",
@@ -21,6 +22,7 @@ const TIERS = {
   readGap: "cannot be read back",
   unresolved: "cannot be compared",
 };
+const SHELVES = { findings: "open", gaps: "gap", ignored: "ignored" };
 const BEFORE = { declared: "Template", undeclared: "Baseline", added: "Baseline", deleted: "Template" };
 
 /** @param {Finding} finding @returns {string} */
@@ -32,16 +34,9 @@ const urgency = ({ severity, shelf }) => 2 * SEVERITIES.indexOf(severity) + Numb
 /** @param {Finding} finding @returns {Child[]} */
 function changedBy({ changedBy: by, shelf }) {
   if (shelf === "gap") return [];
-  if (!by?.actor) return [el("span", "muted", by?.note ? `Unknown: ${by.note}` : "Not looked up; try driftfold check --who")];
+  if (!by) return [el("span", "muted", "Not looked up; try driftfold check --who")];
+  if (!by.actor) return [el("span", "muted", `Not known: ${by.note ?? "CloudTrail has no call that fits"}`)];
   return [el("strong", "", by.actor), ` with ${by.action} at ${exactly(by.time ?? "")} (${by.confidence})`];
-}
-
-/** @param {string} verb @param {string} line @returns {HTMLElement} */
-function commandView(verb, line) {
-  const text = el("code", "", line);
-  const trigger = button("Copy", () => copy(trigger, inert(line), text));
-  trigger.ariaLabel = `Copy the ${verb} command`;
-  return el("div", "command", el("span", "muted", verb[0].toUpperCase() + verb.slice(1)), text, trigger);
 }
 
 /** @param {Finding} finding @returns {HTMLElement} */
@@ -54,7 +49,9 @@ function findingDetail(finding) {
     ["Changed by", ...changedBy(finding)],
     ["Opened", finding.openedAt && exactly(finding.openedAt)],
     ["Checked", stack.checkedAt && exactly(stack.checkedAt)],
+    ...decisionFacts(finding.decision),
     ["Fix it in", verbs.length > 0 && stack.code],
+    ["Link", finding.id && link(finding.id, `#finding=${finding.id}`)],
   ]);
   const history = finding.history.map(([at, what]) => [exactly(at), what]);
   const change = [
@@ -76,15 +73,15 @@ function findingDetail(finding) {
 function findingRow(finding, isOpen) {
   const { name, account, region } = stacks[finding.stack];
   const summary = [
-    el("span", "title", finding.label),
+    el("span", "title", finding.label, finding.summary && el("span", "aside", finding.summary)),
     finding.shelf === "potential" && badge("info", "potential"),
     el("span", "reach", [name, account, region].filter(Boolean).join(" · ")),
   ];
   return opening(summary, () => findingDetail(finding), isOpen);
 }
 
-/** @param {Finding[]} alike The most urgent first. @returns {HTMLElement} */
-function causeRow(alike) {
+/** @param {Finding[]} alike The most urgent first. @param {boolean} isOpen @returns {HTMLElement} */
+function causeRow(alike, isOpen) {
   const [first] = alike;
   const places = [...new Set(alike.map((finding) => stacks[finding.stack]))];
   const accounts = new Set(places.map((stack) => stack.account));
@@ -96,14 +93,14 @@ function causeRow(alike) {
   const tiers = [...new Set(alike.map(({ shelf, tier }) => (shelf === "potential" ? shelf : tier)))];
   const summary = [
     shelfOf(first) === "open" ? badge(first.severity) : badge("info", first.shelf),
-    el("span", "title", first.cause, el("span", "aside", tiers.map((tier) => `${tier}: ${TIERS[tier]}`).join(" · "))),
+    el("span", "title", first.cause, el("span", "aside", tiers.map((tier) => TIERS[tier]).join(" · "))),
     el("span", "reach", reach.filter(Boolean).join(" · ")),
   ];
   return opening(summary, () => {
     const [list, foot] = [el("div", ""), el("div", "foot")];
     fill(list, foot, alike, (finding) => findingRow(finding, finding === first));
     return el("div", "", list, foot);
-  });
+  }, isOpen);
 }
 
 /** @param {Finding[]} sorted @returns {Finding[][]} */
@@ -125,43 +122,41 @@ function bareShelf(shelf) {
   return emptyState("No drift", "Every stack matches its template and its baseline. There is nothing to do.");
 }
 
-/** @returns {(shelf: string) => void} Draws a shelf. */
+/** @param {Finding} finding @returns {unknown[]} */
+function findingTexts({ stack, cause, summary, label, type, physicalId, id, severity, tier, notes, hunks, changedBy: by }) {
+  const { name, account, region, tool, source } = stacks[stack];
+  const lines = hunks.flatMap((hunk) => [hunk.path, ...hunk.lines]);
+  return [cause, summary, label, type, physicalId, id, severity, TIERS[tier], name, account, region, tool ?? source, by?.actor, by?.action, ...notes, ...lines];
+}
+
+/** @returns {(view: string) => void} Draws a shelf. */
 function startFindings() {
-  const controls = ["search", "account", "severity", "tier"].map((name) => byId(`finding-${name}`));
-  const [search, account, severity, tier] = controls;
   const sorted = [...findings].sort((one, other) => urgency(one) - urgency(other));
-  const searched = searching(search, (finding) => {
-    const { stack, cause, label, type, physicalId, id, notes, hunks, changedBy: by } = finding;
-    const { name, account, region } = stacks[stack];
-    return [cause, label, type, physicalId, id, name, account, region, by?.actor, ...notes, ...hunks.flatMap((it) => [it.path, ...it.lines])];
-  });
-  offer(account, [...new Set(stacks.map((stack) => stack.account))].sort());
-  offer(severity, SEVERITIES);
-  offer(tier, Object.keys(TIERS));
-  let shelf = "open";
-  const redraw = () => {
-    const [hasWords, wanted] = [searched(), { account: account.value, severity: severity.value, tier: tier.value }];
-    const fitting = sorted.filter(
-      (finding) =>
-        (!wanted.account || stacks[finding.stack].account === wanted.account) &&
-        (!wanted.severity || finding.severity === wanted.severity) &&
-        (!wanted.tier || finding.tier === wanted.tier || finding.shelf === wanted.tier) &&
-        hasWords(finding),
-    );
-    for (const link of document.querySelectorAll("[data-shelf]")) {
-      link.lastElementChild.textContent = number(fitting.filter((it) => shelfOf(it) === link.dataset.shelf).length);
-      link.ariaCurrent = link.dataset.shelf === shelf ? "true" : null;
+  const searched = searching(byId("finding-search"), findingTexts);
+  offer(byId("finding-account"), [...new Set(stacks.map((stack) => stack.account))].sort());
+  offer(byId("finding-severity"), SEVERITIES);
+  offer(byId("finding-tier"), Object.keys(TIERS), (tier) => TIERS[tier]);
+  return (view) => {
+    const [shelf, hasWords, wanted] = [SHELVES[view], searched(), filters()];
+    const fitting = sorted.filter((finding) => {
+      const { name, account, region } = stacks[finding.stack];
+      const own = { stack: name, account, region, severity: finding.severity, finding: finding.id };
+      const hasTier = !wanted.tier || finding.tier === wanted.tier || finding.shelf === wanted.tier;
+      return hasTier && Object.keys(own).every((key) => !wanted[key] || wanted[key] === own[key]) && hasWords(finding);
+    });
+    for (const tab of document.querySelectorAll("[data-view]")) {
+      tab.lastElementChild.textContent = number(fitting.filter((it) => shelfOf(it) === SHELVES[tab.dataset.view]).length);
+      tab.ariaCurrent = tab.dataset.view === view ? "true" : null;
+      tab.href = address(tab.dataset.view, wanted);
     }
     const shown = fitting.filter((finding) => shelfOf(finding) === shelf);
     const causes = byCause(shown);
-    byId("finding-tally").textContent = `${counted(shown.length, "finding")} with ${counted(causes.length, "cause")}`;
-    const whenEmpty = () => (sorted.some((it) => shelfOf(it) === shelf) ? nothingMatches(controls, redraw) : bareShelf(shelf));
-    fill(byId("causes"), byId("cause-foot"), causes, causeRow, whenEmpty);
-  };
-  for (const control of controls) control.addEventListener("input", redraw);
-  return (chosen) => {
-    shelf = chosen;
-    redraw();
+    byId("finding-tally").textContent = shown.length ? `${counted(shown.length, "finding")} with ${counted(causes.length, "cause")}` : "";
+    const whenEmpty = () => {
+      if (wanted.finding) return emptyState("That finding is not on this page", "It is resolved, or newer than the page.");
+      return Object.keys(wanted).length ? nothingMatches() : bareShelf(shelf);
+    };
+    fill(byId("causes"), byId("cause-foot"), causes, (alike) => causeRow(alike, Boolean(wanted.finding)), whenEmpty);
   };
 }
 

@@ -5,7 +5,7 @@
  *   reason?: string, comment?: string}} Piece
  * @typedef {{id: string, type: string, account: string, region: string, status: string, address?: string, label?: string,
  *   matchedAs?: string, ignored?: boolean, driftUnknown?: boolean, notCompared?: string[], stack?: string, note?: string,
- *   owner?: string, ownerSource?: string, firstSeen?: string, piece?: Piece, partOf?: number,
+ *   findings?: string[], ignoredBy?: {note: string}[], owner?: string, ownerSource?: string, firstSeen?: string, piece?: Piece, partOf?: number,
  *   changes?: {path: string, severity: string, ignored: boolean, hunks: Hunk[]}[]}} Resource
  * @typedef {{rows: Resource[], headings: Record<string, Record<string, string>>,
  *   gaps: {account: string, region?: string, type?: string, detail: string}[]}} Reconciled

@@ -2,17 +2,11 @@
 
 const STANDINGS = ["drifted", "unchecked", "unwatched", "clean"];
 
-/** @param {Stack} stack */
-function showFindingsOf(stack) {
-  byId("finding-search").value = `${stack.name} ${stack.account} ${stack.region}`;
-  for (const name of ["account", "severity", "tier"]) byId(`finding-${name}`).value = "";
-  location.hash = stack.open ? "findings" : "gaps";
-}
-
 /** @param {Stack} stack @returns {HTMLElement} */
 function stackRow(stack) {
   const hasFindings = stack.open > 0 || stack.standing === "unchecked";
-  const name = hasFindings ? button(stack.name, () => showFindingsOf(stack), "plain") : stack.name;
+  const own = { stack: stack.name, account: stack.account, region: stack.region };
+  const name = hasFindings ? link(stack.name, address(stack.open ? "findings" : "gaps", own)) : stack.name;
   return el(
     "tr",
     "",
@@ -27,6 +21,7 @@ function stackRow(stack) {
   );
 }
 
+/** @returns {(() => void) | undefined} */
 function startStacks() {
   const search = byId("stack-search");
   if (!search) return;
@@ -34,20 +29,17 @@ function startStacks() {
   const sorted = stacks.filter(({ source }) => source === "stack").sort((one, other) => rank(one) - rank(other) || other.open - one.open);
   const searched = searching(search, ({ name, account, region, standing, tool }) => [name, account, region, standing, tool]);
   const tiles = [...document.querySelectorAll("[data-standing]")];
-  const redraw = () => {
-    const standing = search.value.trim().toLowerCase();
-    const fits = STANDINGS.includes(standing) ? (stack) => stack.standing === standing : searched();
-    for (const tile of tiles) tile.ariaPressed = String(tile.dataset.standing === standing);
-    fill(byId("stack-rows"), byId("stack-foot"), sorted.filter(fits), stackRow, () => nothingMatches([search], redraw));
-  };
   for (const tile of tiles) {
     tile.addEventListener("click", () => {
-      search.value = tile.ariaPressed === "true" ? "" : tile.dataset.standing;
-      redraw();
-      if (search.value) byId("stacks-card").scrollIntoView({ block: "nearest" });
+      setFilter("standing", tile.ariaPressed === "true" ? "" : tile.dataset.standing);
+      if (filters().standing) byId("stacks-card").scrollIntoView({ block: "nearest" });
     });
   }
-  search.addEventListener("input", redraw);
-  redraw();
+  return () => {
+    const [hasWords, { standing }] = [searched(), filters()];
+    for (const tile of tiles) tile.ariaPressed = String(tile.dataset.standing === standing);
+    const shown = sorted.filter((stack) => (!standing || stack.standing === standing) && hasWords(stack));
+    fill(byId("stack-rows"), byId("stack-foot"), shown, stackRow, nothingMatches);
+  };
 }
 

@@ -30,6 +30,8 @@ function resourceDetail(row) {
     ["Not compared", row.notCompared?.join(", ")],
     ["No import", row.piece?.reason],
     ["Note", row.note],
+    ...(row.ignoredBy ?? []).flatMap((rule) => [["Ignored", rule.note], ...decisionFacts(rule)]),
+    ...(row.findings ?? []).map((id) => ["Link", link(id, `#finding=${id}`)]),
     ["First seen", row.firstSeen && exactly(row.firstSeen)],
   ]);
   const diff = changes.length > 0 && el("div", "", legend("State"), ...changes);
@@ -73,18 +75,16 @@ function showCoverageGaps(gaps) {
   const banner = byId("coverage-gaps");
   const [summary, list, foot] = banner.children;
   banner.hidden = !gaps.length;
+  banner.open = gaps.length < 6;
   summary.textContent = `${counted(gaps.length, "coverage gap")}: what is there may be missing from this table`;
   const line = ({ type, account, region, detail }) => el("li", "", el("code", "", [type, account, region].filter(Boolean).join(" ")), `: ${detail}`);
   fill(list, foot, gaps, line);
 }
 
-/** @param {Resource[]} rows @param {HTMLSelectElement} status @param {() => void} redraw @returns {HTMLElement[]} */
-function statusTiles(rows, status, redraw) {
+/** @param {Resource[]} rows @returns {HTMLElement[]} */
+function statusTiles(rows) {
   return Object.entries(TILES).map(([name, meaning]) => {
-    const choose = () => {
-      status.value = status.value === name ? "" : name;
-      redraw();
-    };
+    const choose = () => setFilter("status", filters().status === name ? "" : name);
     const [tile, count] = [button("", choose, `tile ${name}`), rows.filter((row) => row.status === name).length];
     tile.value = name;
     tile.append(el("span", "tile-name", STATUSES[name]), el("span", "figure", number(count)), el("span", "muted", meaning));
@@ -92,14 +92,14 @@ function statusTiles(rows, status, redraw) {
   });
 }
 
+/** @returns {(() => void) | undefined} */
 function startTerraform() {
   if (!byId("resource-rows")) return;
   /** @type {Reconciled} */
   const reconciled = embedded("terraform");
-  const controls = ["search", "account", "status"].map((name) => byId(`resource-${name}`));
-  const [search, account, status] = controls;
+  const [search, account, status] = ["search", "account", "status"].map((name) => byId(`resource-${name}`));
   const sorted = Object.keys(STATUSES).flatMap((name) => reconciled.rows.filter((row) => row.status === name));
-  const searched = searching(search, (row) => [row.type, row.id, row.address, row.label, row.stack, row.owner, row.account, row.region]);
+  const searched = searching(search, (row) => [row.type, row.id, row.address, row.label, row.stack, row.owner, row.account, row.region, STATUSES[row.status]]);
   /** @type {Set<Resource>} */
   const selected = new Set();
   let [shown, selectable] = [sorted, sorted];
@@ -111,14 +111,19 @@ function startTerraform() {
     byId("select-all").textContent = isAllSelected() ? "Clear selection" : "Select all";
   };
   const redraw = () => {
-    const [hasWords, wanted] = [searched(), { account: account.value, status: status.value }];
+    const [hasWords, wanted] = [searched(), filters()];
     shown = sorted.filter(
-      (row) => (!wanted.account || row.account === wanted.account) && (!wanted.status || row.status === wanted.status) && hasWords(row),
+      (row) =>
+        (!wanted.account || row.account === wanted.account) &&
+        (!wanted.status || row.status === wanted.status) &&
+        (!wanted.finding || row.findings?.includes(wanted.finding)) &&
+        hasWords(row),
     );
     selectable = shown.filter((row) => row.piece && !row.ignored);
     for (const tile of byId("status-tiles").children) tile.ariaPressed = String(tile.value === wanted.status);
-    const whenEmpty = () => (sorted.length ? nothingMatches(controls, redraw) : emptyState("No resources were found", "Try other regions with --regions."));
+    const whenEmpty = () => (sorted.length ? nothingMatches() : emptyState("No resources were found", "Try other regions with --regions."));
     fill(byId("resource-rows"), byId("resource-foot"), shown, (row) => resourceRow(row, selected, showSelection), whenEmpty);
+    if (wanted.finding) byId("resource-rows").querySelector("button")?.click();
     showSelection();
   };
   byId("select-all").onclick = () => {
@@ -127,11 +132,10 @@ function startTerraform() {
     redraw();
   };
   byId("generate").onclick = () => openImports(reconciled, selected);
-  byId("status-tiles").append(...statusTiles(sorted, status, redraw));
+  byId("status-tiles").append(...statusTiles(sorted));
   offer(account, Object.keys(reconciled.headings).sort());
   offer(status, Object.keys(STATUSES), (name) => STATUSES[name]);
   showCoverageGaps(reconciled.gaps);
-  for (const control of controls) control.addEventListener("input", redraw);
-  redraw();
+  return redraw;
 }
 

@@ -88,8 +88,7 @@ fn a_command_is_quoted_for_a_shell() {
     let mut stack = result(Vec::new()).target;
     stack.name = "a b; $(reboot) 'c'".to_owned();
     let words =
-        shlex::split(json!(Commands::new(&stack, "s3://store/my team", None, ""))["record"].as_str().unwrap())
-            .unwrap();
+        shlex::split(json!(Commands::new(&stack, "s3://store/my team", None, ""))["record"].as_str().unwrap()).unwrap();
     assert_eq!((&words[2], &*words[8], words.len()), (&stack.name, "s3://store/my team", 9));
 }
 

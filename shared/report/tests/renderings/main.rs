@@ -18,5 +18,14 @@ fn result(findings: Vec<FindingJson>) -> Scan {
 fn finding(tier: Tier, path: &str, actual: Value) -> FindingJson {
     let (logical_id, resource_type) = ("Queue".to_owned(), "AWS::SQS::Queue".to_owned());
     let (path, actual) = (path.to_owned(), Some(actual));
-    FindingJson { tier, severity: Severity::Medium, logical_id, resource_type, path, actual, ..FindingJson::default() }
+    FindingJson {
+        id: "9a41c07d".to_owned(),
+        tier,
+        severity: Severity::Medium,
+        logical_id,
+        resource_type,
+        path,
+        actual,
+        ..FindingJson::default()
+    }
 }

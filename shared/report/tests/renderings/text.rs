@@ -29,10 +29,12 @@ fn drift_is_listed_in_full_and_the_rest_is_counted() {
       Queue.VisibilityTimeout (AWS::SQS::Queue)
           desired=30
           actual =5
+          id     =9a41c07d (VisibilityTimeout changed from 30 to 5)
 
     [Potential Drift: 1] (not in your template or your baseline: record it if it is intended)
       Queue.SqsManagedSseEnabled (AWS::SQS::Queue) high
           actual =false
+          id     =9a41c07d (encryption turned off)
 
     ─────────────────────────────────────────────────────────────────────────────────────────
     result: 2 findings — 1 drift (declared=1) + 1 potential drift — 3 of 3 resources compared

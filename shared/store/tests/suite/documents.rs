@@ -154,10 +154,14 @@ async fn history_comes_newest_first_and_an_entry_is_there_once() {
         for (name, second) in [("shop", 1), ("shop-api", 3), ("billing", 4), ("shop", 2), ("shop", 2)] {
             let attribution =
                 Attribution { at: DateTime::from_timestamp(second, 0).unwrap(), ..Attribution::default() };
-            let entry = Entry { target: stack(name).into(), attribution, event: Event::Archive { baseline: None } };
+            let entry = Entry {
+                target: stack(name).into(),
+                attribution,
+                event: Event::Archive { baseline: None, checks: Default::default() },
+            };
             store.add_history(&entry).await.unwrap();
         }
-        let entries: Vec<Entry> = store.history("shop", |_| true).await.unwrap().try_collect().await.unwrap();
+        let entries: Vec<Entry> = store.history("shop", |_| true, ..).await.unwrap().try_collect().await.unwrap();
         assert_eq!(entries.iter().map(|entry| entry.attribution.at.timestamp()).collect::<Vec<_>>(), [3, 2, 1]);
     })
     .await;

@@ -12,7 +12,7 @@ use driftfold_tracking::ignore::TargetRules;
 
 use super::Reconciliation;
 use super::difference::Difference;
-use super::row::{Row, Status};
+use super::row::{CoverageGap, IgnoredBy, Row, Status};
 use super::sides::Live;
 use crate::mapping::TAGS;
 
@@ -26,6 +26,15 @@ impl Reconciliation<'_> {
             gaps: of_states.map(|gap| Gap::new(gap.reason, &gap.detail)).collect(),
             ..Scan::new(self.inventory.target(), Trigger::Reconcile, checked_at)
         }
+    }
+
+    /// What a list of the resources does not make plain.
+    pub fn ignored_and_gaps(&self) -> Scan {
+        let mut scan = self.scan(self.inventory.synced_at.unwrap_or_default());
+        scan.findings.retain(|finding| finding.tier() == Tier::Ignored);
+        let named =
+            |gap: &CoverageGap| gap.type_name.iter().chain([&gap.detail]).cloned().collect::<Vec<_>>().join(": ");
+        Scan { gaps: self.gaps.iter().map(|gap| Gap::new(gap.reason, named(gap))).collect(), ..scan }
     }
 
     /// What is unknown is a gap, which keeps an earlier finding of that resource open.
@@ -66,11 +75,14 @@ impl Row<'_> {
             finding
         };
         let gap = |path: &str| about(Skipped::because(GapReason::NotRead).into(), Severity::Info, path);
-        let ignored = |kind| FindingKind::Ignored(Box::new(kind));
+        let ignored = |kind, severity, path: &str, position: usize| {
+            let IgnoredBy { note, decision } = self.ignored_by.get(position).cloned().unwrap_or_default();
+            Finding { note, decision, ..about(FindingKind::Ignored(Box::new(kind)), severity, path) }
+        };
         let whole = match self.status {
             _ if self.drift_unknown && !self.is_partly_compared() || self.is_doubtful => Some(gap("")),
             Status::Undetermined => Some(gap("")),
-            Status::Unmanaged if self.ignored => Some(about(ignored(self.unmanaged()), Severity::Info, "")),
+            Status::Unmanaged if self.ignored => Some(ignored(self.unmanaged(), Severity::Info, "", 0)),
             Status::Unmanaged => {
                 let severity = self.live.and_then(|live| live.mapping.rule.severity).unwrap_or(Severity::Low);
                 let note = self.owner.as_ref().map(|owner| format!("its owner is {}", owner.name));
@@ -83,7 +95,8 @@ impl Row<'_> {
             _ => None,
         };
         let open = self.diff.iter().map(|it| about(it.kind(), it.severity, &it.path));
-        let covered = self.ignored_diff.iter().map(|it| about(ignored(it.kind()), it.severity, &it.path));
+        let covered =
+            self.ignored_diff.iter().enumerate().map(|(at, it)| ignored(it.kind(), it.severity, &it.path, at));
         open.chain(covered).chain(whole).chain(self.not_compared.iter().map(|name| gap(name))).collect()
     }
 
@@ -98,6 +111,9 @@ impl Row<'_> {
         }
         let mut findings = self.findings(target);
         ignore.apply(&mut findings);
+        let covered = findings.iter().filter(|finding| finding.tier() == Tier::Ignored);
+        self.ignored_by =
+            covered.map(|it| IgnoredBy { note: it.note.clone(), decision: it.decision.clone() }).collect();
         // The findings of the differences come first, in their order.
         let mut are_ignored = findings.iter().map(|finding| finding.tier() == Tier::Ignored);
         self.ignored_diff = self.diff.extract_if(.., |_| are_ignored.next() == Some(true)).collect();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
-use driftfold_model::{Finding, GapReason};
+use driftfold_model::{Decision, Finding, GapReason};
 use serde::Serialize;
 
 use super::difference::Difference;
@@ -48,6 +48,9 @@ pub struct Row<'a> {
     /// An ignore rule covers its being unmanaged.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ignored: bool,
+    /// One for each of `ignored_diff`, or for `ignored`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignored_by: Vec<IgnoredBy>,
     /// It matched, and could not be compared: at all, or in some of `not_compared` for a limit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub drift_unknown: bool,
@@ -72,6 +75,14 @@ pub struct Row<'a> {
     /// The status is the best answer, and not sure enough for an alert or an import block.
     #[serde(skip)]
     pub(crate) is_doubtful: bool,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct IgnoredBy {
+    /// It names the rule.
+    pub note: Option<String>,
+    #[serde(flatten)]
+    pub decision: Option<Decision>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -41,6 +41,8 @@ pub enum IgnoreError {
     NewerVersion(u64),
     #[error("line {0}: no rule can follow this; end the file with the `ignore:` list, one `- path:` for each rule")]
     CannotAppend(usize),
+    #[error("line {0}: the rule there is written in a way that cannot be changed safely; edit it by hand")]
+    CannotEdit(usize),
     #[error("it is over the limit of {MAX_MIB} MiB; remove rules, or replace many with one that has a wildcard")]
     TooLarge,
     #[error(
@@ -125,7 +127,7 @@ impl IgnoreRules {
             }
             let glob = PathGlob::new(&rule.value.path)
                 .ok_or_else(|| invalid("the path must name something, not only wildcards"))?;
-            Ok(Loaded::new(rule.value, glob, format!("{name} line {line}")))
+            Ok(Loaded::new(rule.value, glob, name, line as usize))
         });
         Ok(Self::new(rules.collect::<Result<_, _>>()?))
     }
@@ -184,7 +186,7 @@ fn read<T: DeserializeOwned>(text: &str) -> Result<Option<T>, IgnoreError> {
     })
 }
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     driftfold_model::text::json_literal(&Value::from(text))
 }
 

@@ -1,5 +1,6 @@
 //! Ignore rules: findings that someone has decided not to hear about.
 
+mod edit;
 mod expiry;
 mod file;
 mod glob;
@@ -7,7 +8,7 @@ mod rule;
 mod scope;
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use chrono::{DateTime, Utc};
@@ -16,7 +17,7 @@ use driftfold_drift::diff::fingerprint::{value_hash, value_hashes_at};
 use driftfold_drift::node::DiffNode;
 use driftfold_model::finding::{Skipped, joined};
 use driftfold_model::resource::CHILD_MARK;
-use driftfold_model::{Decision, Finding, FindingKind, ResourceRef, Severity, Target, Tier};
+use driftfold_model::{Decision, Finding, FindingKind, ResourceRef, Scan, Severity, Target, Tier};
 
 pub use self::expiry::Expiry;
 pub use self::file::IgnoreError;
@@ -44,6 +45,7 @@ struct Loaded {
     glob: PathGlob,
     /// Its file and line.
     origin: String,
+    line: usize,
     has_expired: bool,
     /// Its path has matched a finding, whatever the value.
     has_matched: AtomicBool,
@@ -51,8 +53,16 @@ struct Loaded {
 }
 
 impl Loaded {
-    fn new(rule: IgnoreRule, glob: PathGlob, origin: String) -> Self {
-        Self { rule, glob, origin, has_expired: false, has_matched: false.into(), has_held: false.into() }
+    fn new(rule: IgnoreRule, glob: PathGlob, file: &str, line: usize) -> Self {
+        Self {
+            rule,
+            glob,
+            origin: format!("{file} line {line}"),
+            line,
+            has_expired: false,
+            has_matched: false.into(),
+            has_held: false.into(),
+        }
     }
 
     fn covers(&self, names: &[(String, Naming)]) -> bool {
@@ -83,18 +93,27 @@ impl IgnoreRules {
         self.rules.iter().map(|loaded| &loaded.rule)
     }
 
+    pub fn of_account(&self, account: &str) -> impl Iterator<Item = &IgnoreRule> {
+        self.rules().filter(move |rule| scope::fits(&rule.account, account))
+    }
+
     /// Those of the rules that are not among these, each once.
     pub fn lacking(&self, rules: &[IgnoreRule]) -> Vec<IgnoreRule> {
         let mut known: HashSet<&IgnoreRule> = self.rules().collect();
         rules.iter().filter(|rule| known.insert(rule)).cloned().collect()
     }
 
-    /// Adds the rules that are not among these yet, and lets those expire whose time is up.
-    pub fn merge(&mut self, mut other: Self, now: DateTime<Utc>) {
+    /// Adds the rules that are not among these yet.
+    pub fn add(&mut self, mut other: Self) {
         let known: HashSet<&IgnoreRule> = self.rules().collect();
         other.rules.retain(|new| !known.contains(&new.rule));
         self.scopes.extend(Scope::group(&other.rules).into_iter().map(|scope| scope.moved_by(self.rules.len())));
         self.rules.append(&mut other.rules);
+    }
+
+    /// As [`IgnoreRules::add`], and lets the rules expire whose time is up.
+    pub fn merge(&mut self, other: Self, now: DateTime<Utc>) {
+        self.add(other);
         self.rules.iter_mut().for_each(|it| it.has_expired = it.rule.until.is_some_and(|until| until.has_passed(now)));
     }
 
@@ -108,6 +127,28 @@ impl IgnoreRules {
 
     pub fn apply(&self, target: &Target, findings: &mut [Finding]) {
         self.for_target(target).apply(findings);
+    }
+
+    /// The findings that each rule covers. A rule is missing if none of the scans is of a target that it is for.
+    pub fn hidden_in<'s>(&'s self, scans: &[&'s Scan]) -> HashMap<&'s IgnoreRule, Vec<(&'s Target, &'s Finding)>> {
+        let (mut hidden, mut met) = (HashMap::<_, Vec<_>>::new(), vec![false; self.scopes.len()]);
+        for Scan { target, findings, .. } in scans {
+            let mut scopes = Vec::new();
+            for (scope, met) in self.scopes.iter().zip(&mut met).filter(|(scope, _)| scope.meets(target)) {
+                *met = true;
+                scopes.push(scope);
+            }
+            let rules = TargetRules { target, all: &self.rules, scopes };
+            for finding in findings.iter().filter(|it| is_ignorable(it) || it.tier() == Tier::Ignored) {
+                for loaded in holding_for(finding, &rules.matching(&names_of(finding, &target.name))) {
+                    hidden.entry(&loaded.rule).or_default().push((target, finding));
+                }
+            }
+        }
+        for position in self.scopes.iter().zip(met).filter(|(_, met)| *met).flat_map(|(scope, _)| &scope.rules) {
+            hidden.entry(&self.rules[*position].rule).or_default();
+        }
+        hidden
     }
 
     /// A line for each rule that has done nothing so far. One for other stacks is idle only if all were seen.
@@ -151,7 +192,7 @@ impl Exceptions for IgnoreRules {
     }
 }
 
-impl TargetRules<'_> {
+impl<'a> TargetRules<'a> {
     pub fn is_empty(&self) -> bool {
         self.scopes.is_empty()
     }
@@ -177,7 +218,7 @@ impl TargetRules<'_> {
     }
 
     /// The unexpired rules whose path covers one of the names, in their order.
-    fn matching(&self, names: &[(String, Naming)]) -> Vec<&Loaded> {
+    fn matching(&self, names: &[(String, Naming)]) -> Vec<&'a Loaded> {
         let mut positions = Vec::new();
         for scope in &self.scopes {
             positions.extend(names.iter().flat_map(|(name, _)| scope.candidates(self.all, name)));

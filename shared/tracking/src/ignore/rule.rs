@@ -107,6 +107,11 @@ impl IgnoreRule {
         }
     }
 
+    /// The same, for its present value alone.
+    pub fn for_value(target: &Target, finding: &Finding) -> Self {
+        Self { value_hash: Some(value_hash(finding)), ..Self::for_finding(target, finding) }
+    }
+
     fn terms(&self) -> impl Eq + Hash {
         let Self { path, source, stack, account, region, value_hash, max_severity, reason, until, .. } = self;
         (path, source, stack, account, region, value_hash, max_severity, reason, until)

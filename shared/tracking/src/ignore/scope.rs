@@ -113,7 +113,7 @@ fn has_wildcard(glob: &str) -> bool {
     glob.contains(['*', '?'])
 }
 
-fn fits(glob: &Option<String>, value: &str) -> bool {
+pub(super) fn fits(glob: &Option<String>, value: &str) -> bool {
     glob.as_deref().is_none_or(|glob| glob == value || has_wildcard(glob) && WildMatch::new(glob).matches(value))
 }
 

@@ -9,18 +9,24 @@ use chrono::Utc;
 use driftfold_alerts::alert::Commands;
 use driftfold_inventory::account::InventoryBaseline;
 use driftfold_inventory::ecs::Survey;
-use driftfold_model::{GLOBAL, Source, Target};
+use driftfold_model::{GLOBAL, Scan, Source, Target};
 use driftfold_report::TargetReport;
 use driftfold_report::page::{History, Page, RegionShares};
 use driftfold_report::terraform::StatusReport;
+use driftfold_report::triage::Cause;
 use driftfold_store::Store;
 use driftfold_terraform::Inventory;
+use driftfold_tracking::IgnoreRules;
+use driftfold_tracking::exception::Exception;
 
 pub use self::reporter::Reporter;
 pub use self::stacks::has_results;
 use crate::error::Error;
+use crate::exceptions::ExceptionList;
+use crate::select::Scope;
 use crate::service::StoredSurvey;
 use crate::service::configuration::{CONFIGURATION, Configuration, ignore_rules_or_last_good};
+use crate::service::directory::Directory;
 use crate::service::stored::last_scans;
 use crate::terraform::Account;
 
@@ -36,16 +42,21 @@ pub struct ReportData {
     pub problems: Vec<String>,
     shares: BTreeMap<String, RegionShares>,
     history: History,
+    /// The service's last results for Terraform. The page works its own rows out anew.
+    terraform_scans: Vec<Scan>,
+    exceptions: Vec<Exception>,
+    directory: Directory,
+    /// Where the commands that the page offers find the store.
+    store_url: String,
+    /// The results are the service's, and so in the store.
+    is_stored: bool,
 }
-
-/// Whether an account, and a region of it, is to be shown.
-pub type Scope<'a> = &'a dyn Fn(&str, Option<&str>) -> bool;
 
 impl ReportData {
     /// What the service last saw.
     pub async fn stored(store: &Store, scope: Scope<'_>) -> Result<Self, Error> {
         let source = format!("The last results in {}", store.locate("").trim_end_matches('/'));
-        let mut data = Self { source, ..Self::default() };
+        let mut data = Self { source, is_stored: true, ..Self::default() };
         data.add_stored_stacks(store, scope).await?;
         data.add_other_scans(store, scope).await;
         data.add_history(store, scope, true).await;
@@ -71,15 +82,16 @@ impl ReportData {
         attempt.inspect_err(|error| self.problems.push(format!("{what}: {error}"))).ok()
     }
 
-    /// Those that are not of a stack, nor of Terraform, which has a view of its own.
+    /// Those that are not of a stack.
     async fn add_other_scans(&mut self, store: &Store, scope: Scope<'_>) {
         let mut sources = <Source as strum::VariantArray>::VARIANTS.to_vec();
-        sources.retain(|source| !matches!(source, Source::Stack | Source::Terraform));
+        sources.retain(|source| *source != Source::Stack);
         let is_wanted =
             |target: &Target| scope(&target.account, Some(target.region.as_str()).filter(|it| *it != GLOBAL));
         let scans = self.tolerate("Some findings are not shown", last_scans(store, &sources, is_wanted).await);
         for (target, scan) in scans.into_iter().flatten() {
             match scan {
+                Ok(scan) if target.source == Source::Terraform => self.terraform_scans.push(scan),
                 Ok(scan) if scan.findings.is_empty() => {}
                 Ok(scan) => self.stacks.push(TargetReport::of(scan)),
                 Err(error) => self.stacks.push(TargetReport::failed(target, error.to_string())),
@@ -127,26 +139,56 @@ impl ReportData {
         }
     }
 
+    /// After the results. A rule that was made since a check takes effect at once.
+    pub async fn add_decisions(&mut self, store: &Store, scope: Scope<'_>) {
+        const WHAT: &str = "The exceptions are not shown in full";
+        self.directory = self.tolerate("Teams are not shown", Directory::load(store, "").await).unwrap_or_default();
+        let Some((stored, problem)) = self.tolerate(WHAT, ignore_rules_or_last_good(store).await) else { return };
+        self.add_problems(problem);
+        let mut rules = IgnoreRules::default();
+        rules.merge(stored, Utc::now());
+        for scan in self.stacks.iter_mut().filter_map(|it| it.result.as_mut()).chain(&mut self.terraform_scans) {
+            rules.apply(&scan.target, &mut scan.findings);
+        }
+        let list = ExceptionList::load(store, &rules, &Vec::from_iter(self.scans()), false, scope).await;
+        let list = self.tolerate(WHAT, list).unwrap_or_default();
+        self.add_problems(list.problems.iter().map(|problem| format!("{WHAT}: {problem}")));
+        self.exceptions = list.all.into_iter().map(|(exception, _)| exception).collect();
+    }
+
+    fn scans(&self) -> impl Iterator<Item = &Scan> {
+        self.stacks.iter().filter_map(|report| report.result.as_ref()).chain(&self.terraform_scans)
+    }
+
     /// `role_in` gives the role through which an account is read.
     pub fn add_commands<'r>(&mut self, store: &str, hub_profile: &str, role_in: impl Fn(&str) -> Option<&'r str>) {
+        store.clone_into(&mut self.store_url);
         for TargetReport { target, commands, .. } in &mut self.stacks {
             *commands = Some(Commands::new(target, store, role_in(&target.account), hub_profile));
         }
     }
 
     pub fn html(&self) -> Result<String, Error> {
+        let mut set_aside = Vec::new();
         let terraform = self.terraform.iter().map(|(account, inventories)| {
-            let reconciled = inventories.iter().map(|inventory| account.reconcile(inventory)).collect();
+            let reconciled: Vec<_> = inventories.iter().map(|inventory| account.reconcile(inventory)).collect();
+            set_aside.extend(reconciled.iter().map(|it| TargetReport::of(it.ignored_and_gaps())));
             let uploads = account.workspaces.iter().map(|workspace| &workspace.upload).collect();
             (StatusReport::new(reconciled, uploads), &account.workspaces[..])
         });
+        let terraform = terraform.collect();
         let Self { source, stacks, surveys, problems, history, shares, .. } = self;
         let page = Page {
             source,
             made_at: Utc::now(),
             stacks,
             history,
-            terraform: terraform.collect(),
+            terraform,
+            set_aside: &set_aside,
+            causes: Cause::all(self.scans().flat_map(|scan| self.directory.open_in(scan))),
+            exceptions: &self.exceptions,
+            store: &self.store_url,
+            is_stored: self.is_stored,
             surveys,
             shares,
             problems,

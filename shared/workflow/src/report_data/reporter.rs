@@ -1,11 +1,8 @@
 //! Keeps the page in the store up to date, and sends the reminders that are due.
 
-use driftfold_model::Source;
-
 use crate::error::Error;
 use crate::report_data::{PAGE_KEY, ReportData};
 use crate::service::hub::Hub;
-use crate::service::stored::last_scans;
 
 pub struct Reporter(Hub);
 
@@ -26,13 +23,15 @@ impl Reporter {
         let mut data = ReportData::stored(store, &is_watched).await?;
         data.stacks
             .retain(|examined| !examined.target.is_stack() || settings.filter.admits_name(&examined.target.name));
+        data.add_decisions(store, &is_watched).await;
         data.add_commands(&settings.store_url, &settings.hub_profile, |account| self.0.role_in(account));
         data.problems.iter().for_each(|problem| tracing::warn!(problem, "the page lacks something"));
         let page = data.html()?.into_bytes();
         store.modify(PAGE_KEY, |_| Ok((Some(page.clone()), ()))).await?;
-        let of_terraform = last_scans(store, &[Source::Terraform], |target| accounts.contains(&target.account)).await?;
-        let scans = data.stacks.into_iter().filter_map(|target| target.result);
-        let scans: Vec<_> = scans.chain(of_terraform.into_iter().filter_map(|(_, scan)| scan.ok())).collect();
+        if let Err(error) = store.share_ignore_rules(&accounts).await {
+            tracing::warn!(%error, "the teams' copies of the ignore rules stay as they were");
+        }
+        let scans: Vec<_> = data.stacks.into_iter().filter_map(|it| it.result).chain(data.terraform_scans).collect();
         Box::pin(self.0.remind(&scans, holder)).await?;
         Ok(store.locate(PAGE_KEY))
     }

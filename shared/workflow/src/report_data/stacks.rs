@@ -81,7 +81,7 @@ impl ReportData {
     /// `leads_to_the_results` says that the stacks' results are the service's, so that the history adds up to them.
     pub async fn add_history(&mut self, store: &Store, scope: Scope<'_>, leads_to_the_results: bool) {
         const WHAT: &str = "The history is not shown in full";
-        let listed = store.history("", |stack| scope(&stack.account, Some(&stack.region))).await;
+        let listed = store.history("", |stack| scope(&stack.account, Some(&stack.region)), ..).await;
         let Some(entries) = self.tolerate(WHAT, listed) else { return };
         let (mut entries, mut since) = (pin!(entries.enumerate()), Utc::now() - HISTORY_SHOWN);
         while let Some((count, entry)) = entries.next().await {

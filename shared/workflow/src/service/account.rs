@@ -6,6 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_alerts::alert::{Alert, AlertBody, Coverage, FindingSummary, InventoryDigest};
 use driftfold_model::{GLOBAL, StackId};
 use driftfold_store::State;
+use driftfold_tracking::check_log;
 use serde::{Deserialize, Serialize};
 
 use super::hub::{Hub, ORGANIZATION};
@@ -20,6 +21,9 @@ pub(super) const ECS: &str = "ecs";
 const ONE_INCIDENT: TimeDelta = TimeDelta::hours(1);
 /// A later sweep sends the digest of one that has not ended by then.
 const MAX_FIRST_SWEEP: TimeDelta = TimeDelta::hours(1);
+/// So that not every event costs a write.
+pub(super) const HEARD_WITHIN: TimeDelta = TimeDelta::minutes(10);
+const MAX_LOSSES: usize = 500;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -29,6 +33,12 @@ pub(crate) struct Account {
     /// The cause, by scope: `role`, `organization`, `terraform`, `ecs/REGION`, a region, or `REGION/STACK`.
     pub lost: BTreeMap<String, String>,
     outage: Option<Outage>,
+    /// Each loss, for an audit. Oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub losses: Vec<check_log::Outage>,
+    /// By region, about when an event last led to a check, or else when it was first swept.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub heard: BTreeMap<String, DateTime<Utc>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     inventoried_at: Option<DateTime<Utc>>,
     /// By region, until every region has had its first inventory.
@@ -83,12 +93,19 @@ impl Account {
         }
     }
 
+    pub(super) fn hear(&mut self, region: &str) {
+        if self.heard.get(region).is_none_or(|last| *last + HEARD_WITHIN < Utc::now()) {
+            self.heard.insert(region.to_owned(), Utc::now());
+        }
+    }
+
     pub fn regain(&mut self, scope: &str) {
         self.lost.remove(scope);
     }
 
     /// The region has been listed, and `stacks` are the scopes of those watched there. What is not watched is not lost.
     pub(super) fn reached(&mut self, region: &str, stacks: &BTreeSet<String>, settings: &Settings) {
+        self.heard.entry(region.to_owned()).or_insert_with(Utc::now);
         self.lost.retain(|scope, _| match scope.split('/').next().unwrap_or(scope) {
             ORGANIZATION => settings.has_organization,
             TERRAFORM => true,
@@ -146,6 +163,20 @@ impl Account {
         }
     }
 
+    fn log_losses(&mut self, now: DateTime<Utc>) {
+        for loss in self.losses.iter_mut().filter(|it| it.to.is_none() && !self.lost.contains_key(&it.scope)) {
+            loss.to = Some(now);
+        }
+        let open: BTreeSet<String> =
+            self.losses.iter().filter(|it| it.to.is_none()).map(|it| it.scope.clone()).collect();
+        for (scope, cause) in self.lost.clone().into_iter().filter(|(scope, _)| !open.contains(scope)) {
+            self.losses.push(check_log::Outage { scope, cause, from: now, to: None });
+        }
+        let mut surplus = self.losses.len().saturating_sub(MAX_LOSSES);
+        self.losses
+            .retain(|loss| loss.to.is_none() || surplus.checked_sub(1).inspect(|left| surplus = *left).is_none());
+    }
+
     /// What the last change has made worth telling.
     fn take_alerts(&mut self, store: &str) -> Vec<AlertBody> {
         let (now, mut news) = (Utc::now(), Vec::new());
@@ -189,6 +220,7 @@ impl Hub {
     ) -> Result<(T, Result<(), Error>), Error> {
         let update = self.store.update_state(id, |account: &mut Account| {
             let outcome = change(account);
+            account.log_losses(Utc::now());
             for news in account.take_alerts(&self.settings.store_url) {
                 account.outbox.hold(Alert::new(id, Utc::now(), news), holder);
             }

@@ -6,6 +6,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 use driftfold_alerts::alert::Alert;
 use driftfold_alerts::links::Site;
 use driftfold_aws::Region;
+use driftfold_model::{Scan, team};
+use driftfold_report::triage::OpenFinding;
 use driftfold_store::{State, Store};
 use driftfold_tracking::routes::{AccountInfo, Routing};
 use serde::{Deserialize, Serialize};
@@ -73,6 +75,19 @@ impl Directory {
 
     pub async fn with(routing: Routing, store: &Store, hub_region: &str) -> Result<Self, Error> {
         Ok(Self { routing, organization: store.state(ORGANIZATION).await?, hub_region: hub_region.to_owned() })
+    }
+
+    /// Each with its team: by its own tag, or else its stack's, or else its account's.
+    pub fn open_in<'a>(&'a self, scan: &'a Scan) -> impl Iterator<Item = OpenFinding<'a>> {
+        let account = &scan.target.account;
+        let infos = [self.routing.accounts.get(account), self.organization.details.get(account).map(|it| &it.info)];
+        let wider =
+            [&scan.tags].into_iter().chain(infos.into_iter().flatten().map(|it| &it.tags)).find_map(team::of_tags);
+        scan.announced().map(move |finding| OpenFinding {
+            target: &scan.target,
+            finding,
+            team: finding.team.as_deref().or(wider),
+        })
     }
 
     pub fn name(&self, alert: Alert) -> Alert {

@@ -28,6 +28,8 @@ pub mod stored;
 mod survey;
 mod sweep;
 
+use driftfold_model::SIGNER;
+
 pub use self::changes::ChangeWatcher;
 pub use self::configuration::announce_failed_start;
 pub use self::deploys::DeployWatcher;
@@ -36,13 +38,12 @@ pub use self::incidents::IncidentSender;
 pub(crate) use self::pipeline::StoredScan;
 pub use self::reconcile::{Reconciled, Reconciler};
 pub use self::request::{CheckRequest, ReconcileRequest, RegionRequest, SurveyRequest};
+pub(crate) use self::settings::check_parameters;
 pub use self::slack::{SlackButtons, SlackSender};
 pub use self::stack_check::{CheckOutcome, StackChecker};
 pub(crate) use self::survey::StoredSurvey;
 pub use self::sweep::Sweeper;
 
-/// Who signs what the service does by itself.
-const SIGNER: &str = "driftfold";
 /// Lambda ends a chain at about 16 invocations of one function.
 const MAX_HOPS: u32 = 12;
 

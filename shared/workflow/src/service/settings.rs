@@ -1,6 +1,6 @@
 //! Settings, by the names of the template's parameters and outputs. A function gets them as environment variables.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use chrono::TimeDelta;
@@ -96,6 +96,20 @@ impl SettingSource<'_> {
 
 pub(super) fn topics(source: &SettingSource) -> Result<[String; 3], Error> {
     Ok([source.required("TopicArn")?, source.required("EmailTopicArn")?, source.required("ChatTopicArn")?])
+}
+
+/// Whether the functions would start with these parameters of the template.
+pub(crate) fn check_parameters(
+    parameters: &BTreeMap<String, String>,
+    account: &str,
+    region: &str,
+) -> Result<(), Error> {
+    let setting = |name: &str| match name {
+        "StackId" => Some(format!("arn:aws:cloudformation:{region}:{account}:stack/driftfold")),
+        "Store" | "TopicArn" | "EmailTopicArn" | "ChatTopicArn" => Some("an output".to_owned()),
+        _ => parameters.get(name).cloned(),
+    };
+    Settings::read(&SettingSource(&setting)).map(drop)
 }
 
 impl Settings {

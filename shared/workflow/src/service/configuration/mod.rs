@@ -33,6 +33,9 @@ pub(crate) struct Configuration {
     last_good_ignore: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     last_good_routes: String,
+    /// By key.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    last_good_teams: BTreeMap<String, String>,
     /// The texts of the rule files, by key, when they all last had none. `None` if that has never been seen.
     last_good_rules: Option<BTreeMap<String, String>>,
     /// By their source, which is looked at as a whole.

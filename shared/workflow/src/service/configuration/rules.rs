@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use driftfold_catalog::RuleFile;
 use driftfold_model::text;
-use driftfold_store::{IGNORE_KEY, Store, StoreError};
+use driftfold_store::{IGNORE_KEY, Store, StoreError, TEAMS_FOLDER, team_key};
 use driftfold_tracking::IgnoreRules;
 use driftfold_tracking::routes::Routing;
 
@@ -55,23 +55,26 @@ fn may_mask(text: &str) -> bool {
 }
 
 impl Configuration {
-    async fn ignore_rules(&mut self, store: &Store) -> Result<IgnoreRules, StoreError> {
-        let (rules, problem) = match read(store, IGNORE_KEY, |bytes| store.parse_ignore_rules(bytes)).await? {
-            None => {
-                self.last_good_ignore.clear();
-                (IgnoreRules::default(), None)
-            }
-            Some(Ok(Good { parsed, text })) => {
-                self.last_good_ignore = text;
-                (parsed, None)
-            }
+    /// Those of `ignore.yaml`, or of one team's file.
+    async fn ignore_rules(&mut self, store: &Store, key: &str) -> Result<IgnoreRules, StoreError> {
+        let last_good = match key {
+            IGNORE_KEY => &mut self.last_good_ignore,
+            _ => self.last_good_teams.entry(key.to_owned()).or_default(),
+        };
+        let (rules, problem) = match read(store, key, |bytes| store.parse_ignore_rules(key, bytes)).await? {
             Some(Err(Broken { problem, .. })) => {
-                (store.parse_ignore_rules(self.last_good_ignore.as_bytes()).unwrap_or_default(), Some(problem))
+                (store.parse_ignore_rules(key, last_good.as_bytes()).ok(), Some(problem))
+            }
+            file => {
+                let (rules, text) = file.and_then(Result::ok).map(|good| (good.parsed, good.text)).unzip();
+                *last_good = text.unwrap_or_default();
+                (rules, None)
             }
         };
+        self.last_good_teams.retain(|_, text| !text.is_empty());
         let effect = "Checks go on with the last good ignore rules";
-        self.set_problems(IGNORE_KEY, problem.map(|problem| format!("{effect}: {problem}")));
-        Ok(rules)
+        self.set_problems(key, problem.map(|problem| format!("{effect}: {problem}")));
+        Ok(rules.unwrap_or_default())
     }
 
     async fn routing(&mut self, store: &Store) -> Result<Routing, StoreError> {
@@ -132,14 +135,14 @@ impl Configuration {
 
 impl Hub {
     /// `holder` is the id of the message or invocation.
-    pub async fn checker(&self, holder: &str) -> Result<Checker<'_>, Error> {
-        let (rule_files, ignore) = self.rules(holder).await?;
+    pub async fn checker(&self, account: &str, holder: &str) -> Result<Checker<'_>, Error> {
+        let (rule_files, ignore) = self.rules(account, holder).await?;
         Ok(Checker::new(&self.store, rule_files, ignore))
     }
 
     /// Readies the store's catalog too, which masks Terraform's values.
-    pub async fn ignore_rules(&self, holder: &str) -> Result<IgnoreRules, Error> {
-        let (rule_files, ignore) = self.rules(holder).await?;
+    pub async fn ignore_rules(&self, account: &str, holder: &str) -> Result<IgnoreRules, Error> {
+        let (rule_files, ignore) = self.rules(account, holder).await?;
         self.store.use_rules(rule_files);
         Ok(ignore)
     }
@@ -152,7 +155,7 @@ impl Hub {
         Ok(routing)
     }
 
-    async fn rules(&self, holder: &str) -> Result<(Vec<RuleFile>, IgnoreRules), Error> {
+    async fn rules(&self, account: &str, holder: &str) -> Result<(Vec<RuleFile>, IgnoreRules), Error> {
         let store = &*self.store;
         store.unlock().await?;
         let look = async |configuration: &mut Configuration| {
@@ -161,7 +164,9 @@ impl Hub {
             configuration.set_problems("strays", strays);
             let effect = |problem| format!("Masked values are not compared: {problem}");
             configuration.set_problems("mask key", store.key_problem().map(effect));
-            Ok((rule_files, configuration.ignore_rules(store).await?))
+            let mut ignore = configuration.ignore_rules(store, IGNORE_KEY).await?;
+            ignore.add(configuration.ignore_rules(store, &team_key(account)).await?);
+            Ok((rule_files, ignore))
         };
         let (rule_files, ignore) = self.review(holder, look).await?;
         Ok((rule_files.ok_or(Error::NoGoodRules)?, ignore))
@@ -175,8 +180,13 @@ pub(crate) async fn ignore_rules_or_last_good(store: &Store) -> Result<(IgnoreRu
         Err(error) => error,
     };
     let mut configuration: Configuration = store.state(CONFIGURATION).await.map_err(|_| error)?;
-    let rules = configuration.ignore_rules(store).await?;
-    Ok((rules, configuration.problems.remove(IGNORE_KEY).into_iter().flatten().next()))
+    let mut rules = IgnoreRules::default();
+    for key in [IGNORE_KEY.to_owned()].into_iter().chain(store.team_ignore_keys().await?) {
+        rules.add(configuration.ignore_rules(store, &key).await?);
+    }
+    let mut problems =
+        configuration.problems.into_iter().filter(|(key, _)| key == IGNORE_KEY || key.starts_with(TEAMS_FOLDER));
+    Ok((rules, problems.next().and_then(|(_, mut problems)| problems.pop())))
 }
 
 /// As [`Hub::routing`], with nothing written or announced, and only the file's routes.

@@ -1,6 +1,8 @@
 //! Tries what the service depends on, with the caller's credentials, and says how to mend what fails.
 
 mod accounts;
+mod events;
+mod roles;
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -79,7 +81,7 @@ impl Doctor<'_> {
                 "deployment",
                 status,
                 detail,
-                "run `make deploy`, or pass --deployment and --region",
+                "run `driftfold deploy`, or pass --deployment and --region",
             ));
             self.examine_own_store().await;
             accounts::examine_region(&region, "this account").await.into_iter().for_each(self.tell);
@@ -99,7 +101,9 @@ impl Doctor<'_> {
         for (output, url) in stack.outputs.iter().filter(|(name, _)| name.ends_with("DeadLetterQueueUrl")) {
             (self.tell)(examine_dead_letters(output, &Queue::new(&self.session, url.clone())).await);
         }
-        accounts::examine_all(hub, self.account, self.tell).await;
+        (self.tell)(roles::examine(hub, &stack).await);
+        let is_operator = is_among(caller, &SettingSource(&|name| setting(&stack, name)).list("Operators"));
+        accounts::examine_all(hub, self.account, is_operator, self.tell).await;
         if self.sends_test_alert {
             let alert = Alert::new(&hub.settings.home.account, Utc::now(), AlertBody::Test { by: caller.clone() });
             let detail = format!("sent {}; see that it arrives", alert.id);
@@ -131,6 +135,16 @@ impl Doctor<'_> {
             (self.tell)(Diagnosis::new("store", Health::Warning, stray, "until then it has no effect"));
         }
     }
+}
+
+/// A session's ARN does not have its role's path, so only the last parts are compared.
+fn is_among(caller: &str, operators: &[String]) -> bool {
+    let last_part = |arn: &str| arn.rsplit(['/', ':']).next().unwrap_or_default().to_owned();
+    let name = caller
+        .split_once(":assumed-role/")
+        .and_then(|(_, rest)| rest.split('/').next())
+        .map_or_else(|| last_part(caller), str::to_owned);
+    operators.iter().any(|operator| crate::select::matches(&last_part(operator), &name))
 }
 
 fn setting(stack: &DescribedStack, name: &str) -> Option<String> {

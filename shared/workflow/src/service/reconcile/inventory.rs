@@ -32,7 +32,7 @@ impl Reconciler {
     ) -> Result<Reconciled, Error> {
         let (store, started, target) = (&self.hub.store, Utc::now(), &request.target());
         let (stop_at, name) = (stop_reading_at(deadline, TIME_TO_FINISH), &InventoryBaseline::name(target));
-        let ignore = self.hub.ignore_rules(holder).await?;
+        let ignore = self.hub.ignore_rules(&request.account, holder).await?;
         if request.is_second_look() {
             self.follow_backends().await?;
         }

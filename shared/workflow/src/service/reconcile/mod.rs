@@ -52,7 +52,7 @@ impl Reconciler {
         if is_of_backend && !self.backends.is_about_a_state(event) {
             return Ok(0);
         }
-        self.hub.ignore_rules(holder).await?;
+        self.hub.ignore_rules(&self.hub.settings.home.account, holder).await?;
         let queued = if is_of_backend { self.follow_backends().await? } else { self.queue_all().await? };
         announce_unreadable(&self.hub, holder).await?;
         self.hub.migrate(&["terraform", "inventory", "reconciled"]).await;

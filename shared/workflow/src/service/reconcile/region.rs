@@ -48,7 +48,7 @@ impl Reconciler {
     ) -> Result<Reconciled, Error> {
         let (store, started) = (&self.hub.store, Utc::now());
         let stop_at = stop_reading_at(deadline, TIME_TO_FINISH);
-        let ignore = self.hub.ignore_rules(holder).await?;
+        let ignore = self.hub.ignore_rules(&request.account, holder).await?;
         if request.is_second_look() {
             // An alert may follow, and the event of a newer state may have been lost.
             self.follow_backends().await?;

@@ -158,10 +158,9 @@ impl SlackButtons {
         let attribution =
             Attribution { by: format!("slack:{name} ({id})"), at: Utc::now(), reason: Some(reason.to_owned()) };
         let rule = IgnoreRule {
-            value_hash: Some(choice.value_hash.clone()),
             reason: attribution.reason.clone(),
             until: answer.length().map(|length| Expiry::Time(attribution.at.trunc_subsecs(0) + length)),
-            ..IgnoreRule::for_finding(&choice.target, &finding)
+            ..IgnoreRule::for_value(&choice.target, &finding)
         };
         let decision = rule.clone().signed(&attribution).decision();
         let ignoring =

@@ -46,7 +46,7 @@ impl StackCheck<'_> {
             Some(found) if !found.is_deleted() => return Ok(CheckOutcome::Postponed),
             Some(_) => {}
             None => {
-                let checker = self.hub.checker(self.holder).await?;
+                let checker = self.hub.checker(&stack.account, self.holder).await?;
                 if let Some(result) = checker.check_deleted(stack, self.request.trigger).await? {
                     let result = Scan { checked_at: self.started, ..result };
                     return self.commit_deleted(&result).await;
@@ -77,7 +77,8 @@ impl StackCheck<'_> {
             Some(baseline) => Some(store.archive(baseline).await?),
             None => None,
         };
-        store.add_history(&self.entry(stack, Event::Archive { baseline: place })).await?;
+        let checks = tracked.as_ref().map(|state| state.checks.clone()).unwrap_or_default();
+        store.add_history(&self.entry(stack, Event::Archive { baseline: place, checks })).await?;
         self.stack_checker.indexer.remove(store, stack).await?;
         Ok(store.remove(stack, |current: &Baseline| Some(current) == baseline.as_ref()).await?)
     }

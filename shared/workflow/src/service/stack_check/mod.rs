@@ -182,7 +182,7 @@ impl StackCheck<'_> {
 
     async fn compare(self, session: &Session, described: &DescribedStack) -> Result<CheckOutcome, Error> {
         let (id, store) = (&described.info.id, &self.hub.store);
-        let (region, checker) = (session.region(&id.region), self.hub.checker(self.holder).await?);
+        let (region, checker) = (session.region(&id.region), self.hub.checker(&id.account, self.holder).await?);
         let options = (self.stack_checker.options, self.checkpoint(described).await?);
         let stack = checker.read_live(session, described, options, None, &()).await?;
         if self.should_carry_on() {
@@ -234,9 +234,14 @@ impl StackCheck<'_> {
             let values = [(Metric::StacksChecked, 1), (Metric::OpenFindings, *open), (Metric::Gaps, *gaps)];
             metrics::emit(&values, json!({ "account": stack.account, "region": stack.region, "stack": stack.name }));
         }
-        let note = self.hub.note(&stack.account, self.holder, |account| match loss {
-            Some((scope, cause)) => account.lose(scope, cause),
-            None => account.regain(&scope),
+        let note = self.hub.note(&stack.account, self.holder, |account| {
+            if matches!(trigger, Trigger::StackEvent | Trigger::ChangeEvent) {
+                account.hear(&stack.region);
+            }
+            match loss {
+                Some((scope, cause)) => account.lose(scope, cause),
+                None => account.regain(&scope),
+            }
         });
         note.await
     }
