@@ -10,6 +10,7 @@ from sandbox import Fault
 from sandbox.artifacts import lambda_dir
 from sandbox.deployment import run_deploy
 from sandbox.stacks import Stack
+from sandbox.wire import Response
 from support import only_error, writes
 
 # Away from the shared deployment, whose sweeps and events must not meet a second one.
@@ -103,13 +104,19 @@ def test_nothing_is_uploaded_to_a_bucket_of_someone_else(sandbox):
     assert sandbox.calls.find("s3", "PutObject") == []
 
 
-def test_a_deploy_that_rolls_back_names_the_resource_that_failed(sandbox):
-    # Lambda takes code only from a bucket in its own region.
+def test_a_bucket_in_another_region_is_refused_before_anything_is_made(sandbox):
     sandbox.backstage.s3.create_bucket(Bucket="zips-elsewhere")
 
-    result = run_deploy(
-        sandbox.environment(), "--stack-name=doomed", f"--region={OTHER_REGION}", "--artifact-bucket=zips-elsewhere"
-    )
+    result = run_deploy(sandbox.environment(), f"--region={OTHER_REGION}", "--artifact-bucket=zips-elsewhere")
+
+    assert (result.returncode, sandbox.calls.find("cloudformation", "CreateChangeSet")) == (2, [])
+    assert result.stderr.splitlines()[-1].startswith("error: cannot use bucket zips-elsewhere (HTTP 301); name one")
+
+
+def test_a_deploy_that_rolls_back_names_the_resource_that_failed(sandbox):
+    # The zips seem to be uploaded, so Lambda finds no code.
+    with sandbox.faults.inject(Fault("s3", "PutObject", response=Response(200))):
+        result = run_deploy(sandbox.environment(), "--stack-name=doomed", f"--region={OTHER_REGION}")
 
     assert (result.returncode, result.stdout) == (2, "")
     assert re.match(r"error: stack doomed ended in ROLLBACK_COMPLETE: \w+Function: ", result.stderr.splitlines()[-1])

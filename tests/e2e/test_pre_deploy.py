@@ -194,8 +194,8 @@ def test_a_cdk_stack_gets_override_lines(cli, streams):
 
     text = cli.run("check", streams.name, "--suggest").stdout
 
-    assert 'cfnOrders.addPropertyOverride("ShardCount", 9);' in text
-    assert 'cfnOrders.addPropertyDeletionOverride("StreamEncryption");' in text
+    assert 'cfn.get("Orders").addPropertyOverride("ShardCount", 9);' in text
+    assert 'cfn.get("Orders").addPropertyDeletionOverride("StreamEncryption");' in text
 
 
 def test_the_template_of_another_stack_is_not_called_clean(cli, streams):

@@ -366,7 +366,7 @@ def test_the_reading_role_decrypts_only_through_a_service_and_never_through_ssm(
         ("s3:GetObject", {"NotResource": OBJECTS}),
         ("s3:GetObjectVersion", {"NotResource": OBJECTS}),
         ("sqs:ReceiveMessage", {"NotResource": [arn("SweepQueue"), arn("PriorityQueue"), arn("ReconcileQueue")]}),
-        ("secretsmanager:GetSecretValue", {"NotResource": {"Fn::GetAtt": ["MaskKey", "Id"]}}),
+        ("secretsmanager:GetSecretValue", {"NotResource": {"Fn::GetAtt": ["MaskKeyArn", "Value"]}}),
         *[
             (action, {"Resource": "*"})
             for action in (

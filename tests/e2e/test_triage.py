@@ -44,7 +44,7 @@ def test_one_tag_in_40_accounts_is_one_row_one_decision_and_one_message(sandbox,
         assert "other findings or values" in only_error(cli.run("triage", "--accept", shown["id"], "--reason", "FinOps", "--yes"))
         accept = ("triage", "--accept", reports(cli, "triage")[1]["id"], "--reason", "FinOps")
         preview = cli.run(*accept)
-        assert (preview.returncode, preview.stdout.count("cost-centre]"), hub.read("ignore.yaml")) == (2, 40, None)
+        assert (preview.returncode, sum(it in preview.stdout for it in ACCOUNTS), hub.read("ignore.yaml")) == (2, 40, None)
         hub.wait_for_slack()
         slack.take()
         hub.remove("slack/")

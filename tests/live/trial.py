@@ -52,7 +52,8 @@ class Trial:
         self._sweep()
         wait_for("the service's first result with a baseline", lambda: self._stored_result().get("baseline"))
         _expect("what the service finds", _labels(self._stored_result(), DRIFT_TIERS + GAP_TIERS), [])
-        _expect("the alerts about an untouched stack", self._take_alerts(), [])
+        # The inventory's digest is about the account.
+        _expect("the alerts about an untouched stack", [it for it in self._take_alerts() if it != "digest"], [])
 
     def change_by_hand(self) -> None:
         for change in CHANGES:

@@ -1,6 +1,7 @@
-"""Starts ministack, with three differences from AWS mended that cannot be reached from outside its process."""
+"""Starts ministack, with the differences from AWS mended that cannot be reached from outside its process."""
 
 import importlib
+import re
 import runpy
 from typing import Any
 
@@ -12,6 +13,20 @@ def name_actions_as_iam_does() -> None:
     actions: Any = importlib.import_module("ministack.core.iam_actions")
     extract = actions.extract_iam_action
     actions.extract_iam_action = lambda *request: RENAMED.get(action := extract(*request), action)
+
+
+def name_a_session_by_its_role_in_conditions() -> None:
+    """`aws:PrincipalArn` is the role's ARN, and never the session's."""
+    evaluator: Any = importlib.import_module("ministack.core.iam_evaluator")
+    resolve = evaluator._resolve_condition_key
+
+    def resolved(key: str, context: object) -> object:
+        value = resolve(key, context)
+        if key.lower() != "aws:principalarn" or not value:
+            return value
+        return re.sub(r":sts::(\d+):assumed-role/([^/]+)/.*", r":iam::\1:role/\2", value)
+
+    evaluator._resolve_condition_key = resolved
 
 
 def let_conditions_see_the_account_and_region() -> None:
@@ -38,6 +53,7 @@ def ignore_the_ports_of_a_rule_for_every_protocol() -> None:
 
 if __name__ == "__main__":
     name_actions_as_iam_does()
+    name_a_session_by_its_role_in_conditions()
     let_conditions_see_the_account_and_region()
     ignore_the_ports_of_a_rule_for_every_protocol()
     runpy.run_module("ministack", run_name="__main__")

@@ -6,3 +6,4 @@ pub mod notice;
 pub mod pagerduty;
 pub mod security_hub;
 pub mod sentence;
+mod text;

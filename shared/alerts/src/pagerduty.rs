@@ -4,7 +4,8 @@ use driftfold_model::{Finding, Severity, Target};
 use serde_json::{Value, json};
 
 use crate::alert::Alert;
-use crate::notice::{clipped, time, values_text};
+use crate::notice::{time, values_text};
+use crate::text::clipped;
 
 const MAX_SUMMARY_BYTES: usize = 1024;
 const MAX_VALUES_BYTES: usize = 4000;

@@ -5,7 +5,8 @@ use driftfold_model::{Finding, GLOBAL, StackId, Target};
 use serde_json::{Value, json};
 
 use crate::alert::Alert;
-use crate::notice::{clipped, time, values_text};
+use crate::notice::{time, values_text};
+use crate::text::clipped;
 
 const MAX_TITLE_BYTES: usize = 256;
 const MAX_DESCRIPTION_BYTES: usize = 1024;

@@ -9,15 +9,7 @@ use serde_json::Value;
 
 use crate::baseline::Baseline;
 use crate::diff::check;
-use crate::stack::{Resource, Stack};
-
-/// The same live resources, under the template that is to be deployed.
-#[derive(Debug)]
-pub struct NextDeploy {
-    pub stack: Stack,
-    /// The logical ids of the resources that it deletes.
-    pub deleted: BTreeSet<String>,
-}
+use crate::stack::{NextDeploy, Resource, Stack};
 
 #[derive(Debug, Default)]
 pub struct Verdict {

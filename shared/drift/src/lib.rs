@@ -19,5 +19,5 @@ mod standalone;
 pub use self::baseline::Baseline;
 pub use self::diff::{Comparison, check, could_be_another_stacks};
 pub use self::exceptions::Exceptions;
-pub use self::stack::{OtherStacks, Resource, Stack, StackInfo};
+pub use self::stack::{NextDeploy, OtherStacks, Resource, Stack, StackInfo};
 pub use self::standalone::StandaloneResource;

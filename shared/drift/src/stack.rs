@@ -1,6 +1,6 @@
 //! A stack that is ready to compare: its declarations resolved, and its secrets masked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use driftfold_catalog::{Catalog, TypeSpec};
@@ -30,7 +30,15 @@ pub struct Stack {
     pub schemas: BTreeMap<String, driftfold_catalog::Schema>,
     pub child_types: BTreeMap<String, Arc<TypeSpec>>,
     /// Set when a template is to be judged before it is deployed.
-    pub next_deploy: Option<Box<crate::gate::NextDeploy>>,
+    pub next_deploy: Option<Box<NextDeploy>>,
+}
+
+/// The same live resources, under the template that is to be deployed.
+#[derive(Debug)]
+pub struct NextDeploy {
+    pub stack: Stack,
+    /// The logical ids of the resources that it deletes.
+    pub deleted: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

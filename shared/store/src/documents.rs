@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::StoreError;
-use crate::rules::{IGNORE_KEY, RULES_FOLDER, file_name};
+use crate::keys::{IGNORE_KEY, RULES_FOLDER, file_name};
 use crate::{Revision, Store};
 
 pub(crate) const HISTORY_FOLDER: &str = "history";

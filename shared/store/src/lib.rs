@@ -13,6 +13,7 @@ mod inventory;
 mod location;
 mod mask_key;
 mod migration;
+mod keys;
 mod rules;
 mod s3;
 mod secrets_manager;
@@ -37,7 +38,7 @@ pub use self::folder::{read_if_present, replace_file};
 pub use self::location::Location;
 use self::mask_key::Masking;
 pub use self::migration::Migrated;
-pub use self::rules::IGNORE_KEY;
+pub use self::keys::IGNORE_KEY;
 use self::s3::Bucket;
 pub use self::teams::{TEAMS_FOLDER, team_key, team_policy};
 
@@ -151,7 +152,7 @@ impl Store {
     /// The objects directly in a folder whose names have this start, in order.
     pub async fn list_starting(&self, folder: &str, start: &str) -> Result<Vec<Listed>, StoreError> {
         let mut files = self.entries(folder, start).await?.files;
-        files.retain(|file| !rules::file_name(&file.key).starts_with('.'));
+        files.retain(|file| !keys::file_name(&file.key).starts_with('.'));
         Ok(files)
     }
 
@@ -164,7 +165,7 @@ impl Store {
             }
             let entries = self.entries(&folder, "").await?;
             keys.extend(entries.files.into_iter().map(|file| file.key));
-            folders.extend(entries.folders.into_iter().filter(|key| !rules::file_name(key).starts_with('.')));
+            folders.extend(entries.folders.into_iter().filter(|key| !keys::file_name(key).starts_with('.')));
         }
         keys.sort();
         Ok(keys)

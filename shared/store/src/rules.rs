@@ -10,19 +10,14 @@ use driftfold_tracking::routes::Routing;
 use futures::future::try_join_all;
 
 use crate::error::StoreError;
+use crate::keys::{IGNORE_KEY, RULES_FOLDER, file_name};
 use crate::{Store, team_key};
 
-pub const IGNORE_KEY: &str = "ignore.yaml";
-pub(crate) const RULES_FOLDER: &str = "rules";
 
 /// In any letter case, and with the `.txt` that an editor adds unasked. A rule that is passed over may leak a secret.
 pub(crate) fn is_rule_file(key: &str) -> bool {
     let name = file_name(key).to_lowercase();
     !name.starts_with('.') && name.strip_suffix(".txt").unwrap_or(&name).ends_with(".toml")
-}
-
-pub(crate) fn file_name(key: &str) -> &str {
-    key.rsplit('/').next().unwrap_or(key)
 }
 
 impl Store {

@@ -9,7 +9,8 @@ use driftfold_tracking::routes::Routing;
 use crate::Store;
 use crate::documents::Document;
 use crate::error::StoreError;
-use crate::rules::{IGNORE_KEY, RULES_FOLDER, file_name, is_rule_file};
+use crate::keys::{IGNORE_KEY, RULES_FOLDER, file_name};
+use crate::rules::is_rule_file;
 
 const BACKUP_SUFFIXES: [&str; 4] = ["~", ".bak", ".orig", ".old"];
 const BASELINE_ADVICE: &str = "a baseline is baselines/STACK.ACCOUNT.REGION.json";

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::Store;
 use crate::error::StoreError;
-use crate::rules::{IGNORE_KEY, RULES_FOLDER};
+use crate::keys::{IGNORE_KEY, RULES_FOLDER, file_name};
 
 pub const TEAMS_FOLDER: &str = "teams";
 const HUBS_OWN: [&str; 5] =
@@ -69,7 +69,7 @@ impl Store {
 
     /// A stack's name has no dot, and may itself look like an account.
     pub(crate) fn is_another_teams(&self, key: &str) -> bool {
-        let mut parts = crate::rules::file_name(key).split('.');
+        let mut parts = file_name(key).split('.');
         let (first, second) = (parts.next().and_then(|it| it.split('-').next()), parts.next());
         let account = [second, first].into_iter().flatten().find(|part| is_account(part));
         self.is_for_a_team() && account.is_some_and(|id| !self.own_accounts.iter().any(|own| own == id))

@@ -74,8 +74,9 @@ def test_a_wrong_setting_stops_a_function_at_its_start_and_doctor_names_it(estat
         invocation = estate.hub.fire_schedule()
         code, diagnoses = doctor(operator)
         (alert,) = estate.alerts()
-        # The slack function does not start either, and its message would come back only after minutes.
-        estate.sandbox.backstage.sqs.purge_queue(QueueUrl=estate.hub.slack_queue.url)
+        # The sinks' functions do not start either, and their messages would come back only after minutes.
+        for sink in ("Slack", "PagerDuty", "SecurityHub"):
+            estate.sandbox.backstage.sqs.purge_queue(QueueUrl=estate.hub.queue(sink).url)
 
     assert "ManagementAccount is wrong" in alert["problems"][0]
     assert (code, with_status(diagnoses, "failed")) == (1, ["deployment"])

@@ -7,7 +7,7 @@ use driftfold_tracking::lifecycle::{Transition, TransitionKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::notice::clipped;
+use crate::text::clipped;
 
 const MAX_CAUSES: usize = 40;
 const MAX_HIGH: usize = 100;

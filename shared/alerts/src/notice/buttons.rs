@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use strum::VariantArray;
 
-use super::{Line, clipped, findings, slack};
+use super::{Line, findings, slack};
+use crate::text::clipped;
 
 /// The id of the dialog's one block, and of its field.
 pub const REASON: &str = "reason";

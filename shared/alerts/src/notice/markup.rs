@@ -46,15 +46,6 @@ pub(super) fn escaped(text: &str, max_bytes: usize) -> String {
     out
 }
 
-/// Unprintable characters are dropped, as JSON would spell each in six bytes.
-pub(crate) fn clipped(text: &str, max_bytes: usize) -> String {
-    let text: String = text.chars().filter(|c| !c.is_control()).collect();
-    match text.len() > max_bytes {
-        true => format!("{}…", &text[..text.floor_char_boundary(max_bytes - '…'.len_utf8())]),
-        false => text,
-    }
-}
-
 impl List {
     /// As many lines as fit, and then a count of the rest.
     pub(super) fn fitted(&self, max_bytes: usize, render: impl Fn(&Line) -> String) -> Vec<String> {

@@ -20,7 +20,6 @@ use driftfold_tracking::routes::AccountInfo;
 
 pub use self::backlog::AlertBacklog;
 pub use self::buttons::{Answer, Choice};
-pub(crate) use self::markup::clipped;
 pub(crate) use self::values::values_text;
 use crate::alert::{
     Alert, AlertBody, Cause, ConfigurationAlert, Coverage, ExpiringException, FindingSummary, Headline, WeeklySummary,

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use driftfold_aws::Session;
 use driftfold_model::value::short_digest;
-use driftfold_store::Buckets;
+use driftfold_store::{Buckets, StoreError};
 use tokio::sync::OnceCell;
 
-use crate::error::Error;
 use crate::templates;
+use crate::error::Error;
 
 const LOCAL_CODE: &str = "../build/lambda/";
 
@@ -59,14 +59,11 @@ impl Artifacts {
     }
 
     pub async fn exists(&self) -> Result<bool, Error> {
-        let advice = "name one of your own with --artifact-bucket";
+        let advice = "name one of your own in this region with --artifact-bucket";
         let exists = self.buckets.exists(&self.name).await;
-        exists.map_err(|error| {
-            Error::Deploy(format!(
-                "cannot use bucket {} ({}); {advice}",
-                self.name,
-                error.lasting_cause().map_or_else(|| error.to_string(), str::to_owned)
-            ))
+        exists.map_err(|error| match error {
+            StoreError::Unreachable { cause, .. } => Error::Deploy(format!("cannot use bucket {} ({cause}); {advice}", self.name)),
+            error => error.into(),
         })
     }
 
