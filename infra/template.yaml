@@ -204,7 +204,7 @@ Parameters:
     Default: 2
     MinValue: 2
     MaxValue: 1000
-    Description: The most invocations that work on a sweep at once.
+    Description: The most invocations that work on a sweep at once. `driftfold deploy` raises the default for many accounts.
   PriorityConcurrency:
     Type: Number
     Default: 2
@@ -367,6 +367,12 @@ Resources:
             Status: Enabled
             Prefix: progress/
             ExpirationInDays: 1
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 1
+          - Id: expire-resolved
+            Status: Enabled
+            Prefix: resolved/
+            ExpirationInDays: 7
             NoncurrentVersionExpiration:
               NoncurrentDays: 1
           - Id: expire-presses
@@ -1978,7 +1984,7 @@ Resources:
           Type: SQS
           Properties:
             Queue: !GetAtt SweepQueue.Arn
-            BatchSize: 5
+            BatchSize: 10
             FunctionResponseTypes: [ReportBatchItemFailures]
             ScalingConfig:
               MaximumConcurrency: !Ref SweepConcurrency
@@ -2066,6 +2072,7 @@ Resources:
                   - !Sub ${StoreArn.Value}/index/*
                   - !Sub ${StoreArn.Value}/budget/*
                   - !Sub ${StoreArn.Value}/progress/*
+                  - !Sub ${StoreArn.Value}/resolved/*
                   - !If [MakesBaselines, !Sub "${StoreArn.Value}/baselines/*", !Ref AWS::NoValue]
               - Sid: ArchiveStacks
                 Effect: Allow

@@ -228,7 +228,7 @@ def test_the_roles_can_write_to_no_workload_and_delete_no_history():
             "sqs:SendMessage": [arn("SweepQueue"), arn("PriorityQueue")],
             "s3:PutObject": [
                 key_record,
-                *folders("results", "history", "archive", "accounts", "index", "budget", "progress"),
+                *folders("results", "history", "archive", "accounts", "index", "budget", "progress", "resolved"),
                 births,
             ],
             "s3:DeleteObject": folders("results", "baselines"),

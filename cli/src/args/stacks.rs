@@ -110,6 +110,11 @@ pub struct Check {
     #[arg(conflicts_with_all = ["template", "app", "context", "all", "snapshot"])]
     pub change_set: Option<String>,
 
+    /// Check only this resource, and read only what is needed to judge it. It may be repeated
+    #[arg(long, value_name = "LOGICAL_ID", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(conflicts_with_all = ["pre_deploy", "all"])]
+    pub resource: Vec<String>,
+
     /// Report only what the deployed template declares
     #[arg(long, group = "scope")]
     pub declared_only: bool,

@@ -53,8 +53,12 @@ pub(super) async fn run(run: &Run<'_>, options: &Check) -> Outcome<Exit> {
     let may_prompt = is_text
         && console.is_interactive
         && view.is_whole()
+        && options.resource.is_empty()
         && !(options.is_gate() || options.no_prompt || options.yes);
+    let focus = options.resource.iter().cloned().collect();
     let request = Request {
+        focus: (!options.resource.is_empty()).then_some(&focus),
+        is_bare: !options.resource.is_empty(),
         pre_deploy: view.pre_deploy,
         change_set: options.change_set.as_deref(),
         ..Request::new(selection, options.source.snapshot.as_deref(), may_prompt)
@@ -72,7 +76,7 @@ pub(super) async fn run(run: &Run<'_>, options: &Check) -> Outcome<Exit> {
         Format::Csv => console.print(&csv::document(&all.map(Finished::examined).collect::<Vec<_>>())?),
         Format::Text | Format::Json => console.json(&all.map(|it| it.element(view)).collect::<Vec<_>>()),
     }
-    if view.consults_baseline() {
+    if view.consults_baseline() && options.resource.is_empty() {
         let saw_every_stack = selection.stacks.is_empty() && request.snapshot.is_none() && exit != Exit::Error;
         run.checker.ignore_rules().idle(saw_every_stack).for_each(|line| console.note(&line));
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use chrono::Utc;
-use driftfold_aws::{DescribedStack, ReadCheckpoint, Session};
+use driftfold_aws::{DescribedStack, Focus, ReadPlan, Session};
 use driftfold_model::StackId;
 use driftfold_model::status::StatusGroup;
 use driftfold_workflow::Error;
@@ -180,12 +180,12 @@ impl<'a> Live<'a> {
             Err(item) => return *item,
         };
         let Reader { request, checker, console, .. } = self.reader;
-        let (options, at) = ((request.selection.read_options(), ReadCheckpoint::default()), Utc::now());
-        let stack = checker
-            .read_live(self.session, &described, options, local.as_ref().map(|file| &file.local), *console)
-            .await;
+        let focus = request.focus.map_or(Focus::All, Focus::On);
+        let (plan, at) = (ReadPlan { focus, ..request.selection.read_options().into() }, Utc::now());
+        let stack =
+            checker.read_live(self.session, &described, plan, local.as_ref().map(|file| &file.local), *console).await;
         let label = described.info.id.label();
-        let read = stack.map(|stack| Read { stack, at, described: Some(described), local });
-        Item { label, read: read.map_err(|error| Unread::Failed(error.to_string())) }
+        let stack = stack.map_err(|error| Unread::Failed(error.to_string())).and_then(|it| request.focused(it));
+        Item { label, read: stack.map(|stack| Read { stack, at, described: Some(described), local }) }
     }
 }

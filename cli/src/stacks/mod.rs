@@ -5,6 +5,7 @@ mod live;
 mod local;
 mod snapshots;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use chrono::{DateTime, Utc};
@@ -61,6 +62,8 @@ pub struct Request<'a> {
     pub change_set: Option<&'a str>,
     /// Each stack is read only when its turn has come, as a prompt or a write before it takes time.
     pub is_in_turn: bool,
+    /// The logical ids of the only resources to judge.
+    pub focus: Option<&'a BTreeSet<String>>,
     /// With no nested stack.
     pub is_bare: bool,
     /// Whatever the region has, even nothing, and whatever app is in the working directory.
@@ -82,9 +85,22 @@ impl<'a> Request<'a> {
             pre_deploy: false,
             change_set: None,
             is_in_turn,
+            focus: None,
             is_bare: false,
             is_of_the_region: false,
         }
+    }
+
+    /// The error names a resource that the stack lacks.
+    fn focused(&self, mut stack: Stack) -> Result<Stack, Unread> {
+        let is_unknown = |id: &&String| !stack.resources.iter().any(|it| it.logical_id == **id);
+        if let Some(unknown) = self.focus.into_iter().flatten().find(is_unknown) {
+            return Err(Unread::Failed(format!(
+                "it has no resource {unknown}; give --resource a logical id from its template"
+            )));
+        }
+        stack.focus = self.focus.cloned();
+        Ok(stack)
     }
 }
 

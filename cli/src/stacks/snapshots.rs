@@ -48,7 +48,7 @@ fn read_file(reader: &Reader, path: &Path, app: Option<&App>, template: Option<L
         }
         let stack = reader.checker.read_snapshot(snapshot, local.as_ref().map(|file| &file.local));
         let stack = stack.map_err(|error| Unread::Failed(format!("{}: {error}", path.display())))?;
-        Ok(Read { stack, at, described: None, local })
+        Ok(Read { stack: reader.request.focused(stack)?, at, described: None, local })
     };
     Some(Item { read: read(), label: id.label() })
 }

@@ -13,6 +13,7 @@ mod messaging;
 mod organization;
 mod pace;
 mod probes;
+mod recent;
 mod roles;
 mod security_hub;
 mod session;
@@ -30,11 +31,12 @@ pub use self::ecs::{EcsError, EcsQuery};
 pub use self::environment::{Profile, TIMEOUT_VARIABLE, attempt_timeout};
 pub use self::error::{CallError, ErrorKind};
 pub use self::gather::{
-    GatherError, InventoryReader, Progress, ReadCheckpoint, ReadOptions, confirm_absences, gather,
+    Focus, GatherError, InventoryReader, Progress, ReadCheckpoint, ReadOptions, ReadPlan, confirm_absences, gather,
     has_unconfirmed_absences, read_again, stack_claims, stacks_in_other_regions, stacks_in_same_region,
 };
 pub use self::messaging::{MAX_DELAY, Queue, Topic};
 pub use self::pace::{Budget, Ledger, MAX_CONCURRENCY, Pace};
+pub use self::recent::Recent;
 pub use self::session::{Identity, NoRegion, Region, Session};
 pub use self::trail::{Lookup, Writes};
 pub use self::webhook::{Posted, Webhook};

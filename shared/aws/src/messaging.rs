@@ -33,9 +33,20 @@ impl Queue {
 
     /// A retry may send a message twice, which a check does not mind.
     pub async fn send(&self, bodies: &[String]) -> Result<(), CallError> {
+        self.send_batches(bodies, |_| None).await
+    }
+
+    /// A batch a second, so that the messages of several senders mix in the queue.
+    pub async fn send_spread(&self, bodies: &[String]) -> Result<(), CallError> {
+        self.send_batches(bodies, |index| Some(index.min(MAX_DELAY.as_secs() as usize) as i32)).await
+    }
+
+    async fn send_batches(&self, bodies: &[String], delay: impl Fn(usize) -> Option<i32>) -> Result<(), CallError> {
         let longest = bodies.iter().map(String::len).max().unwrap_or_default().max(1);
-        let batches = bodies.chunks((BYTES_PER_BATCH / longest).clamp(1, MESSAGES_PER_BATCH));
-        try_join_all(batches.map(|batch| self.caller.call(|| self.send_batch(batch, None)))).await.map(drop)
+        let batches = bodies.chunks((BYTES_PER_BATCH / longest).clamp(1, MESSAGES_PER_BATCH)).zip((0..).map(delay));
+        try_join_all(batches.map(|(batch, delay)| self.caller.call(move || self.send_batch(batch, delay))))
+            .await
+            .map(drop)
     }
 
     /// The delay is cut to the 15 minutes that SQS allows.

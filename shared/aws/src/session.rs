@@ -1,6 +1,6 @@
 //! Credentials and clients.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use aws_config::SdkConfig;
@@ -9,9 +9,11 @@ use tokio::sync::OnceCell;
 
 use crate::api::Apis;
 use crate::calls::ServiceCaller;
+use crate::described_stack::DescribedStack;
 use crate::environment::{self, Profile};
 use crate::error::CallError;
 use crate::pace::Pace;
+use crate::recent::Recent;
 use crate::stack_index::StackIndex;
 use crate::truncation::client;
 
@@ -89,6 +91,7 @@ impl Session {
                 ecs: OnceLock::new(),
                 ecs_caller: apis.caller("ecs"),
                 index: StackIndex::default(),
+                shared: Shared::default(),
                 next_lookup: Default::default(),
                 apis,
             })
@@ -108,6 +111,15 @@ pub struct Region {
     pub(crate) ecs_caller: ServiceCaller,
     pub(crate) apis: Apis,
     pub(crate) index: StackIndex,
+    pub(crate) shared: Shared,
     /// When CloudTrail may be asked again.
     pub(crate) next_lookup: tokio::sync::Mutex<Option<tokio::time::Instant>>,
+}
+
+/// What is the same for every stack of a region.
+#[derive(Default)]
+pub(crate) struct Shared {
+    pub stacks: Recent<Arc<[DescribedStack]>>,
+    pub exports: Recent<BTreeMap<String, String>>,
+    pub listings: Recent<Arc<serde_json::Value>>,
 }

@@ -1,6 +1,7 @@
 //! What CloudFormation knows of a stack.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use aws_sdk_cloudformation::types::{RegistryType, TemplateStage};
 use chrono::{DateTime, Utc};
@@ -31,6 +32,13 @@ impl StackResource {
             status: resource.resource_status.map(|status| status.as_str().to_owned()).unwrap_or_default(),
             updated_at: resource.timestamp.and_then(time),
         })
+    }
+
+    /// One that CloudFormation itself is changing, or failed to, says nothing about drift.
+    pub fn is_in_place(&self) -> bool {
+        let status = self.status.as_str();
+        let is_complete = status.ends_with("_COMPLETE") && !matches!(status, "DELETE_COMPLETE" | "ROLLBACK_COMPLETE");
+        is_complete && self.physical_id.is_some()
     }
 
     pub fn is_held(&self) -> bool {
@@ -67,6 +75,11 @@ impl Region {
         });
         let live = |stack: &Result<DescribedStack, _>| !stack.as_ref().is_ok_and(DescribedStack::is_deleted);
         stacks.await?.into_iter().map(DescribedStack::new).filter(live).collect()
+    }
+
+    /// As [`Region::stacks`], from a recent listing if there is one since that time.
+    pub async fn stacks_since(&self, since: Option<DateTime<Utc>>) -> Result<Arc<[DescribedStack]>, CallError> {
+        self.shared.stacks.get("", since, async { self.stacks().await.map(Arc::from) }).await
     }
 
     /// `None` only when CloudFormation says that there is no such stack.
@@ -147,6 +160,27 @@ impl Region {
     }
 
     pub(crate) async fn stack_resources(&self, stack_id: &str) -> Result<Vec<StackResource>, CallError> {
+        self.stack_resources_by_page(stack_id, &|_| ()).await
+    }
+
+    pub(crate) async fn stack_resource(
+        &self,
+        stack_id: &str,
+        logical_id: &str,
+    ) -> Result<Option<StackResource>, CallError> {
+        let request =
+            self.cloudformation.describe_stack_resources().stack_name(stack_id).logical_resource_id(logical_id);
+        let answer = self.cloudformation_caller.sdk("cloudformation:DescribeStackResources", || request.clone().send());
+        let mut resources = answer.await?.stack_resources.into_iter().flatten().filter_map(StackResource::described);
+        Ok(resources.find(|it| it.logical_id == logical_id))
+    }
+
+    /// `on_page` is given each page that another one follows.
+    pub(crate) async fn stack_resources_by_page(
+        &self,
+        stack_id: &str,
+        on_page: &(dyn Fn(&[StackResource]) + Sync),
+    ) -> Result<Vec<StackResource>, CallError> {
         const ACTION: &str = "cloudformation:ListStackResources";
         all_pages(ACTION, |token| async move {
             let send =
@@ -161,7 +195,9 @@ impl Region {
                     updated_at: summary.last_updated_timestamp.and_then(time),
                 })
             });
-            Ok((resources.collect(), page.next_token))
+            let resources: Vec<StackResource> = resources.collect();
+            page.next_token.iter().for_each(|_| on_page(&resources));
+            Ok((resources, page.next_token))
         })
         .await
     }

@@ -5,13 +5,16 @@
 pub mod adoption;
 pub mod cdkrd;
 pub mod deploys;
+pub mod focus;
 pub mod import;
 mod load;
 mod preview;
+mod resolved;
 mod scan;
 mod snapshot;
 pub mod template;
 
 pub use self::preview::Local;
+pub use self::resolved::ResolvedStack;
 pub use self::scan::tool_of_stack;
 pub use self::snapshot::{SNAPSHOT_VERSION, Snapshot, SnapshotError};

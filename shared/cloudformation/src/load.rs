@@ -118,6 +118,7 @@ fn resolved(template: &Template, snapshot: &mut Snapshot, catalog: &Catalog) -> 
         neighbours: OtherStacks::default(),
         schemas: snapshot.schemas.clone(),
         child_types: BTreeMap::new(),
+        focus: None,
         next_deploy: None,
     })
 }

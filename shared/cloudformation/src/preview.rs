@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use driftfold_catalog::Catalog;
-use driftfold_drift::Stack;
 use driftfold_drift::NextDeploy;
+use driftfold_drift::Stack;
 use driftfold_drift::read::ResourceRead;
 use driftfold_drift::secrets::mask_attribute;
 use driftfold_masking::MaskKey;

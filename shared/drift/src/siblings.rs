@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use driftfold_catalog::Contribution;
@@ -19,6 +19,20 @@ use crate::stack::{Resource, Stack};
 /// The effects on each resource, in the stack's order.
 pub(crate) fn effects(stack: &Stack) -> Vec<Vec<Effect>> {
     effects_with(stack, &stack.neighbours.resources)
+}
+
+impl Stack {
+    /// The logical ids of the resources that may have a part in what the judged ones show.
+    pub fn causes(&self) -> BTreeSet<String> {
+        let on_judged = self.resources.iter().zip(effects(self)).filter(|(resource, _)| self.judges(resource));
+        let mut causes: BTreeSet<String> = on_judged.flat_map(|(_, effects)| effects).map(|it| it.by).collect();
+        // What is inherited shows only once its source has been read.
+        let sources: BTreeSet<&String> =
+            self.judged().flat_map(|it| &it.spec.inheritances).map(|it| &it.from).collect();
+        let is_source = |resource: &&Resource| sources.contains(&resource.spec.type_name);
+        causes.extend(self.resources.iter().filter(is_source).map(|it| it.logical_id.clone()));
+        causes
+    }
 }
 
 /// With these as the resources of other stacks.

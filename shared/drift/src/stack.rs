@@ -29,6 +29,8 @@ pub struct Stack {
     pub neighbours: OtherStacks,
     pub schemas: BTreeMap<String, driftfold_catalog::Schema>,
     pub child_types: BTreeMap<String, Arc<TypeSpec>>,
+    /// The logical ids of the only resources to judge. The others may not have been read.
+    pub focus: Option<BTreeSet<String>>,
     /// Set when a template is to be judged before it is deployed.
     pub next_deploy: Option<Box<NextDeploy>>,
 }
@@ -102,6 +104,14 @@ pub struct OtherStacks {
 }
 
 impl Stack {
+    pub fn judges(&self, resource: &Resource) -> bool {
+        self.focus.as_ref().is_none_or(|focus| focus.contains(&resource.logical_id))
+    }
+
+    pub fn judged(&self) -> impl Iterator<Item = &Resource> {
+        self.resources.iter().filter(|resource| self.judges(resource))
+    }
+
     pub fn child_spec(&self, type_name: &str) -> Arc<TypeSpec> {
         let built_in = || Catalog::default().with_key(self.secret_table.key().clone()).get(type_name);
         self.child_types.get(type_name).cloned().unwrap_or_else(built_in)

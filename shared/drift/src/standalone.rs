@@ -55,6 +55,7 @@ impl StandaloneResource<'_> {
             neighbours: OtherStacks::default(),
             schemas: BTreeMap::new(),
             child_types: BTreeMap::new(),
+            focus: None,
             next_deploy: None,
         }
     }

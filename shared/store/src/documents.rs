@@ -133,7 +133,19 @@ impl Store {
         }
     }
 
-    async fn load_revision<D: Document>(&self, target: impl Into<Target>) -> Result<Option<(D, Revision)>, StoreError> {
+    /// Returns whether the document was still at that revision.
+    pub async fn replace<D: Document>(&self, document: D, revision: &Revision) -> Result<bool, StoreError> {
+        let key = D::key(document.target());
+        match self.put(&key, self.encode::<D>(&key, document)?, Some(revision)).await {
+            Err(StoreError::Conflict { .. }) => Ok(false),
+            written => written.map(|()| true),
+        }
+    }
+
+    pub async fn load_revision<D: Document>(
+        &self,
+        target: impl Into<Target>,
+    ) -> Result<Option<(D, Revision)>, StoreError> {
         let key = D::key(target);
         let Some(object) = self.get(&key).await? else { return Ok(None) };
         Ok(Some((self.decode(&key, &object.bytes)?, object.revision)))

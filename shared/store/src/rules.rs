@@ -13,7 +13,6 @@ use crate::error::StoreError;
 use crate::keys::{IGNORE_KEY, RULES_FOLDER, file_name};
 use crate::{Store, team_key};
 
-
 /// In any letter case, and with the `.txt` that an editor adds unasked. A rule that is passed over may leak a secret.
 pub(crate) fn is_rule_file(key: &str) -> bool {
     let name = file_name(key).to_lowercase();

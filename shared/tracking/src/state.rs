@@ -37,6 +37,9 @@ pub struct FindingState {
     pub newly_denied: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "CheckLog::is_empty")]
     pub checks: CheckLog,
+    /// The resources that were checked by themselves since the scan, and when.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub rechecked: BTreeMap<String, DateTime<Utc>>,
 }
 
 /// What tracking needs besides the two scans.
@@ -47,6 +50,8 @@ pub struct Tracker<'a> {
     pub baseline: Option<&'a Baseline>,
     /// The logical ids of the resources of which a new denial is to be noted.
     pub resources: &'a [String],
+    /// The logical ids of the only resources that the scan has judged.
+    pub focus: Option<&'a BTreeSet<String>>,
     pub settling: Option<Settling<'a>>,
     /// Why every finding is resolved, for a target that is gone.
     pub ending: Option<Resolution>,
@@ -74,6 +79,11 @@ pub struct Tracked {
 }
 
 impl FindingState {
+    /// When the last reads of the resource began.
+    pub fn seen_at(&self, logical_id: &str) -> DateTime<Utc> {
+        self.rechecked.get(logical_id).copied().unwrap_or(self.scan.checked_at)
+    }
+
     /// The scan, with what a stored finding lacks put back.
     pub fn restored_scan(&self) -> Scan {
         let mut scan = self.scan.clone();
@@ -125,13 +135,22 @@ impl FindingState {
 
 impl<'a> Tracker<'a> {
     pub fn new(ignore: &'a dyn Exceptions) -> Self {
-        Self { ignore, baseline: None, resources: &[], settling: None, ending: None, explain: &|_| None }
+        Self { ignore, baseline: None, resources: &[], focus: None, settling: None, ending: None, explain: &|_| None }
     }
 
-    pub fn track(self, previous: Option<&FindingState>, scan: Scan) -> Tracked {
+    /// After a scan with a focus, the state keeps the time of the last whole one.
+    pub fn track(self, previous: Option<&FindingState>, mut scan: Scan) -> Tracked {
         let now = scan.checked_at;
-        let mut state = self.first_state(scan);
         let last_scan = previous.map(FindingState::restored_scan);
+        if let Some((previous, last_scan)) = previous.zip(last_scan.as_ref()).filter(|_| self.ending.is_none()) {
+            let stands = |it: &Finding| {
+                self.focus.is_some_and(|focus| !focus.contains(it.owner()))
+                    || previous.rechecked.get(it.owner()).is_some_and(|at| *at > now)
+            };
+            scan.findings.retain(|finding| !stands(finding));
+            scan.findings.extend(last_scan.findings.iter().filter(|finding| stands(finding)).cloned());
+        }
+        let mut state = self.first_state(scan);
         let unsettled = self.settling.map_or_else(Vec::new, |settling| settling.hold_back(&mut state, previous));
         if let Some((previous, last_scan)) = previous.zip(last_scan.as_ref()) {
             self.ignore.mark(&last_scan.target, state.scan.keep_unchecked_from(last_scan));
@@ -150,7 +169,22 @@ impl<'a> Tracker<'a> {
         let fingerprint = |finding: &Finding| Some((finding.id.clone(), finding.kind.values()?.fingerprint.clone()?));
         state.fingerprints =
             state.scan.findings.iter().filter(|it| it.tier() <= Tier::Ignored).filter_map(fingerprint).collect();
+        if let Some(previous) = previous {
+            self.note_rechecks(&mut state, previous);
+        }
         Tracked { state, transitions, unsettled }
+    }
+
+    fn note_rechecks(self, state: &mut FindingState, previous: &FindingState) {
+        let now = state.scan.checked_at;
+        state.rechecked.clone_from(&previous.rechecked);
+        match self.focus {
+            Some(focus) => {
+                state.rechecked.extend(focus.iter().map(|it| (it.clone(), now.max(previous.seen_at(it)))));
+                (state.scan.checked_at, state.scan.resources) = (previous.scan.checked_at, previous.scan.resources);
+            }
+            None => state.rechecked.retain(|_, at| *at > now),
+        }
     }
 
     fn first_state(self, mut scan: Scan) -> FindingState {
@@ -159,8 +193,8 @@ impl<'a> Tracker<'a> {
         for gap in scan.findings.iter().filter(|finding| finding.is_coverage_gap()) {
             readable.remove(gap.owner());
         }
-        let (resolved, unsettled, fingerprints, newly_denied, checks) = Default::default();
-        FindingState { scan, resolved, unsettled, fingerprints, readable, newly_denied, checks }
+        let (resolved, unsettled, fingerprints, newly_denied, checks, rechecked) = Default::default();
+        FindingState { scan, resolved, unsettled, fingerprints, readable, newly_denied, checks, rechecked }
     }
 
     fn resolve_findings(self, state: &mut FindingState, before: &[&Finding]) -> Vec<Transition> {

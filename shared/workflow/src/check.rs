@@ -3,9 +3,7 @@
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use chrono::{DateTime, Utc};
-use driftfold_aws::{
-    DescribedStack, Progress, ReadCheckpoint, ReadOptions, Session, confirm_absences, gather, has_unconfirmed_absences,
-};
+use driftfold_aws::{DescribedStack, Progress, ReadPlan, Session, confirm_absences, gather, has_unconfirmed_absences};
 use driftfold_catalog::{Catalog, RuleFile};
 use driftfold_cloudformation::cdkrd::CdkrdBaseline;
 use driftfold_cloudformation::template::Template;
@@ -42,7 +40,11 @@ impl<'s> Checker<'s> {
     }
 
     pub(crate) fn new(store: &'s Store, rule_files: Vec<RuleFile>, ignore: IgnoreRules) -> Self {
-        let checker = Self { store, catalog: store.use_rules(rule_files), cdkrd: None, ignore: RwLock::default() };
+        Self::with_catalog(store, store.use_rules(rule_files), ignore)
+    }
+
+    pub(crate) fn with_catalog(store: &'s Store, catalog: Arc<Catalog>, ignore: IgnoreRules) -> Self {
+        let checker = Self { store, catalog, cdkrd: None, ignore: RwLock::default() };
         checker.also_ignore(ignore);
         checker
     }
@@ -68,7 +70,7 @@ impl<'s> Checker<'s> {
         &self,
         session: &Session,
         stack: &DescribedStack,
-        options: (ReadOptions, ReadCheckpoint),
+        plan: ReadPlan<'_>,
         local: Option<&Local>,
         progress: &dyn Progress,
     ) -> Result<Stack, Error> {
@@ -76,7 +78,7 @@ impl<'s> Checker<'s> {
             return Err(Error::NothingDeployed(stack.status().to_owned()));
         }
         // Boxed, as its type is otherwise too deep for the compiler.
-        let mut stack = gather(session, stack, &self.catalog, options, local, progress).boxed_local().await?;
+        let mut stack = gather(session, stack, &self.catalog, plan, local, progress).boxed_local().await?;
         // A baseline that does not open is an error only where it is used.
         if has_unconfirmed_absences(&stack)
             && let Ok(Some(baseline)) = self.store.load::<Baseline>(&stack.info.id).await
@@ -157,7 +159,7 @@ impl<'s> Checker<'s> {
             managed_by: Some(driftfold_cloudformation::tool_of_stack(stack)),
             tags: stack.info.tags.clone(),
             baseline: baseline.is_some(),
-            resources: stack.resources.len(),
+            resources: stack.judged().count(),
             findings,
             left_alone,
             ..Scan::new(target, trigger, read_at)

@@ -7,6 +7,7 @@ use driftfold_catalog::Call;
 use driftfold_catalog::reading::{Request, Scope};
 use driftfold_model::value::sorted;
 use driftfold_model::{Gap, GapReason};
+use futures::TryFutureExt;
 use futures::future::join_all;
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
@@ -68,14 +69,13 @@ impl<'a> Answers<'a> {
     async fn answer(&self, call: &Call, request: &Request) -> Result<Option<Arc<Value>>, Gap> {
         let (region, is_paged) = (request.region.as_deref().unwrap_or(self.region), call.paged != Some(false));
         let key = format!("{} {region} {is_paged} {}", call.call, sorted(&request.input));
-        let cell = Arc::clone(self.made.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
+        let cell = Arc::clone(self.made.lock().unwrap_or_else(PoisonError::into_inner).entry(key.clone()).or_default());
+        // A call with no input is about the whole region.
+        let since = self.options.shared_since.filter(|_| request.input.as_object().is_none_or(|it| it.is_empty()));
         let send = || async {
-            self.session
-                .region(region)
-                .apis
-                .call(&call.call, &request.input, Mode::Read { is_paged })
-                .await
-                .map(Arc::new)
+            let region = self.session.region(region);
+            let fresh = region.apis.call(&call.call, &request.input, Mode::Read { is_paged }).map_ok(Arc::new);
+            region.shared.listings.get(&key, since, fresh).await
         };
         match cell.get_or_init(send).await {
             Ok(answer) => Ok(Some(Arc::clone(answer))),

@@ -35,7 +35,7 @@ struct Claimed {
 impl Gatherer<'_> {
     pub(super) async fn list_children(&self, declarations: &[Declaration], snapshot: &mut Snapshot) {
         let mut due = Vec::new();
-        for parent in declarations {
+        for parent in declarations.iter().filter(|it| self.judges(it)) {
             let (spec, read) = (self.spec(&parent.resource_type, snapshot), snapshot.resources.get(&parent.logical_id));
             let is_unlisted = read.is_some_and(|read| read.live.is_some() && read.children.is_empty());
             due.extend((0..spec.children.len()).filter(|_| is_unlisted).map(|rule| (parent, Arc::clone(&spec), rule)));

@@ -81,7 +81,7 @@ impl<'a> InventoryReader<'a> {
         let scope = self.scope.of_resource(Some(physical_id), declared).with("peers", json!([physical_id]));
         let sure = Some(Identifier { text: identifier.clone(), is_sure: true });
         let target = ReadTarget { spec, declared, identifier: sure, physical_id, scope };
-        let read = Reads { region: &self.region, answers: &self.answers, is_for_stack: false }.read(&target).await;
+        let read = Reads { region: &self.region, answers: &self.answers, of_stack: None }.read(&target).await;
         let unread = read.unread.into_values().find(|gap| gap.reason != GapReason::OptIn);
         let Some(mut live) = read.gap.or(unread).map_or(Ok(read.live), Err)? else { return Ok(None) };
         if let Some(details) = mapping.listing().and_then(|listing| listing.details.as_ref()) {

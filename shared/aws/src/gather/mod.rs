@@ -3,6 +3,8 @@
 mod answers;
 mod checkpoint;
 mod children;
+mod early;
+mod focus;
 mod inventory;
 mod lookups;
 mod nested;
@@ -20,7 +22,7 @@ use chrono::{DateTime, Utc};
 use driftfold_catalog::reading::Scope;
 use driftfold_catalog::{Catalog, TypeSpec};
 use driftfold_cloudformation::template::{Declaration, Template, TemplateError, resolve};
-use driftfold_cloudformation::{Local, SNAPSHOT_VERSION, Snapshot};
+use driftfold_cloudformation::{Local, ResolvedStack, SNAPSHOT_VERSION, Snapshot};
 use driftfold_drift::read::{Lookups, Neighbours, ResourceRead};
 use driftfold_drift::{Stack, StackInfo};
 use driftfold_model::{Gap, GapReason};
@@ -32,6 +34,8 @@ use tokio::time::Instant;
 use self::answers::Answers;
 pub(crate) use self::answers::with_its_item;
 pub use self::checkpoint::ReadCheckpoint;
+use self::early::EarlyReads;
+pub use self::focus::Focus;
 pub use self::inventory::InventoryReader;
 use self::nested::without_secrets;
 pub use self::omissions::{confirm_absences, has_unconfirmed_absences};
@@ -68,6 +72,24 @@ pub struct ReadOptions {
     pub read_objects: bool,
     /// For the benchmark's baseline: children are listed after all reads, one listing at a time.
     pub serial_children: bool,
+    /// Listings of the whole region that were made since then may be used again.
+    pub shared_since: Option<DateTime<Utc>>,
+}
+
+/// By default, all of a stack is read from scratch.
+#[derive(Default)]
+pub struct ReadPlan<'a> {
+    pub options: ReadOptions,
+    pub checkpoint: ReadCheckpoint,
+    pub focus: Focus<'a>,
+    /// From an earlier check of the same deploy.
+    pub resolved: Option<ResolvedStack>,
+}
+
+impl From<ReadOptions> for ReadPlan<'_> {
+    fn from(options: ReadOptions) -> Self {
+        Self { options, ..Self::default() }
+    }
 }
 
 /// What one stack's reads share.
@@ -81,6 +103,9 @@ struct Gatherer<'a> {
     scope: Scope,
     /// The physical ids of each type.
     peers: OnceLock<HashMap<String, Arc<Value>>>,
+    /// Unset when all resources are judged.
+    focus: OnceLock<BTreeSet<String>>,
+    early: EarlyReads,
     answers: Answers<'a>,
     exports: OnceCell<Option<BTreeMap<String, String>>>,
     neighbours: OnceCell<Neighbours>,
@@ -90,29 +115,16 @@ pub async fn gather(
     session: &Session,
     stack: &DescribedStack,
     catalog: &Catalog,
-    (options, checkpoint): (ReadOptions, ReadCheckpoint),
+    plan: ReadPlan<'_>,
     local: Option<&Local>,
     progress: &dyn Progress,
 ) -> Result<Stack, GatherError> {
-    let gatherer = Gatherer { stop_at: checkpoint.stop_at, ..Gatherer::new(session, stack, catalog, options) };
-    let (mut template, mut snapshot) = gatherer.deployed(stack).await?;
-    checkpoint.resume(&mut snapshot);
-    if let Some(local) = local {
-        template.complete_from(&local.template);
-        if local.is_compared {
-            gatherer.add_exports(&local.template, &mut snapshot).await;
-        }
+    let gatherer =
+        Gatherer { stop_at: plan.checkpoint.stop_at, ..Gatherer::new(session, stack, catalog, plan.options) };
+    tokio::select! {
+        stack = gatherer.gather(plan, local, progress) => stack,
+        never = gatherer.read_early() => match never {},
     }
-    gatherer.add_zones(&template, &mut snapshot).await;
-    gatherer.fetch_missing_schemas(&resolve(&template, &snapshot, catalog)?, &mut snapshot).await;
-    let declarations = gatherer.read_all(&template, &mut snapshot, progress).await?;
-    gatherer.list_children(&declarations, &mut snapshot).await;
-    let mut stack = snapshot.into_stack_with_local(&template, local, catalog)?;
-    gatherer.settle(&mut stack).await;
-    if let Some(next) = &mut stack.next_deploy {
-        gatherer.settle(&mut next.stack).await;
-    }
-    Ok(stack)
 }
 
 impl<'a> Gatherer<'a> {
@@ -127,18 +139,67 @@ impl<'a> Gatherer<'a> {
             stop_at: None,
             scope: Scope::of_stack(id),
             peers: OnceLock::new(),
+            focus: OnceLock::new(),
+            early: EarlyReads::default(),
             answers: Answers::new(session, &id.region, options),
             exports: OnceCell::new(),
             neighbours: OnceCell::new(),
         }
     }
 
-    /// What CloudFormation knows of a stack, with nothing read yet.
-    async fn deployed(&self, stack: &DescribedStack) -> Result<(Template, Snapshot), GatherError> {
-        let resources = self.region.stack_resources(&stack.info.id.id).err_into();
-        let (template, resources) = tokio::try_join!(self.template_of(stack), resources)?;
-        let snapshot = self.unread(stack, &template, resources).await?;
+    async fn gather(
+        &self,
+        plan: ReadPlan<'_>,
+        local: Option<&Local>,
+        progress: &dyn Progress,
+    ) -> Result<Stack, GatherError> {
+        let is_from_scratch = matches!(plan.focus, Focus::All) && plan.checkpoint.earlier.is_empty();
+        let (mut template, mut snapshot) = match (plan.resolved, plan.focus) {
+            (Some(resolved), _) => self.recalled(resolved).await?,
+            (None, Focus::On(focus)) => self.deployed_for(focus).await?,
+            (None, _) => self.deployed(is_from_scratch).await?,
+        };
+        plan.checkpoint.resume(&mut snapshot);
+        if let Some(local) = local {
+            template.complete_from(&local.template);
+            if local.is_compared {
+                self.add_exports(&local.template, &mut snapshot).await;
+            }
+        }
+        self.add_zones(&template, &mut snapshot).await;
+        let declarations = resolve(&template, &snapshot, self.catalog)?;
+        self.choose(plan.focus, &template, &snapshot, &declarations)?;
+        self.fetch_missing_schemas(&declarations, &mut snapshot).await;
+        let declarations = match self.focus.get() {
+            Some(focus) => self.read_for(focus, &template, &mut snapshot, progress).await?,
+            None => self.read_all(&template, declarations, &mut snapshot, progress).await?,
+        };
+        self.list_children(&declarations, &mut snapshot).await;
+        let mut stack = snapshot.into_stack_with_local(&template, local, self.catalog)?;
+        stack.focus = self.focus.get().cloned();
+        self.settle(&mut stack).await;
+        if let Some(next) = &mut stack.next_deploy {
+            self.settle(&mut next.stack).await;
+        }
+        Ok(stack)
+    }
+
+    /// What CloudFormation knows of the stack, with nothing read yet.
+    async fn deployed(&self, may_read_early: bool) -> Result<(Template, Snapshot), GatherError> {
+        let on_page = |page: &[StackResource]| self.early.offer(if may_read_early { page } else { &[] });
+        let resources = self.region.stack_resources_by_page(&self.stack.info.id.id, &on_page).err_into();
+        let (template, resources) = tokio::try_join!(self.template_of(self.stack), resources)?;
+        let snapshot = self.unread(self.stack, &template, resources).await?;
         Ok((template, snapshot))
+    }
+
+    async fn recalled(&self, resolved: ResolvedStack) -> Result<(Template, Snapshot), GatherError> {
+        let template = match resolved.template {
+            Some(template) => Template::parse(template)?,
+            None => self.template_of(self.stack).await?,
+        };
+        let snapshot = self.unread(self.stack, &template, Vec::new()).await?;
+        Ok((template, Snapshot { resources: resolved.resources, ..snapshot }))
     }
 
     async fn template_of(&self, stack: &DescribedStack) -> Result<Template, GatherError> {
@@ -153,13 +214,7 @@ impl<'a> Gatherer<'a> {
     ) -> Result<Snapshot, GatherError> {
         let mut snapshot =
             empty_snapshot(without_secrets(stack, &self.passed_to(stack).await?, self.catalog.mask_key()));
-        // Where no resource's own time accounts for the last deploy, those times rule nothing out.
-        let is_accounted_for = resources.iter().any(|resource| resource.updated_at >= stack.deployed_at);
-        let dated = resources.into_iter().map(|resource| {
-            let deployed_at = resource.updated_at.filter(|_| is_accounted_for).or(stack.deployed_at);
-            unread(resource, deployed_at)
-        });
-        snapshot.resources = dated.collect();
+        snapshot.resources = dated(stack, resources);
         self.add_exports(template, &mut snapshot).await;
         Ok(snapshot)
     }
@@ -167,8 +222,10 @@ impl<'a> Gatherer<'a> {
     async fn add_exports(&self, template: &Template, snapshot: &mut Snapshot) {
         if template.imports_values() {
             // Without them the imported values are unresolved, which the findings say.
-            let list =
-                || async { self.region.exports().await.inspect_err(|error| tracing::warn!(%error, "no exports")).ok() };
+            let list = || async {
+                let exports = self.region.shared.exports.get("", self.options.shared_since, self.region.exports());
+                exports.await.inspect_err(|error| tracing::warn!(%error, "no exports")).ok()
+            };
             snapshot.lookups.exports = self.exports.get_or_init(list).await.clone();
         }
     }
@@ -211,11 +268,18 @@ fn empty_snapshot(stack: StackInfo) -> Snapshot {
     }
 }
 
-/// A resource that CloudFormation itself is changing, or failed to, says nothing about drift.
+fn dated(stack: &DescribedStack, resources: Vec<StackResource>) -> BTreeMap<String, ResourceRead> {
+    // Where no resource's own time accounts for the last deploy, those times rule nothing out.
+    let is_accounted_for = resources.iter().any(|resource| resource.updated_at >= stack.deployed_at);
+    let dated = resources.into_iter().map(|resource| {
+        let deployed_at = resource.updated_at.filter(|_| is_accounted_for).or(stack.deployed_at);
+        unread(resource, deployed_at)
+    });
+    dated.collect()
+}
+
 fn unread(resource: StackResource, deployed_at: Option<DateTime<Utc>>) -> (String, ResourceRead) {
-    let status = resource.status.as_str();
-    let is_in_place = status.ends_with("_COMPLETE") && !matches!(status, "DELETE_COMPLETE" | "ROLLBACK_COMPLETE");
-    let gap = (!is_in_place || resource.physical_id.is_none()).then(|| Gap::new(GapReason::NotDeployed, status));
+    let gap = (!resource.is_in_place()).then(|| Gap::new(GapReason::NotDeployed, resource.status));
     (
         resource.logical_id,
         ResourceRead { physical_id: resource.physical_id, deployed_at, gap, ..ResourceRead::default() },

@@ -25,7 +25,7 @@ const DEFAULT_REGIONS: [&str; 21] = [
 
 /// What the other stacks of this stack's region declare.
 pub async fn stacks_in_same_region(session: &Session, stack: &DescribedStack, catalog: &Catalog) -> Neighbours {
-    stacks_in(session, &stack.info.id.region, stack, catalog).await
+    stacks_in(session, &stack.info.id.region, stack, catalog, ReadOptions::default()).await
 }
 
 /// What the account's stacks in every other region declare. Each of them can reach a global resource.
@@ -39,7 +39,8 @@ pub async fn stacks_in_other_regions(session: &Session, stack: &DescribedStack, 
         DEFAULT_REGIONS.into_iter().filter(in_partition).map(str::to_owned).collect()
     });
     let others = regions.iter().filter(|region| *region != home);
-    for found in join_all(others.map(|region| stacks_in(session, region, stack, catalog))).await {
+    for found in join_all(others.map(|region| stacks_in(session, region, stack, catalog, ReadOptions::default()))).await
+    {
         all.is_partial |= found.is_partial;
         all.resources.extend(found.resources);
         all.unreadable.extend(found.unreadable);
@@ -48,7 +49,13 @@ pub async fn stacks_in_other_regions(session: &Session, stack: &DescribedStack, 
 }
 
 /// A passing fault is a gap. A lasting one is not, or it would hide every such finding for good.
-async fn stacks_in(session: &Session, region: &str, ours: &DescribedStack, catalog: &Catalog) -> Neighbours {
+async fn stacks_in(
+    session: &Session,
+    region: &str,
+    ours: &DescribedStack,
+    catalog: &Catalog,
+    options: ReadOptions,
+) -> Neighbours {
     let mut neighbours = Neighbours::default();
     let mut note = |error: GatherError| {
         tracing::warn!(%error, "cannot read another stack");
@@ -57,10 +64,10 @@ async fn stacks_in(session: &Session, region: &str, ours: &DescribedStack, catal
             neighbours.gap = neighbours.gap.take().or(error.is_transient().then(|| error.gap_of_action()));
         }
     };
-    let mut stacks = match session.region(region).stacks().await {
+    let mut stacks = match session.region(region).stacks_since(options.shared_since).await {
         // Nobody can deploy to a region that the organization has closed.
         Err(error) if region != ours.info.id.region && error.message.contains("service control policy") => Vec::new(),
-        listed => listed.map_err(|error| note(error.into())).unwrap_or_default(),
+        listed => listed.map(|it| it.to_vec()).map_err(|error| note(error.into())).unwrap_or_default(),
     };
     stacks.retain(|it| {
         let id = &it.info.id;
@@ -69,7 +76,7 @@ async fn stacks_in(session: &Session, region: &str, ours: &DescribedStack, catal
     let (mut resources, mut unreadable) = (Vec::new(), BTreeMap::new());
     // One gatherer serves the whole region, so that its exports are listed once.
     if let Some(first) = stacks.first() {
-        let gatherer = Gatherer::new(session, first, catalog, ReadOptions::default());
+        let gatherer = Gatherer::new(session, first, catalog, options);
         for (declared, stack) in
             join_all(stacks.iter().map(|it| gatherer.declared_by(it))).await.into_iter().zip(&stacks)
         {
@@ -85,7 +92,9 @@ async fn stacks_in(session: &Session, region: &str, ours: &DescribedStack, catal
 
 impl Gatherer<'_> {
     pub(super) async fn neighbours(&self) -> &Neighbours {
-        self.neighbours.get_or_init(|| stacks_in_same_region(self.session, self.stack, self.catalog)).await
+        self.neighbours
+            .get_or_init(|| stacks_in(self.session, &self.region.name, self.stack, self.catalog, self.options))
+            .await
     }
 
     /// Those of a stack's resources that can have a part in another stack.

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::Gatherer;
 use super::answers::Answers;
+use super::early::EarlyReads;
 use crate::session::Region;
 
 /// A resource to be read.
@@ -25,7 +26,8 @@ pub(super) struct ReadTarget<'a> {
 pub(super) struct Reads<'a> {
     pub region: &'a Region,
     pub answers: &'a Answers<'a>,
-    pub is_for_stack: bool,
+    /// `None` for a resource that is not read as part of a stack.
+    pub of_stack: Option<&'a EarlyReads>,
 }
 
 impl Gatherer<'_> {
@@ -33,7 +35,9 @@ impl Gatherer<'_> {
     pub(super) async fn read(&self, target: &ReadTarget<'_>) -> ResourceRead {
         match target.spec.stack && target.spec.lasting_gap().is_none() {
             true => outcome(self.read_nested(target.physical_id).await),
-            false => Reads { region: &self.region, answers: &self.answers, is_for_stack: true }.read(target).await,
+            false => {
+                Reads { region: &self.region, answers: &self.answers, of_stack: Some(&self.early) }.read(target).await
+            }
         }
     }
 }
@@ -54,7 +58,7 @@ impl Reads<'_> {
             (Some(reader), _) => self.by_reader(reader, target).await,
             _ if !spec.schema.has_handler("read") => Err(Gap::new(GapReason::Unsupported, "")),
             (None, None) => Err(Gap::new(GapReason::UnsureIdentifier, "")),
-            (None, Some(identifier)) => match self.region.read_resource(spec, &identifier.text).await {
+            (None, Some(identifier)) => match self.by_cloud_control(spec, &identifier.text).await {
                 Ok(None) if !identifier.is_sure => {
                     not_found = true;
                     Err(Gap::new(GapReason::UnsureIdentifier, "not found under the identifier that we derived"))
@@ -63,16 +67,24 @@ impl Reads<'_> {
             },
         };
         let mut read = ResourceRead { not_found, ..outcome(model) };
-        if let Some(supplement) = spec.supplement.as_ref().filter(|it| self.is_for_stack || !it.stacks_only) {
+        if let Some(supplement) = spec.supplement.as_ref().filter(|it| self.of_stack.is_some() || !it.stacks_only) {
             self.supplement(supplement, target, &mut read).await;
         }
         read.note_evident_omissions(spec);
-        let is_expected =
-            |omission: &Omission| omission.always && self.is_for_stack || !omission.is_lacking_in(target.declared);
+        let is_expected = |omission: &Omission| {
+            omission.always && self.of_stack.is_some() || !omission.is_lacking_in(target.declared)
+        };
         for (property, gap) in self.answers.omitted(spec, &read, &target.scope, is_expected).await {
             read.withhold(&property, gap);
         }
         read
+    }
+
+    async fn by_cloud_control(&self, spec: &TypeSpec, identifier: &str) -> Result<Option<Value>, Gap> {
+        match self.of_stack {
+            Some(early) => early.model(self.region, spec, identifier).await,
+            None => self.region.read_resource(spec, identifier).await,
+        }
     }
 
     /// `None` when the resource is certainly gone.

@@ -20,10 +20,10 @@ impl Gatherer<'_> {
     pub(super) async fn read_all(
         &self,
         template: &Template,
+        mut declarations: Vec<Declaration>,
         snapshot: &mut Snapshot,
         progress: &dyn Progress,
     ) -> Result<Vec<Declaration>, TemplateError> {
-        let mut declarations = resolve(template, snapshot, self.catalog)?;
         progress.expect(waiting(&declarations, snapshot).len());
         loop {
             let waiting = waiting(&declarations, snapshot);
@@ -42,7 +42,9 @@ impl Gatherer<'_> {
             });
             let reads: Vec<_> = stream::iter(reads).buffer_unordered(RESOURCES_AT_ONCE).collect().await;
             snapshot.resources.extend(reads);
-            declarations = resolve(template, snapshot, self.catalog)?;
+            if declarations.iter().any(Declaration::takes_attributes) {
+                declarations = resolve(template, snapshot, self.catalog)?;
+            }
         }
     }
 
@@ -76,7 +78,8 @@ impl Gatherer<'_> {
         };
         let read = self.in_time(self.read(&target)).await;
         let read = read.unwrap_or_else(|gap| ResourceRead { gap: Some(gap), ..ResourceRead::default() });
-        if let Some(live) = read.live.as_ref().filter(|_| !(spec.children.is_empty() || self.options.serial_children)) {
+        let lists_now = !spec.children.is_empty() && !self.options.serial_children && self.judges(declaration);
+        if let Some(live) = read.live.as_ref().filter(|_| lists_now) {
             // The answers are kept, so that the children are listed while other resources are still being read.
             let scope = target.scope.with("live", live.clone());
             let listings = join_all(spec.children.iter().map(|rule| self.answers.to(&rule.calls, scope.clone())));
@@ -90,10 +93,14 @@ impl Gatherer<'_> {
         let by_type = self.peers.get_or_init(|| {
             let mut ids: HashMap<String, Vec<&str>> = HashMap::new();
             all.iter()
+                .filter(|it| self.judges(it))
                 .for_each(|it| ids.entry(it.resource_type.clone()).or_default().extend(physical_id(it, snapshot)));
             ids.into_iter().map(|(type_name, ids)| (type_name, Arc::new(Value::from(ids)))).collect()
         });
-        let peers = by_type.get(&declaration.resource_type).cloned().unwrap_or_default();
+        let peers = match self.judges(declaration) {
+            true => by_type.get(&declaration.resource_type).cloned().unwrap_or_default(),
+            false => Arc::new(physical_id(declaration, snapshot).into_iter().collect()),
+        };
         self.scope.of_resource(physical_id(declaration, snapshot), &declaration.properties).with("peers", peers)
     }
 }

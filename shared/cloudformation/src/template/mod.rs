@@ -89,6 +89,10 @@ impl Template {
             .flat_map(|it| it.keys())
     }
 
+    pub fn resource_count(&self) -> usize {
+        self.section("Resources").map_or(0, Map::len)
+    }
+
     pub fn is_from_cdk(&self) -> bool {
         let mut resources = self.document["Resources"].as_object().into_iter().flat_map(|it| it.values());
         self.document["Parameters"].get("BootstrapVersion").is_some()

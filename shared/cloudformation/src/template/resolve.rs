@@ -23,10 +23,20 @@ pub struct Declaration {
     pub construct_path: Option<String>,
     /// An object, unless all of it is unknown.
     pub properties: Value,
+    /// The logical ids of the resources that it refers to, and of those whose attributes it takes.
+    pub refers_to: BTreeSet<String>,
+    pub(crate) takes_from: BTreeSet<String>,
     pub(crate) conditionals: Vec<Vec<String>>,
     /// For each top-level property that has dynamic references, a digest of them.
     pub(crate) references: BTreeMap<String, String>,
     pub(crate) confirmed_zones: BTreeSet<String>,
+}
+
+impl Declaration {
+    /// Whether reading other resources can change it.
+    pub fn takes_attributes(&self) -> bool {
+        !self.takes_from.is_empty()
+    }
 }
 
 /// Which moment's attributes `Fn::GetAtt` gives.
@@ -125,11 +135,13 @@ pub(super) struct Resolver<'a> {
     conditions: BTreeMap<String, bool>,
     /// The resources named since this was last taken.
     referenced: RefCell<BTreeSet<String>>,
+    /// Those of them that `Fn::GetAtt` named.
+    taken_from: RefCell<BTreeSet<String>>,
 }
 
 impl<'a> Resolver<'a> {
     fn new(template: &'a Template, snapshot: &'a Snapshot, catalog: &'a Catalog) -> Self {
-        let (expansion, conditions, referenced) = Default::default();
+        let (expansion, conditions, referenced, taken_from) = Default::default();
         Self {
             template,
             snapshot,
@@ -139,6 +151,7 @@ impl<'a> Resolver<'a> {
             expansion,
             conditions,
             referenced,
+            taken_from,
         }
     }
 
@@ -154,6 +167,8 @@ impl<'a> Resolver<'a> {
         let references = reference_digests(&properties);
         mark_unknowns(&mut properties);
         Ok(Declaration {
+            refers_to: self.referenced.borrow().clone(),
+            takes_from: self.taken_from.take(),
             confirmed_zones: BTreeSet::new(),
             references,
             logical_id: logical_id.to_owned(),
@@ -254,6 +269,7 @@ impl<'a> Resolver<'a> {
     /// `Fn::GetAtt`, answered from the live read.
     pub fn attribute(&self, logical_id: &str, attribute: &str) -> Result<Value, TemplateError> {
         self.referenced.borrow_mut().insert(logical_id.to_owned());
+        self.taken_from.borrow_mut().insert(logical_id.to_owned());
         let resource_type = self.template.document["Resources"][logical_id]["Type"].as_str().unwrap_or_default();
         let spec = self.catalog.get(resource_type);
         let rules = spec.at(attribute);

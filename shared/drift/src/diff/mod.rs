@@ -135,7 +135,7 @@ pub fn for_each_resource(
     mut visit: impl FnMut(&Resource, Option<(&Subject, &Normalised)>),
 ) -> BTreeSet<String> {
     let wanted = RefCell::default();
-    for (resource, effects) in stack.resources.iter().zip(siblings::effects(stack)) {
+    for (resource, effects) in stack.resources.iter().zip(siblings::effects(stack)).filter(|it| stack.judges(it.0)) {
         let Some(live) = resource.read.live.as_ref().filter(|live| live.is_object() && !resource.read.deleted) else {
             visit(resource, None);
             continue;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use regex::Regex;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct PathGlob {
     text: String,
     /// The text around its wildcards, unescaped. With no wildcard, that is all of it.

@@ -52,6 +52,19 @@ struct Loaded {
     has_held: AtomicBool,
 }
 
+/// The copy has matched nothing yet.
+impl Clone for IgnoreRules {
+    fn clone(&self) -> Self {
+        let copy = |it: &Loaded| Loaded {
+            origin: it.origin.clone(),
+            has_expired: it.has_expired,
+            ..Loaded::new(it.rule.clone(), it.glob.clone(), "", it.line)
+        };
+        let rules: Vec<Loaded> = self.rules.iter().map(copy).collect();
+        Self { scopes: Scope::group(&rules), rules }
+    }
+}
+
 impl Loaded {
     fn new(rule: IgnoreRule, glob: PathGlob, file: &str, line: usize) -> Self {
         Self {

@@ -18,7 +18,7 @@ use serde_json::Value;
 
 pub use self::creation::makes;
 pub use self::matcher::ChangeMatcher;
-pub use self::names::{Names, names_in, names_of};
+pub use self::names::{Names, named_in, names_in, names_of};
 use self::request::{Keys, NAMES_ELEMENTS, Request, key_digest};
 
 /// How the name of each service-linked role starts.

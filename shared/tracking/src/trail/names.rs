@@ -126,6 +126,10 @@ impl Identity {
         identity
     }
 
+    fn into_names(self) -> impl Iterator<Item = String> {
+        self.qualifiers.into_iter().flatten().chain(self.names)
+    }
+
     pub fn is_named_by(&self, call: &Call) -> bool {
         let agrees = |(key, number): &(String, String)| call.keys.get(key).is_none_or(|all| all.contains(number));
         [&self.names].into_iter().chain(&self.qualifiers).all(|names| !names.is_disjoint(&call.names))
@@ -141,16 +145,29 @@ fn attached_to<'s>(stack: &'s Stack, resource: &'s Resource) -> impl Iterator<It
     values.filter_map(Value::as_str).filter(is_an_id)
 }
 
-/// Those of every resource in the stack, and of the children that were added to them.
+/// Those of every resource that is judged, and of the children that were added to them.
 pub fn names_in(stack: &Stack) -> Names {
-    let identities = stack.resources.iter().map(|resource| Identity::of_resource(stack, resource, None));
-    let mut names: Names = identities.flat_map(|it| it.qualifiers.into_iter().flatten().chain(it.names)).collect();
+    let identities = stack.judged().map(|resource| Identity::of_resource(stack, resource, None));
+    let mut names: Names = identities.flat_map(Identity::into_names).collect();
     for (type_name, listing) in stack.resources.iter().flat_map(|resource| &resource.read.children) {
         let service = trail::of_type(type_name);
         let added = listing.found.iter().filter(|child| child.owner.is_none());
         names.extend(added.flat_map(|child| digests(&service, &child.id)));
     }
     names
+}
+
+/// The logical ids of the resources that the calls may have changed. `None` if some call names none of them.
+pub fn named_in(stack: &Stack, baseline: Option<&Baseline>, calls: &[Call]) -> Option<BTreeSet<String>> {
+    let names = |it| Identity::of_resource(stack, it, baseline.and_then(|baseline| baseline.of(it))).into_names();
+    let all: Vec<(&String, Names)> = stack.resources.iter().map(|it| (&it.logical_id, names(it).collect())).collect();
+    let mut named = BTreeSet::new();
+    for call in calls {
+        let mut own = all.iter().filter(|(_, names)| !names.is_disjoint(&call.names)).peekable();
+        own.peek()?;
+        named.extend(own.map(|(logical_id, _)| (*logical_id).clone()));
+    }
+    Some(named)
 }
 
 /// Those of one resource, from its id, name and ARN.

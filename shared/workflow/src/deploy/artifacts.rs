@@ -8,8 +8,8 @@ use driftfold_model::value::short_digest;
 use driftfold_store::{Buckets, StoreError};
 use tokio::sync::OnceCell;
 
-use crate::templates;
 use crate::error::Error;
+use crate::templates;
 
 const LOCAL_CODE: &str = "../build/lambda/";
 
@@ -62,7 +62,9 @@ impl Artifacts {
         let advice = "name one of your own in this region with --artifact-bucket";
         let exists = self.buckets.exists(&self.name).await;
         exists.map_err(|error| match error {
-            StoreError::Unreachable { cause, .. } => Error::Deploy(format!("cannot use bucket {} ({cause}); {advice}", self.name)),
+            StoreError::Unreachable { cause, .. } => {
+                Error::Deploy(format!("cannot use bucket {} ({cause}); {advice}", self.name))
+            }
             error => error.into(),
         })
     }

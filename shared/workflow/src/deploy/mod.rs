@@ -21,6 +21,11 @@ pub use self::uninstall::Removal;
 use crate::error::Error;
 use crate::templates::{self, READING_ROLES};
 
+const SWEEP_CONCURRENCY: &str = "SweepConcurrency";
+const LEAST_CONCURRENCY: u64 = 2;
+/// At 50 stacks an account, a sweep then ends within 15 minutes.
+const ACCOUNTS_PER_INVOCATION: u64 = 6;
+
 pub struct Installer<'a> {
     session: &'a Session,
     region: Arc<Region>,
@@ -111,13 +116,27 @@ impl<'a> Installer<'a> {
         if hub.deployed().is_none() && cfg!(target_arch = "aarch64") {
             given.entry("Architecture".to_owned()).or_insert_with(|| "arm64".to_owned());
         }
-        let wanted = Definition::new(zips.template(&self.artifacts.name), &hub.definition().parameters, &given)?;
+        let mut wanted = Definition::new(zips.template(&self.artifacts.name), &hub.definition().parameters, &given)?;
         let warnings = if options.with_checks { self.preflight(&wanted.parameters).await? } else { Vec::new() };
         let members = if options.with_members { self.members(&wanted.parameters).await? } else { Members::default() };
+        if !given.contains_key(SWEEP_CONCURRENCY) {
+            self.size_for(&members, &mut wanted.parameters).await;
+        }
         let trusted = self.trusted_principals(&hub, &wanted.parameters).await?;
         let mut plan = Plan { preview: Vec::new(), warnings, hub, wanted, members, trusted };
         plan.preview = self.preview(&plan, options.verbose)?;
         Ok(plan)
+    }
+
+    /// Raises a concurrency that is still the template's default. Three queues use it, and alerts need some too.
+    async fn size_for(&self, members: &Members<'_>, parameters: &mut Parameters) {
+        let accounts = members.out_of_reach.len() + members.rollout.as_ref().map_or(0, |it| it.accounts.len());
+        let wanted = (accounts as u64).div_ceil(ACCOUNTS_PER_INVOCATION);
+        if wanted > LEAST_CONCURRENCY && parameters[SWEEP_CONCURRENCY] == LEAST_CONCURRENCY.to_string() {
+            let room = self.region.lambda_concurrency().await.ok().flatten().map_or(wanted, |limit| limit / 4);
+            parameters
+                .insert(SWEEP_CONCURRENCY.to_owned(), wanted.min(room).clamp(LEAST_CONCURRENCY, 1000).to_string());
+        }
     }
 
     /// As the hub's output will be, so that the members can go first.

@@ -123,9 +123,7 @@ impl Reverter<'_> {
 
     async fn read(&self, described: &DescribedStack) -> Result<(Stack, Option<Baseline>, Scan), Error> {
         let (checker, started) = (self.checker, Utc::now());
-        let stack = checker
-            .read_live(self.session, described, (self.options, Default::default()), self.local, self.progress)
-            .await?;
+        let stack = checker.read_live(self.session, described, self.options.into(), self.local, self.progress).await?;
         let baseline = checker.baseline(&stack).await?;
         let result = checker.check_against(&stack, baseline.as_ref(), Trigger::Manual, started);
         Ok((stack, baseline, result))

@@ -18,6 +18,8 @@ use super::settings::ENVIRONMENT;
 use crate::error::{Error, Malformed};
 
 const MAX_CALLS: usize = 100;
+/// A check that starts later than this after its first call reads the whole stack.
+const NOTED_FOR: TimeDelta = TimeDelta::minutes(30);
 
 /// The latest calls on a target's resources, for its next check to name an actor from.
 #[derive(Serialize, Deserialize)]
@@ -26,10 +28,31 @@ pub(super) struct Changes {
     #[serde(rename = "stack")]
     target: Target,
     pub calls: Vec<Call>,
-    /// No check that is queued starts before this, so a call until then needs none of its own.
+    /// When each recent call was noted, by its id.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    noted_at: BTreeMap<String, DateTime<Utc>>,
+    /// When the check that was queued last starts. A call until then needs none of its own.
     check_at: DateTime<Utc>,
     /// The call that queues it. Its retry queues it again, as the first try may have failed to.
     queued_by: String,
+}
+
+impl Changes {
+    /// `None` unless they are all at hand.
+    pub fn noted_since(mut self, since: DateTime<Utc>) -> Option<Vec<Call>> {
+        self.noted_at.retain(|_, at| *at >= since);
+        let is_whole = self.noted_at.len() < MAX_CALLS && since > Utc::now() - NOTED_FOR;
+        self.calls.retain(|call| self.noted_at.contains_key(&call.id));
+        (is_whole && !self.calls.is_empty() && self.calls.len() == self.noted_at.len()).then_some(self.calls)
+    }
+}
+
+/// What came of noting a call.
+struct Noted {
+    at: DateTime<Utc>,
+    check_at: DateTime<Utc>,
+    /// The check is this call's to queue.
+    is_due: bool,
 }
 
 impl Document for Changes {
@@ -115,38 +138,54 @@ impl ChangeWatcher {
 
     /// Returns whether it queued a check.
     async fn note(&self, target: &Target, call: &Call) -> Result<bool, Error> {
-        let is_due = self.hub.store.update(target, |changes| self.with_call(changes, target, call)).await?;
+        let noted = self.hub.store.update(target, |changes| self.with_call(changes, target, call)).await?;
+        let wait = (noted.check_at - Utc::now()).to_std().unwrap_or_default();
+        // The check that was to cover it may have begun before the note was written.
+        let is_due = noted.is_due || wait.is_zero() && noted.at < noted.check_at;
         if is_due {
+            let check =
+                |stack| CheckRequest { calls_from: Some(noted.at), ..CheckRequest::new(stack, Trigger::ChangeEvent) };
             let (queue, body) = match target.stack() {
-                Some(stack) => (&self.queue, CheckRequest::new(stack, Trigger::ChangeEvent).body()),
+                Some(stack) => (&self.queue, check(stack).body()),
                 None => (&self.reconcile_queue, ReconcileRequest::for_changes(target).body()),
             };
-            queue.send_later(body, self.hub.settings.debounce).await?;
+            queue.send_later(body, wait).await?;
         }
         tracing::info!(stack = target.id, action = call.action, actor = call.actor.name, is_due, "noted");
         Ok(is_due)
     }
 
-    /// Also returns whether to queue a check.
-    fn with_call(&self, changes: Option<Changes>, target: &Target, call: &Call) -> (Option<Changes>, bool) {
-        let now = Utc::now();
+    /// A stack's first call is checked at once, and those that follow it share a check.
+    fn with_call(&self, changes: Option<Changes>, target: &Target, call: &Call) -> (Option<Changes>, Noted) {
+        let (now, debounce) = (Utc::now(), TimeDelta::from_std(self.hub.settings.debounce).unwrap_or_default());
         let mut changes = changes.unwrap_or_else(|| Changes {
             target: target.clone(),
             calls: Vec::new(),
-            check_at: now,
+            noted_at: BTreeMap::new(),
+            check_at: DateTime::UNIX_EPOCH,
             queued_by: String::new(),
         });
         if changes.calls.iter().any(|known| known.id == call.id) {
-            return (None, changes.queued_by == call.id);
+            let at = changes.noted_at.get(&call.id).copied().unwrap_or(DateTime::UNIX_EPOCH);
+            let is_due = changes.queued_by == call.id;
+            return (None, Noted { at, check_at: if is_due { changes.check_at } else { at }, is_due });
         }
         changes.calls.push(call.clone());
         changes.calls.sort_by_key(|call| std::cmp::Reverse(call.time));
         changes.calls.truncate(MAX_CALLS);
+        changes.noted_at.insert(call.id.clone(), now);
+        let mut times: Vec<DateTime<Utc>> = changes.noted_at.values().copied().collect();
+        times.sort();
+        let oldest = times[times.len().saturating_sub(MAX_CALLS)].max(now - NOTED_FOR);
+        changes.noted_at.retain(|_, at| *at >= oldest);
         let is_due = changes.check_at <= now;
         if is_due {
-            changes.check_at = now + TimeDelta::from_std(self.hub.settings.debounce).unwrap_or_default();
+            // Any other source waits for the apply that may be behind the call.
+            let from = if target.source == Source::Stack { changes.check_at } else { now };
+            changes.check_at = now.max(from + debounce);
             changes.queued_by.clone_from(&call.id);
         }
-        (Some(changes), is_due)
+        let noted = Noted { at: now, check_at: changes.check_at, is_due };
+        (Some(changes), noted)
     }
 }

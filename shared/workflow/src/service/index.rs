@@ -63,6 +63,18 @@ impl Indexer {
         Ok(())
     }
 
+    /// For the names of some of the stack's resources.
+    pub async fn add(&self, store: &Store, stack: &StackId, names: &Names) -> Result<(), StoreError> {
+        let add = |index: &mut Index| {
+            if let Some(entry) = index.stacks.get_mut(&scope_of(stack)) {
+                let all: Names =
+                    entry.names.split_whitespace().map(str::to_owned).chain(names.iter().cloned()).collect();
+                entry.names = Vec::from_iter(all).join(" ");
+            }
+        };
+        store.update_state(&stack.account, add).await
+    }
+
     pub async fn remove(&self, store: &Store, stack: &StackId) -> Result<(), StoreError> {
         store.update_state(&stack.account, |index: &mut Index| drop(index.stacks.remove(&scope_of(stack)))).await
     }

@@ -33,11 +33,15 @@ pub struct CheckRequest {
     pub(super) redos: u32,
     /// When the check began that this carries on.
     pub(super) since: Option<DateTime<Utc>>,
+    /// When its sweep began, if it may share what that has listed.
+    pub(super) sweep: Option<DateTime<Utc>>,
+    /// It is for the calls that were noted since then.
+    pub(super) calls_from: Option<DateTime<Utc>>,
 }
 
 impl CheckRequest {
     pub(super) fn new(stack: StackId, trigger: Trigger) -> Self {
-        Self { stack, trigger, digest: false, redos: 0, since: None }
+        Self { stack, trigger, digest: false, redos: 0, since: None, sweep: None, calls_from: None }
     }
 
     pub fn parse(body: &str) -> Result<Self, Malformed> {
@@ -51,9 +55,11 @@ impl CheckRequest {
             #[serde(default)]
             redos: u32,
             since: Option<DateTime<Utc>>,
+            sweep: Option<DateTime<Utc>>,
+            calls_from: Option<DateTime<Utc>>,
         }
-        let Body { stack_id, trigger, digest, redos, since } = parse(body)?;
-        Ok(Self { stack: stack_of(&stack_id)?, trigger, digest, redos, since })
+        let Body { stack_id, trigger, digest, redos, since, sweep, calls_from } = parse(body)?;
+        Ok(Self { stack: stack_of(&stack_id)?, trigger, digest, redos, since, sweep, calls_from })
     }
 
     pub(super) fn body(&self) -> String {
@@ -64,7 +70,9 @@ impl CheckRequest {
         if self.redos > 0 {
             body["redos"] = self.redos.into();
         }
-        self.since.iter().for_each(|since| body["since"] = json!(since));
+        for (name, time) in [("since", self.since), ("sweep", self.sweep), ("callsFrom", self.calls_from)] {
+            time.iter().for_each(|time| body[name] = json!(time));
+        }
         body.to_string()
     }
 }

@@ -1,6 +1,7 @@
 //! A sweep: one message for each account and region, and from each of those, one for each stack.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use driftfold_aws::{DescribedStack, Queue};
@@ -99,14 +100,22 @@ impl RegionSweep<'_> {
         let watched = || stacks.iter().filter(|stack| settings.filter.admits(stack)).map(|stack| &stack.info.id);
         let noted = self.hub.note_apart(account, holder, |it| {
             it.reached(region, &watched().map(scope_of).collect(), settings);
-            it.listed(region, &settings.regions, Some(&due.iter().map(scope_of).collect()))
+            (it.listed(region, &settings.regions, Some(&due.iter().map(scope_of).collect())), it.lost.clone())
         });
         let noted = noted.await;
         // The checks go ahead even if that failed, though without a digest.
-        let digest = noted.as_ref().is_ok_and(|(is_first, _)| *is_first);
-        let check = |stack| CheckRequest { digest, ..CheckRequest::new(stack, Trigger::Sweep) }.body();
+        let digest = noted.as_ref().is_ok_and(|((is_first, _), _)| *is_first);
+        let is_routine = |stack: &StackId| {
+            known.get(&stack.name).is_some_and(Option::is_some)
+                && noted.as_ref().is_ok_and(|((_, lost), _)| !digest && !lost.contains_key(&scope_of(stack)))
+        };
+        let check = |stack| {
+            let sweep = is_routine(&stack).then_some(request.started_at);
+            CheckRequest { digest, sweep, ..CheckRequest::new(stack, Trigger::Sweep) }.body()
+        };
         let bodies: Vec<String> = due.into_iter().chain(gone).map(check).collect();
-        self.checks.send(&bodies).await?;
+        // An account's checks share its budget of calls, so it must not fill the head of the queue.
+        self.checks.send_spread(&bodies).await?;
 
         if let Some(oldest) = watched().filter_map(|stack| *known.get(&stack.name)?).min() {
             emit_age(request, oldest);
@@ -115,9 +124,9 @@ impl RegionSweep<'_> {
     }
 
     /// Each sweep assumes the role anew, so that cached credentials cannot hide its loss.
-    async fn list(&self, request: &RegionRequest) -> Result<Vec<DescribedStack>, Error> {
+    async fn list(&self, request: &RegionRequest) -> Result<Arc<[DescribedStack]>, Error> {
         let session = self.hub.session_in(&request.account, request.started_at).await?;
-        Ok(session.region(&request.region).stacks().await?)
+        Ok(session.region(&request.region).stacks_since(Some(request.started_at)).await?)
     }
 
     async fn lose(&self, request: &RegionRequest, error: &Error, holder: &str) -> Result<(), Error> {

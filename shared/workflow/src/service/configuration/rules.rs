@@ -1,8 +1,9 @@
 //! The rules that the functions go by: those in the store, or while these have a mistake, the last good ones.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use driftfold_catalog::RuleFile;
+use driftfold_catalog::{Catalog, RuleFile};
 use driftfold_model::text;
 use driftfold_store::{IGNORE_KEY, Store, StoreError, TEAMS_FOLDER, team_key};
 use driftfold_tracking::IgnoreRules;
@@ -136,13 +137,19 @@ impl Configuration {
 impl Hub {
     /// `holder` is the id of the message or invocation.
     pub async fn checker(&self, account: &str, holder: &str) -> Result<Checker<'_>, Error> {
-        let (rule_files, ignore) = self.rules(account, holder).await?;
+        let (rule_files, ignore) = self.rules(Some(account), holder).await?;
         Ok(Checker::new(&self.store, rule_files, ignore))
+    }
+
+    /// Without the rules of any team.
+    pub async fn central_rules(&self, holder: &str) -> Result<(Arc<Catalog>, IgnoreRules), Error> {
+        let (rule_files, ignore) = self.rules(None, holder).await?;
+        Ok((self.store.use_rules(rule_files), ignore))
     }
 
     /// Readies the store's catalog too, which masks Terraform's values.
     pub async fn ignore_rules(&self, account: &str, holder: &str) -> Result<IgnoreRules, Error> {
-        let (rule_files, ignore) = self.rules(account, holder).await?;
+        let (rule_files, ignore) = self.rules(Some(account), holder).await?;
         self.store.use_rules(rule_files);
         Ok(ignore)
     }
@@ -155,7 +162,7 @@ impl Hub {
         Ok(routing)
     }
 
-    async fn rules(&self, account: &str, holder: &str) -> Result<(Vec<RuleFile>, IgnoreRules), Error> {
+    async fn rules(&self, account: Option<&str>, holder: &str) -> Result<(Vec<RuleFile>, IgnoreRules), Error> {
         let store = &*self.store;
         store.unlock().await?;
         let look = async |configuration: &mut Configuration| {
@@ -165,7 +172,9 @@ impl Hub {
             let effect = |problem| format!("Masked values are not compared: {problem}");
             configuration.set_problems("mask key", store.key_problem().map(effect));
             let mut ignore = configuration.ignore_rules(store, IGNORE_KEY).await?;
-            ignore.add(configuration.ignore_rules(store, &team_key(account)).await?);
+            if let Some(account) = account {
+                ignore.add(configuration.ignore_rules(store, &team_key(account)).await?);
+            }
             Ok((rule_files, ignore))
         };
         let (rule_files, ignore) = self.review(holder, look).await?;

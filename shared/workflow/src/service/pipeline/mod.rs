@@ -43,6 +43,19 @@ pub enum Committed {
     Superseded(Vec<Finding>),
 }
 
+impl StoredScan {
+    /// `None` while something is left to send.
+    pub fn into_settled(self) -> Option<FindingState> {
+        self.outbox.is_empty().then_some(self.state)
+    }
+}
+
+impl From<FindingState> for StoredScan {
+    fn from(state: FindingState) -> Self {
+        Self { state, outbox: Outbox::default() }
+    }
+}
+
 impl Document for StoredScan {
     const FOLDER: &str = "results";
 
@@ -86,7 +99,8 @@ impl Hub {
             let tracked = tracker.track(previous.as_ref(), scan.clone());
             let mut outbox = outbox.unwrap_or_default();
             if !tracked.transitions.is_empty() {
-                outbox.hold(self.pending_alert(&tracked.state.scan, &tracked.transitions, previous.is_none()), holder);
+                let told = Scan { checked_at: scan.checked_at, ..tracked.state.scan.clone() };
+                outbox.hold(self.pending_alert(&told, &tracked.transitions, previous.is_none()), holder);
             }
             (Some(StoredScan { state: tracked.state.clone(), outbox }), Committed::Stored(Box::new(tracked)))
         });

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use driftfold_aws::DescribedStack;
 use driftfold_model::{Finding, Scan, Trigger};
-use driftfold_tracking::Tracker;
 use driftfold_tracking::lifecycle::TransitionKind;
+use driftfold_tracking::{FindingState, Tracker};
 
 use super::{CheckContext, StackCheck};
 use crate::actors::{ActorLookup, Since};
@@ -30,16 +30,19 @@ impl StackCheck<'_> {
         let ids: HashSet<&String> = news.iter().map(|it| &it.finding.id).collect();
         let open = scan.findings.iter_mut().filter(|finding| finding.is_drift());
         let (new, old): (Vec<&mut Finding>, Vec<_>) = open.partition(|finding| ids.contains(&finding.id));
-        let last = context.previous.map(|previous| &previous.scan);
         // A finding that was held back is older than the last check.
-        let unaware = last.filter(|last| !last.open().any(|then| then.is_pending() && ids.contains(&then.id)));
-        let since = unaware.map_or(Since::Likely(stack.deployed_at), |last| Since::Check(last.checked_at));
+        let unaware =
+            context.previous.filter(|last| !last.scan.open().any(|then| then.is_pending() && ids.contains(&then.id)));
+        let last_seen = |last: &FindingState| {
+            Since::Check(new.iter().map(|it| last.seen_at(it.owner())).min().unwrap_or(last.scan.checked_at))
+        };
+        let since = unaware.map_or(Since::Likely(stack.deployed_at), last_seen);
         let actor_lookup = self.actor_lookup(context, since).await.with_baseline(tracker.baseline);
-        if let Some(last) = last {
-            let known: HashMap<&String, &Finding> = last.open().map(|finding| (&finding.id, finding)).collect();
+        if let Some(last) = context.previous {
+            let known: HashMap<&String, &Finding> = last.scan.open().map(|finding| (&finding.id, finding)).collect();
             for finding in old {
                 finding.changed_by =
-                    known.get(&finding.id).and_then(|then| actor_lookup.late_actor(then, last.checked_at));
+                    known.get(&finding.id).and_then(|then| actor_lookup.late_actor(then, last.seen_at(then.owner())));
             }
         }
         actor_lookup.name_actors(new.into_iter()).await;

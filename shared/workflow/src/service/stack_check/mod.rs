@@ -3,14 +3,17 @@
 mod actors;
 mod archive;
 mod birth;
+mod partial;
 mod pending;
 pub(super) mod progress;
+mod resolved;
+mod routine;
 mod stored;
 
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use driftfold_aws::{DescribedStack, Queue, ReadOptions, Session};
+use driftfold_aws::{DescribedStack, Queue, ReadOptions, ReadPlan, Session};
 use driftfold_drift::Stack;
 use driftfold_model::Trigger;
 use driftfold_model::status::StatusGroup;
@@ -18,6 +21,7 @@ use driftfold_tracking::trail;
 use driftfold_tracking::{FindingState, Tracker};
 use serde_json::json;
 
+use self::routine::SharedRules;
 use super::account::{ROLE, scope_of};
 use super::hub::Hub;
 use super::index::Indexer;
@@ -64,6 +68,7 @@ pub struct StackChecker {
     queue: Queue,
     sweep_queue: Queue,
     indexer: Indexer,
+    shared_rules: SharedRules,
     options: ReadOptions,
 }
 
@@ -89,6 +94,7 @@ impl StackChecker {
             sweep_queue: hub.queue("SweepQueueUrl")?,
             hub,
             indexer: Indexer::default(),
+            shared_rules: SharedRules::default(),
             options,
         })
     }
@@ -112,27 +118,38 @@ impl StackChecker {
         deadline: DateTime<Utc>,
     ) -> Result<CheckOutcome, Error> {
         tracing::Span::current().record("about", &request.stack.id);
-        if !self.hub.watches(&request.stack).await? {
-            return Ok(CheckOutcome::PassedOver("its account or region is not enrolled"));
-        }
         let (started, stop_at) = (request.since.unwrap_or_else(Utc::now), stop_reading_at(deadline, TIME_TO_FINISH));
         let scan = StackCheck { stack_checker: self, hub: &self.hub, request, holder: message_id, started, stop_at };
-        self.hub.store.unlock().await?;
-        let outcome = scan.as_member().await;
-        // An earlier try may have left an alert behind, so this is done whatever came of the check.
-        let delivery = scan.deliver(outcome.as_ref().ok()).await;
-        let scanned = outcome?;
-        scan.follow_up(&scanned).await?;
+        let outcome = match Box::pin(scan.check_routinely()).await {
+            Some(outcome) => outcome,
+            None if self.hub.watches(&request.stack).await? => Box::pin(scan.check_afresh()).await?,
+            None => return Ok(CheckOutcome::PassedOver("its account or region is not enrolled")),
+        };
+        if let (CheckOutcome::Checked { open, gaps, .. }, Trigger::Sweep) = (&outcome, request.trigger) {
+            let (values, stack) =
+                ([(Metric::StacksChecked, 1), (Metric::OpenFindings, *open), (Metric::Gaps, *gaps)], &request.stack);
+            metrics::emit(&values, json!({ "account": stack.account, "region": stack.region, "stack": stack.name }));
+        }
         if request.trigger == Trigger::Sweep && tokio::time::Instant::now() < stop_at {
             // It may write baselines only if it makes them.
             let folders = ["baselines", "archive", "results", "history"];
             self.hub.migrate(&folders[usize::from(self.hub.settings.birth_window.is_none())..]).await;
         }
-        delivery.map(|()| scanned)
+        Ok(outcome)
     }
 }
 
 impl StackCheck<'_> {
+    async fn check_afresh(self) -> Result<CheckOutcome, Error> {
+        self.hub.store.unlock().await?;
+        let outcome = self.as_member().await;
+        // An earlier try may have left an alert behind, so this is done whatever came of the check.
+        let delivery = self.deliver(outcome.as_ref().ok()).await;
+        let outcome = outcome?;
+        self.follow_up(&outcome).await?;
+        delivery.map(|()| outcome)
+    }
+
     async fn as_member(self) -> Result<CheckOutcome, Error> {
         let account = &self.request.stack.account;
         let attempt = async |not_before| self.check(&*self.hub.session_in(account, not_before).await?).await;
@@ -181,17 +198,27 @@ impl StackCheck<'_> {
     }
 
     async fn compare(self, session: &Session, described: &DescribedStack) -> Result<CheckOutcome, Error> {
-        let (id, store) = (&described.info.id, &self.hub.store);
+        let id = &described.info.id;
         let (region, checker) = (session.region(&id.region), self.hub.checker(&id.account, self.holder).await?);
-        let options = (self.stack_checker.options, self.checkpoint(described).await?);
-        let stack = checker.read_live(session, described, options, None, &()).await?;
-        if self.should_carry_on() {
+        let stack = match self.read_what_changed(&checker, session, described).await? {
+            Some(stack) => stack,
+            None => {
+                let plan =
+                    ReadPlan { checkpoint: self.checkpoint(described).await?, ..self.stack_checker.options.into() };
+                checker.read_live(session, described, plan, None, &()).await?
+            }
+        };
+        if self.should_carry_on() && stack.focus.is_none() {
             return self.carry_on(described, &stack).await.map(|()| CheckOutcome::Continued);
         }
         let read_by = Utc::now();
         let (baseline, previous) = self.stored_for(&region, id).await?;
         let context = CheckContext { checker: &checker, session, stack: &stack, previous: previous.as_ref() };
-        let deployed = self.new_deploys(context, &region, described, baseline.as_ref()).await?;
+        let deployed = match &stack.focus {
+            Some(_) if previous.is_none() => return Ok(CheckOutcome::Postponed),
+            Some(_) => None,
+            None => self.new_deploys(context, &region, described, baseline.as_ref()).await?,
+        };
         if !region.stack(&id.id).await?.is_some_and(|now| described.is_unchanged_in(&now)) {
             return Ok(CheckOutcome::Postponed);
         }
@@ -201,20 +228,32 @@ impl StackCheck<'_> {
         }
         let mut result = checker.check_against(&stack, baseline.as_ref(), self.request.trigger, self.started);
         self.hold_back(&mut result, baseline.as_ref());
-        let resources: Vec<String> = stack.resources.iter().map(|resource| resource.logical_id.clone()).collect();
-        let tracker = Tracker { baseline: baseline.as_ref(), resources: &resources, ..Tracker::new(&checker) };
+        let (resources, focus) = (logical_ids(&stack), stack.focus.as_ref());
+        let tracker = Tracker { baseline: baseline.as_ref(), resources: &resources, focus, ..Tracker::new(&checker) };
         if !self.request.digest || previous.is_some() {
             self.name_actors(context, described, tracker, &mut result).await;
         }
         let scanned = self.commit(&result, tracker).await?;
-        if self.hub.settings.has_change_events {
-            self.stack_checker.indexer.enter(store, id, trail::names_in(&stack)).await?;
-        }
+        self.index(described, &stack).await?;
         match deployed.is_some_and(|deployed| birth::is_incomplete(&stack, &deployed)) && self.may_try_again_soon() {
             true => self.queue_again().await?,
             false => self.queue_settling(baseline.as_ref()).await?,
         }
         Ok(scanned)
+    }
+
+    /// Notes the names by which a call can be traced to the stack, and then what else later checks can use.
+    async fn index(self, described: &DescribedStack, stack: &Stack) -> Result<(), Error> {
+        let (indexer, store, names) = (&self.stack_checker.indexer, &self.hub.store, trail::names_in(stack));
+        match &stack.focus {
+            _ if !self.hub.settings.has_change_events => {}
+            Some(_) => indexer.add(store, &stack.info.id, &names).await?,
+            None => indexer.enter(store, &stack.info.id, names).await?,
+        }
+        if stack.focus.is_none() {
+            self.remember(described, stack).await;
+        }
+        Ok(())
     }
 
     async fn follow_up(self, scanned: &CheckOutcome) -> Result<(), Error> {
@@ -230,10 +269,6 @@ impl StackCheck<'_> {
             CheckOutcome::Checked { denial, .. } => denial.as_ref().map(|cause| (&scope, cause)),
             CheckOutcome::Archived => None,
         };
-        if let (CheckOutcome::Checked { open, gaps, .. }, Trigger::Sweep) = (scanned, trigger) {
-            let values = [(Metric::StacksChecked, 1), (Metric::OpenFindings, *open), (Metric::Gaps, *gaps)];
-            metrics::emit(&values, json!({ "account": stack.account, "region": stack.region, "stack": stack.name }));
-        }
         let note = self.hub.note(&stack.account, self.holder, |account| {
             if matches!(trigger, Trigger::StackEvent | Trigger::ChangeEvent) {
                 account.hear(&stack.region);
@@ -245,6 +280,10 @@ impl StackCheck<'_> {
         });
         note.await
     }
+}
+
+fn logical_ids(stack: &Stack) -> Vec<String> {
+    stack.resources.iter().map(|resource| resource.logical_id.clone()).collect()
 }
 
 const FILTERED_OUT: CheckOutcome = CheckOutcome::PassedOver("it is filtered out");

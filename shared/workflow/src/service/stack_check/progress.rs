@@ -63,8 +63,13 @@ impl StackCheck<'_> {
         reads.retain(|_, read| !holds_unreadable_mask(&serde_json::json!(read)));
         let save = |_| (Some(Progress { stack: id.clone(), since, deployed_at, reads: reads.clone() }), ());
         self.hub.store.update(id, save).await?;
-        let rest =
-            CheckRequest { stack: id.clone(), redos: self.request.redos + 1, since: Some(since), ..*self.request };
+        let rest = CheckRequest {
+            stack: id.clone(),
+            redos: self.request.redos + 1,
+            since: Some(since),
+            sweep: None,
+            ..*self.request
+        };
         let queue =
             if rest.trigger == Trigger::Sweep { &self.stack_checker.sweep_queue } else { &self.stack_checker.queue };
         Ok(queue.send(&[rest.body()]).await?)

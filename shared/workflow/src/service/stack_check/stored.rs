@@ -4,7 +4,7 @@ use driftfold_alerts::alert::FindingSummary;
 use driftfold_model::status::DELETED;
 use driftfold_model::{Attribution, Scan, StackId, Target};
 use driftfold_tracking::history::{Entry, Event};
-use driftfold_tracking::{Tracked, Tracker};
+use driftfold_tracking::{FindingState, Tracker};
 
 use super::{CheckOutcome, StackCheck};
 use crate::error::Error;
@@ -12,20 +12,25 @@ use crate::service::SIGNER;
 use crate::service::pipeline::sink::Sink;
 use crate::service::pipeline::{Committed, own_entry};
 
+impl CheckOutcome {
+    pub(super) fn of(state: &FindingState, transitions: usize) -> Self {
+        let denied =
+            state.scan.findings.iter().find(|it| it.is_coverage_gap() && state.newly_denied.contains(it.owner()));
+        Self::Checked {
+            open: state.scan.open().count(),
+            gaps: state.scan.unchecked(),
+            transitions,
+            denial: denied.map(|it| format!("{}: {}", it.resource.logical_id, it.note.as_deref().unwrap_or_default())),
+        }
+    }
+}
+
 impl StackCheck<'_> {
     pub(super) async fn commit(self, scan: &Scan, tracker: Tracker<'_>) -> Result<CheckOutcome, Error> {
         let Committed::Stored(tracked) = self.hub.commit(scan, tracker, self.holder).await? else {
             return Ok(CheckOutcome::PassedOver("a later check has finished"));
         };
-        let Tracked { state, transitions, .. } = *tracked;
-        let denied =
-            state.scan.findings.iter().find(|it| it.is_coverage_gap() && state.newly_denied.contains(it.owner()));
-        Ok(CheckOutcome::Checked {
-            open: state.scan.open().count(),
-            gaps: state.scan.unchecked(),
-            transitions: transitions.len(),
-            denial: denied.map(|it| format!("{}: {}", it.resource.logical_id, it.note.as_deref().unwrap_or_default())),
-        })
+        Ok(CheckOutcome::of(&tracked.state, tracked.transitions.len()))
     }
 
     pub(super) fn attribution(self) -> Attribution {

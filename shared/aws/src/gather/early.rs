@@ -1,0 +1,63 @@
+//! Starts reading a large stack while its list of resources is still being paged.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use driftfold_catalog::TypeSpec;
+use driftfold_catalog::reading::Identifier;
+use driftfold_model::Gap;
+use futures::StreamExt;
+use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use serde_json::Value;
+use tokio::sync::OnceCell;
+
+use super::{Gatherer, RESOURCES_AT_ONCE};
+use crate::session::Region;
+use crate::stacks::StackResource;
+
+type Model = Result<Option<Value>, Gap>;
+
+pub(super) struct EarlyReads {
+    sender: UnboundedSender<StackResource>,
+    receiver: tokio::sync::Mutex<UnboundedReceiver<StackResource>>,
+    /// By type and identifier.
+    models: Mutex<HashMap<(String, String), Arc<OnceCell<Model>>>>,
+}
+
+impl Default for EarlyReads {
+    fn default() -> Self {
+        let (sender, receiver) = unbounded();
+        Self { sender, receiver: receiver.into(), models: Mutex::default() }
+    }
+}
+
+impl EarlyReads {
+    pub fn offer(&self, page: &[StackResource]) {
+        page.iter().filter(|it| it.is_in_place()).for_each(|it| drop(self.sender.unbounded_send(it.clone())));
+    }
+
+    /// Cloud Control is asked once, by whichever comes first.
+    pub async fn model(&self, region: &Region, spec: &TypeSpec, identifier: &str) -> Model {
+        let key = (spec.type_name.clone(), identifier.to_owned());
+        let cell = Arc::clone(self.models.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
+        cell.get_or_init(|| region.read_resource(spec, identifier)).await.clone()
+    }
+}
+
+impl Gatherer<'_> {
+    /// Reads what is offered, where its id is all that it takes. It never ends.
+    pub(super) async fn read_early(&self) -> Infallible {
+        let read = async |StackResource { resource_type, physical_id, .. }| {
+            let spec = self.catalog.get(&resource_type);
+            let is_plain = spec.reader.is_none() && spec.identifier.is_none() && spec.schema.identifier.len() == 1;
+            let is_readable = !spec.stack && spec.lasting_gap().is_none() && spec.schema.has_handler("read");
+            let id = physical_id.filter(|_| is_plain && is_readable);
+            if let Some(id) = id.and_then(|id| Identifier::derive(&spec, &self.scope, &id, &Value::Null)) {
+                drop(self.early.model(&self.region, &spec, &id.text).await);
+            }
+        };
+        self.early.receiver.lock().await.by_ref().for_each_concurrent(RESOURCES_AT_ONCE, read).await;
+        std::future::pending().await
+    }
+}
