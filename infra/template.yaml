@@ -110,7 +110,7 @@ Parameters:
     Default: 60
     MinValue: 1
     MaxValue: 900
-    Description: How long a check waits for further writes. Also the first wait for a deploy to end, and for a summary in Slack.
+    Description: A stack's first write is checked at once, and those within this time after it share one check. Also the first wait for a deploy to end, and for a summary in Slack.
   StateBuckets:
     Type: String
     Default: ""

@@ -225,7 +225,7 @@ pub struct Revert {
 
 impl Selection {
     pub fn read_options(&self) -> ReadOptions {
-        ReadOptions { read_objects: self.read_objects, serial_children: self.serial_children }
+        ReadOptions { read_objects: self.read_objects, serial_children: self.serial_children, shared_since: None }
     }
 }
 
