@@ -98,7 +98,8 @@ test-live: build
 # The long run of the tests that `make test` samples. SEED picks the faults.
 SEED ?= 1
 faults: build
-	DRIFTFOLD_FAULT_RUN=long DRIFTFOLD_FAULT_SEED=$(SEED) $(BIN)/pytest --numprocesses 6 tests/e2e/test_faulty_*.py
+	DRIFTFOLD_FAULT_RUN=long DRIFTFOLD_FAULT_SEED=$(SEED) $(BIN)/pytest --numprocesses 6 tests/e2e/test_faulty_*.py \
+		tests/e2e/organization/test_faulty_*.py
 
 build/tools/bin/cargo-fuzz:
 	cargo install --locked --debug --root build/tools cargo-fuzz
@@ -108,7 +109,7 @@ fuzz: build/tools/bin/cargo-fuzz
 	fuzz/run $(SECONDS)
 
 # Fold and diff is measured on the recordings, or else on the one snapshot that the repository has.
-bench: build
+bench: build/released/build/bin/driftfold build
 	DRIFTFOLD_SNAPSHOTS=$(abspath $(or $(wildcard $(REFERENCE)/recordings/snapshots),tests/formats/1/snapshot.json)) \
 		cargo bench --locked --package driftfold-engine-tests --package driftfold-terraform \
 		--bench fold --bench masking --bench reconcile

@@ -55,7 +55,11 @@ def own_comment(number: int, marker: str) -> int | None:
 
 def keep_comment(number: int, report: str) -> None:
     """Each gate of a workflow has a comment of its own."""
-    gate = [os.environ.get("GITHUB_JOB"), os.environ.get("AWS_REGION"), *map(setting, ("STACK", "TEMPLATE", "ARGUMENTS"))]
+    gate = [
+        os.environ.get("GITHUB_JOB"),
+        os.environ.get("AWS_REGION"),
+        *map(setting, ("STACK", "TEMPLATE", "ARGUMENTS")),
+    ]
     marker = f"<!-- driftfold {hashlib.sha256(json.dumps(gate).encode()).hexdigest()[:12]} -->"
     body = {"body": f"{marker}\n{report}"}
     if comment := own_comment(number, marker):

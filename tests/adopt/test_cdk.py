@@ -35,7 +35,7 @@ def synth(cli, pasted=""):
     (folder / "app.ts").write_text(APP.format(pasted=pasted))
     environment = cli.environment | {"PATH": os.environ["PATH"], "CDK_DISABLE_CLI_TELEMETRY": "true"}
     for command in (
-        "tsc --strict --skipLibCheck --target es2022 --module nodenext app.ts".split(),
+        ["tsc", "--strict", "--skipLibCheck", "--target", "es2022", "--module", "nodenext", "app.ts"],
         ["cdk", "synth", "--quiet", "--no-notices", "--no-lookups", "--app", "node app.js"],
     ):
         command[0] = str(MODULES / ".bin" / command[0])

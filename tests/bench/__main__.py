@@ -2,15 +2,18 @@
 
 import sys
 
-from bench import checks, estate, inputs, inventory, page, service
+from bench import checks, estate, inputs, inventory, page, service, sweeps
 from sandbox.signals import raise_on_stop_signals
 
 BENCHMARKS = {
     "speed": checks.speed,
+    "against-release": checks.against_release,
     "throttling": checks.throttling,
     "start-up": service.start_up,
     "one-check": service.one_check,
-    "sweep": service.sweep,
+    "latency": sweeps.latency,
+    "sweep": sweeps.sweep,
+    "scale": sweeps.scale,
     "inputs": inputs.run,
     "inventory": inventory.run,
     "estate": estate.run,

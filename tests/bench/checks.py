@@ -1,19 +1,23 @@
 """One stack of 500 resources, against the baseline's settings and against a quota."""
 
 import json
+import statistics
+from pathlib import Path
 
 from bench.measure import Measured, measure
 from bench.stacks import LATENCY, MIXED, PLAIN, add_stack, answer_for_children
 from sandbox import Fault, SandboxError, start_sandbox
+from sandbox.artifacts import REPOSITORY
 from sandbox.cli import Cli
 from sandbox.quota import Quota
 
 BASELINE = ("--concurrency=6", "--serial-children")
 RUNS = 5
+RELEASED = REPOSITORY / "build/released/build/bin/driftfold"
 
 
-def _check(cli: Cli, stack: str, *options: str) -> Measured:
-    run = measure(cli, "check", stack, "--json", "--strict", "--fail", *options)
+def _check(cli: Cli, stack: str, *options: str, binary: Path | None = None) -> Measured:
+    run = measure(cli, "check", stack, "--json", "--strict", "--fail", *options, binary=binary)
     if run.exit_code != 0 or len(json.loads(run.stdout)) != 1:
         raise SandboxError(f"the check was not clean and whole:\n{run.stderr}")
     return run
@@ -32,6 +36,17 @@ def speed() -> None:
             print(f"{name}: {ours}, {calls} calls; baseline {baseline}, {len(sandbox.calls.find())} calls;", end=" ")
             print(f"{baseline.seconds / ours.seconds:.1f} times as fast", flush=True)
             sandbox.calls.clear()
+
+
+def against_release() -> None:
+    """The two binaries take turns."""
+    with start_sandbox() as sandbox, sandbox.faults.inject(Fault(delay=LATENCY)):
+        cli = Cli(sandbox.environment(), sandbox.home)
+        add_stack(sandbox, "plain", 500, PLAIN)
+        runs = [(_check(cli, "plain", binary=RELEASED), _check(cli, "plain")) for _ in range(RUNS)]
+        for figure in ("seconds", "cpu_seconds"):
+            then, now = (statistics.median(getattr(run, figure) for run in side) for side in zip(*runs, strict=True))
+            print(f"{figure}: {then:.3f} released, {now:.3f} now, a ratio of {then / now:.2f}", flush=True)
 
 
 def throttling() -> None:

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 from sandbox.artifacts import cli_binary
 from sandbox.cli import Cli
@@ -31,8 +32,8 @@ class Measured:
         return f"{self.seconds:.2f} s, {self.cpu_seconds:.2f} CPU s, {self.mebibytes:.0f} MiB"
 
 
-def measure(cli: Cli, *arguments: str) -> Measured:
-    command = [sys.executable, "-S", "-c", _STARTER, str(cli_binary()), *arguments]
+def measure(cli: Cli, *arguments: str, binary: Path | None = None) -> Measured:
+    command = [sys.executable, "-S", "-c", _STARTER, str(binary or cli_binary()), *arguments]
     run = subprocess.run(
         command,
         cwd=cli.directory,

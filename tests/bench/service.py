@@ -1,12 +1,13 @@
-"""The deployed functions: their start, their size, what one check takes, and how a sweep grows."""
+"""The deployed functions: their start, their size, and what one check takes."""
 
 import json
 import statistics
 import time
 from collections import Counter
+from datetime import UTC, datetime
 
 from bench.measure import measure
-from bench.stacks import LATENCY, MIXED, PLAIN, add_stack, answer_for_children
+from bench.stacks import LATENCY, MIXED, add_stack, answer_for_children
 from sandbox import CannedStack, Fault, SandboxError, start_sandbox
 from sandbox.artifacts import REPOSITORY, lambda_dir
 from sandbox.cli import Cli
@@ -16,7 +17,7 @@ from sandbox.runtime import LocalFunction, run_locally
 
 RUNS = 21
 SNAPSHOT = REPOSITORY / "tests/formats/1/snapshot.json"
-ACCOUNTS = [f"{number:012}" for number in range(200_000_000_001, 200_000_000_011)]
+LOGICAL_IDS = {"incidents": "SecurityHub"}
 # As the template has it.
 BUDGET = {"DRIFTFOLD_CALLS_PER_SECOND": "40"}
 
@@ -28,10 +29,12 @@ def start_up() -> None:
             seconds = statistics.median(measure(cli, *arguments).seconds for _ in range(RUNS))
             print(f"driftfold {' '.join(arguments[:2])}: {seconds * 1000:.1f} ms")
         secret = sandbox.backstage.untyped("secretsmanager").create_secret(Name="slack", SecretString="unused")
-        stack = Deployment.deploy(sandbox, SlackSecretArn=secret["ARN"]).stack
+        stack = Deployment.deploy(sandbox, SlackSecretArn=secret["ARN"], SlackUsers="U0DANA", SecurityHub="true").stack
         for archive in sorted(lambda_dir().glob("*/bootstrap.zip")):
             name = archive.parent.name
-            deployed = Function(sandbox.backstage, stack.physical_id(f"{name.title().replace('-', '')}Function"))
+            deployed = Function(
+                sandbox.backstage, stack.physical_id(f"{LOGICAL_IDS.get(name, name.title().replace('-', ''))}Function")
+            )
             with run_locally(name, deployed, sandbox.environment()) as function:
                 seconds = statistics.median(_restart(function) for _ in range(RUNS))
             print(
@@ -46,7 +49,8 @@ def _restart(function: LocalFunction) -> float:
 
 
 def _check(function: LocalFunction, stack: CannedStack) -> None:
-    if not function.deliver({"m": json.dumps({"version": 1, "stackId": stack.id, "trigger": "sweep"})}, timeout=300):
+    request = {"version": 1, "stackId": stack.id, "trigger": "sweep", "sweep": datetime.now(UTC).isoformat()}
+    if not function.deliver({"m": json.dumps(request)}, timeout=300):
         raise SandboxError(f"the check failed:\n{function.last_lines()}")
 
 
@@ -71,22 +75,3 @@ def one_check() -> None:
             each = ", ".join(f"{count / runs:.1f} {name}" for name, count in sorted(calls.items()))
             cpu = (cpu - cpu_before) / runs
             print(f"{size} resources: {seconds:.1f} s, {cpu:.2f} CPU s, peak {peak:.0f} MiB; {each}", flush=True)
-
-
-def sweep() -> None:
-    """Through the emulator's queues and Lambda, with no latency added and no budget in the way."""
-    for size in (100, 1000):
-        with start_sandbox() as sandbox:
-            deployment = Deployment.deploy(sandbox, Accounts=",".join(ACCOUNTS))
-            for number in range(size):
-                add_stack(sandbox, f"app-{number:04}", 5, PLAIN, ACCOUNTS[number % len(ACCOUNTS)])
-            for which in ("first", "later"):
-                sandbox.calls.clear()
-                started = time.monotonic()
-                deployment.fire_schedule()
-                deployment.wait_for_checks(timeout=1800)
-                seconds, calls = time.monotonic() - started, len(sandbox.calls.find())
-                if len(deployment.stored_keys("results/")) != size:
-                    raise SandboxError("some stack was not checked")
-                print(f"{size} stacks, {which} sweep: {seconds:.0f} s and {calls} calls;", end=" ")
-                print(f"each {seconds / size * 1000:.0f} ms and {calls / size:.1f} calls", flush=True)

@@ -40,7 +40,9 @@ def cli(tmp_path_factory):
         succeed(cli, "terraform", "upload", "state.json", "--label", "mail")
         with sandbox.faults.inject(Fault("sns", "ListTopics", error="AuthorizationError", status=403)):
             succeed(cli, "terraform", "status", "--type=aws_sqs_queue,aws_sns_topic")
-        succeed(cli, "terraform", "ignore", "aws_sqs_queue.inbox", "--yes", "--until", "2d", "--reason", "slow consumer")
+        succeed(
+            cli, "terraform", "ignore", "aws_sqs_queue.inbox", "--yes", "--until", "2d", "--reason", "slow consumer"
+        )
         succeed(cli, "report", "-o", "estate.html")
         yield cli
 
@@ -81,7 +83,9 @@ def test_the_overviews_links_give_their_own_counts(open_page):
 
 
 def test_a_findings_link_opens_it_in_plain_words_and_its_command_runs(open_page, cli):
-    (finding,) = (it for it in json.loads(succeed(cli, "check", "shop", "--json"))[0]["findings"] if it["tier"] == "declared")
+    (finding,) = (
+        it for it in json.loads(succeed(cli, "check", "shop", "--json"))[0]["findings"] if it["tier"] == "declared"
+    )
 
     page = open_page(f"finding={finding['id']}")
 
@@ -130,7 +134,9 @@ def test_the_commands_of_a_cause_and_of_an_exception_run(open_page, cli):
     assert "added 2 rule(s)" in succeed(cli, *offered(page, "Snooze"), "--yes")
     succeed(cli, "report", "-o", "later.html")
 
-    expect(open_page("triage?search=visibility", cli.directory / "later.html").locator("#triage-rows summary")).to_have_count(0)
+    expect(
+        open_page("triage?search=visibility", cli.directory / "later.html").locator("#triage-rows summary")
+    ).to_have_count(0)
     page = open_page("exceptions?search=visibility+shop-api", cli.directory / "later.html")
     page.locator("#exception-rows summary", has_text="hides 1 finding").click()
     assert "removed" in succeed(cli, *offered(page, "Remove"))

@@ -51,14 +51,30 @@ def gate(cli, github, streams):
     """Runs the script with the environment that action.yml gives it."""
     action = yaml.safe_load((REPOSITORY / "action.yml").read_text())
     (cli.directory / "event.json").write_text('{"pull_request": {"number": 7}}')
-    runner = {"API_URL": github.endpoint, "REPOSITORY": "acme/shop", "EVENT_PATH": "event.json", "STEP_SUMMARY": "summary.md"}
+    runner = {
+        "API_URL": github.endpoint,
+        "REPOSITORY": "acme/shop",
+        "EVENT_PATH": "event.json",
+        "STEP_SUMMARY": "summary.md",
+    }
 
     def run(properties, **given):
-        template = {"Resources": streams.stack.template["Resources"] | {"Orders": {"Type": "AWS::Kinesis::Stream", "Properties": properties}}}
+        template = {
+            "Resources": streams.stack.template["Resources"]
+            | {"Orders": {"Type": "AWS::Kinesis::Stream", "Properties": properties}}
+        }
         (cli.directory / "next.json").write_text(json.dumps(template))
         inputs = {name: it.get("default", "") for name, it in action["inputs"].items()}
-        inputs |= {"stack": streams.name, "template": "next.json", "driftfold": str(cli_binary()), "token": "token"} | given
-        step = {name: inputs[re.search(r"inputs\.([\w-]+)", it)[1]] for name, it in action["runs"]["steps"][1]["env"].items()}
+        inputs |= {
+            "stack": streams.name,
+            "template": "next.json",
+            "driftfold": str(cli_binary()),
+            "token": "token",
+        } | given
+        step = {
+            name: inputs[re.search(r"inputs\.([\w-]+)", it)[1]]
+            for name, it in action["runs"]["steps"][1]["env"].items()
+        }
         environment = dict(cli.environment) | step | {f"GITHUB_{name}": value for name, value in runner.items()}
         command = [sys.executable, REPOSITORY / "infra/gate.py"]
         return subprocess.run(command, cwd=cli.directory, env=environment, capture_output=True, text=True, check=False)
@@ -72,7 +88,11 @@ def test_one_comment_is_kept_up_to_date_and_values_stay_text(cli, github, stream
     blocked = gate({"ShardCount": 3})
 
     (comment,) = github.comments[120:]
-    assert (blocked.returncode, "would undo 1 change(s)" in comment["body"], "@everyone" in comment["body"]) == (1, True, True)
+    assert (blocked.returncode, "would undo 1 change(s)" in comment["body"], "@everyone" in comment["body"]) == (
+        1,
+        True,
+        True,
+    )
     assert "@everyone" not in re.sub(r"(?ms)^(`{3,})diff$.*?^\1$", "", comment["body"])
     assert blocked.stdout.startswith("::stop-commands::")
     github.comments[0]["body"] = comment["body"]

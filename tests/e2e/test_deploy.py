@@ -51,7 +51,13 @@ def test_a_stack_is_created_updated_and_removed_leaving_its_store(sandbox, tmp_p
 
 @pytest.mark.parametrize(
     ("argument", "hint"),
-    [("Shedule=rate(1 day)", "Schedule"), ("Regions", "KEY=VALUE"), ("Accounts=1111-2222-3333", "12 digits"), ("DebounceSeconds=0", "from 1 to 900"), ("--lambda-dir=/nonexistent", "bootstrap.zip")],
+    [
+        ("Shedule=rate(1 day)", "Schedule"),
+        ("Regions", "KEY=VALUE"),
+        ("Accounts=1111-2222-3333", "12 digits"),
+        ("DebounceSeconds=0", "from 1 to 900"),
+        ("--lambda-dir=/nonexistent", "bootstrap.zip"),
+    ],
 )
 def test_a_bad_argument_is_one_line_and_no_call(sandbox, argument, hint):
     assert hint in only_error(run_deploy(sandbox.environment(), argument))
@@ -93,7 +99,9 @@ def test_without_yes_it_shows_the_new_permissions_first_and_changes_nothing(sand
 
 
 def test_a_setting_that_would_stop_the_functions_is_refused(sandbox, cli):
-    assert "it needs OrganizationId" in only_error(cli.run("deploy", "--yes", "--stack-name=other", "ManagementAccount=111111111111"))
+    assert "it needs OrganizationId" in only_error(
+        cli.run("deploy", "--yes", "--stack-name=other", "ManagementAccount=111111111111")
+    )
     assert writes(sandbox) == []
 
 
@@ -115,7 +123,7 @@ def test_a_bucket_in_another_region_is_refused_before_anything_is_made(sandbox):
 
 def test_a_deploy_that_rolls_back_names_the_resource_that_failed(sandbox):
     # The zips seem to be uploaded, so Lambda finds no code.
-    with sandbox.faults.inject(Fault("s3", "PutObject", response=Response(200))):
+    with sandbox.faults.inject(Fault("s3", "PutObject", containing=".zip?", response=Response(200))):
         result = run_deploy(sandbox.environment(), "--stack-name=doomed", f"--region={OTHER_REGION}")
 
     assert (result.returncode, result.stdout) == (2, "")

@@ -44,7 +44,10 @@ def test_what_is_removed_is_reported_again_and_the_comments_stay(cli, listed, st
     reports(cli, "exceptions", "--renew", ids["Old.Size"], "--until", "2099-01-01")
 
     assert [(path, it["until"], it["flags"]) for path, it in listed().items()] == [("Old.Size", "2099-01-01", [])]
-    assert all(comment in (cli.directory / ".driftfold/ignore.yaml").read_text() for comment in ("each quarter", "ask Lee", "old cluster"))
+    assert all(
+        comment in (cli.directory / ".driftfold/ignore.yaml").read_text()
+        for comment in ("each quarter", "ask Lee", "old cluster")
+    )
     report = check_json(cli, streams)
     assert (report["drifted"], len(drift(report))) == (2, 2)
     assert [it["reason"] for it in stored_history(cli) if it["kind"] == "withdraw"] == ["reviewed"] * 2
@@ -53,6 +56,9 @@ def test_what_is_removed_is_reported_again_and_the_comments_stay(cli, listed, st
 
 @pytest.mark.usefixtures("listed")
 def test_history_keeps_to_its_period(cli):
-    counts = [len(reports(cli, "history", *period)) for period in (["--since", "1h"], ["--until", "1h"], ["--since", "2099-01-01"])]
+    counts = [
+        len(reports(cli, "history", *period))
+        for period in (["--since", "1h"], ["--until", "1h"], ["--since", "2099-01-01"])
+    ]
 
     assert counts == [2, 0, 0]

@@ -9,16 +9,21 @@ import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from functools import cached_property
 
 import pytest
 
+from sandbox import Write
 from sandbox.chaos import start_chaos
 from sandbox.deployment import document_key
 from sandbox.runtime import run_locally
-from support import STREAM, Streams, check_request, record, unique
+from support import STREAM, Streams, check_request, record, sample_event, unique
 
 SEED, IS_LONG = os.environ.get("DRIFTFOLD_FAULT_SEED", "1"), os.environ.get("DRIFTFOLD_FAULT_RUN") == "long"
 WORKERS, ROUNDS, SHARE, MOST_DELIVERIES = 8, 75 if IS_LONG else 3, 0.12, 3
+SETTINGS = {"DRIFTFOLD_BIRTH_BASELINES": "true", "DRIFTFOLD_CHANGE_EVENTS": "true"}
+WAYS = ("whole", "routine", "partial")
 NAMES = ("Orders", "Clicks", "Views")
 # Each state of a stream, and the finding that it must come out as.
 STATES = {
@@ -40,7 +45,7 @@ class Watched:
 
     def new_client(self):
         chaos = self.stack.enter_context(start_chaos(self.sandbox, f"{self.seed} {len(self.clients)}"))
-        environment = self.sandbox.environment() | chaos.variables | {"DRIFTFOLD_BIRTH_BASELINES": "true"}
+        environment = self.sandbox.environment() | chaos.variables | SETTINGS
         function = self.stack.enter_context(run_locally("check-stack", self.driftfold.check_stack, environment))
         self.clients.append((chaos, function))
         return chaos, function
@@ -52,9 +57,28 @@ class Watched:
         else:
             self.streams.set(name, **STATES[state])
 
-    def deliver(self, client, shares, kill_at=None):
+    def request(self, way, name):
+        """Of a check that is whole, one of a later sweep, or one of what a call has named."""
+        request, now = json.loads(check_request(self.streams.stack)), datetime.now(UTC).isoformat()
+        if way == "partial":
+            write = Write("kinesis:UpdateShardCount", {"streamName": self.streams.stack.physical_ids[name]})
+            assert not self.watcher.invoke(
+                sample_event("api-call") | {"account": write.account, "detail": write.record()}
+            ).failed
+        more = {"whole": {}, "routine": {"sweep": now}, "partial": {"trigger": "change-event", "callsFrom": now}}
+        return json.dumps(request | more[way])
+
+    @cached_property
+    def watcher(self):
+        """It notes calls. What it queues goes nowhere, as the test delivers the checks."""
+        queue = self.sandbox.backstage.sqs.create_queue(QueueName=unique("unread"))["QueueUrl"]
+        self.stack.callback(self.sandbox.backstage.sqs.delete_queue, QueueUrl=queue)
+        environment = self.sandbox.environment() | {"DRIFTFOLD_QUEUE_URL": queue}
+        return self.stack.enter_context(run_locally("change-event", self.driftfold.change_event, environment))
+
+    def deliver(self, client, shares, kill_at=None, request=None):
         """As SQS would: the same message again until it is dealt with. The last delivery meets no fault."""
-        (chaos, function), message = client, {unique("message"): check_request(self.streams.stack)}
+        (chaos, function), message = client, {unique("message"): request or check_request(self.streams.stack)}
         for share in [*shares, 0]:
             before = chaos.hits.copy()
             chaos.begin(share, None if kill_at is None else (kill_at, function.kill))
@@ -109,8 +133,9 @@ def test_no_fault_loses_an_alert_or_a_baseline_or_makes_a_false_one(watched, not
             baseline = it.baseline()
             assert json.loads(baseline)["resources"].keys() == set(NAMES)
             for _ in range(ROUNDS):
-                it.change(it.chance.choice(NAMES), it.chance.choice(list(STATES)))
-                it.deliver(client, [SHARE] * MOST_DELIVERIES, it.chance.choice([None, None, it.chance.randrange(50)]))
+                it.change(name := it.chance.choice(NAMES), it.chance.choice(list(STATES)))
+                kill_at = it.chance.choice([None, None, it.chance.randrange(50)])
+                it.deliver(client, [SHARE] * MOST_DELIVERIES, kill_at, it.request(it.chance.choice(WAYS), name))
                 it.settle(client)
             assert it.baseline() == baseline
             return it.tally
@@ -119,15 +144,15 @@ def test_no_fault_loses_an_alert_or_a_baseline_or_makes_a_false_one(watched, not
         note_faults([hits for tally in pool.map(work, range(WORKERS)) for hits in tally])
 
 
-@pytest.mark.parametrize("is_newborn", [False, True])
-def test_a_function_killed_before_or_after_any_call_loses_nothing(watched, note_faults, is_newborn):
+@pytest.mark.parametrize(("is_newborn", "way"), [(False, "whole"), (True, "whole"), (False, "partial")])
+def test_a_function_killed_before_or_after_any_call_loses_nothing(watched, note_faults, is_newborn, way):
     def work(moment):
         with watched(moment) as it:
             chaos, _ = client = it.new_client()
             if not is_newborn:
                 it.deliver(client, [])
             it.change("Orders", ("declared", "ShardCount"))
-            it.deliver(client, [0], moment)
+            it.deliver(client, [0], moment, it.request(way, "Orders"))
             it.listen()
             assert (it.told, json.loads(it.baseline())["resources"].keys()) == (it.truth, set(NAMES)), moment
             return chaos.hits

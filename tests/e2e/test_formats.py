@@ -39,7 +39,9 @@ def test_what_format_1_left_exposed_is_masked_and_still_compared(stored, command
     exposed = [b"canary", hashlib.sha256(b"canary-environment").hexdigest()[:8].encode()]
 
     def standing():
-        drifted = [reports(cli, "check", "--snapshot", f"secrets/{it}.json")[0]["drifted"] for it in ("read", "changed")]
+        drifted = [
+            reports(cli, "check", "--snapshot", f"secrets/{it}.json")[0]["drifted"] for it in ("read", "changed")
+        ]
         files = {name: content for name, content in stored_files(cli).items() if name.startswith("secrets/store/")}
         return drifted, {name.split("/")[2] for name, content in files.items() if any(it in content for it in exposed)}
 

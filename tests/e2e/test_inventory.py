@@ -107,7 +107,9 @@ def test_any_listable_type_can_be_asked_for_and_a_state_claims_it_without_a_mapp
 
 
 def test_a_functions_log_group_goes_with_its_function(sandbox, cli, shop):
-    functions = [it for it in sandbox.backstage.lambda_.list_functions()["Functions"] if shop.name in it["FunctionName"]]
+    functions = [
+        it for it in sandbox.backstage.lambda_.list_functions()["Functions"] if shop.name in it["FunctionName"]
+    ]
     own, orphan = f"/aws/lambda/{functions[0]['FunctionName']}", f"/aws/lambda/{unique('gone')}"
     logs = sandbox.backstage.untyped("logs")
     known = {group["logGroupName"] for group in logs.describe_log_groups()["logGroups"]}

@@ -14,7 +14,11 @@ STATEMENTS = [it for policy in POLICIES for it in policy["Properties"]["PolicyDo
 
 
 def patterns(statements):
-    return [name.lower() for it in statements for name in ([it["Action"]] if isinstance(it["Action"], str) else it["Action"])]
+    return [
+        name.lower()
+        for it in statements
+        for name in ([it["Action"]] if isinstance(it["Action"], str) else it["Action"])
+    ]
 
 
 def test_each_action_of_a_read_handler_is_allowed_or_its_absence_is_explained():

@@ -91,14 +91,21 @@ def test_a_new_default_is_noted(cli, streams):
 
 def test_a_sam_apps_hotfix_stops_its_deploy(sandbox, cli):
     def app(**more):
-        function = {"Runtime": "python3.13", "Handler": "index.handle", "InlineCode": "def handle(e, c): pass", "Timeout": 5}
+        function = {
+            "Runtime": "python3.13",
+            "Handler": "index.handle",
+            "InlineCode": "def handle(e, c): pass",
+            "Timeout": 5,
+        }
         resources = {"Worker": {"Type": "AWS::Serverless::Function", "Properties": function | more}}
         return {"Transform": "AWS::Serverless-2016-10-31", "Resources": resources}
 
     def gate(**more):
         name, capabilities = unique("change"), ["CAPABILITY_IAM", "CAPABILITY_AUTO_EXPAND"]
         body = json.dumps(app(**more))
-        stack.aws.cloudformation.create_change_set(StackName=stack.name, ChangeSetName=name, TemplateBody=body, Capabilities=capabilities)
+        stack.aws.cloudformation.create_change_set(
+            StackName=stack.name, ChangeSetName=name, TemplateBody=body, Capabilities=capabilities
+        )
         return cli.run("check", stack.name, "--pre-deploy", "--fail", "--change-set", name)
 
     stack = Stack.create(sandbox.backstage, unique("sam"), json.dumps(app()))
@@ -129,7 +136,9 @@ def test_a_nested_stack_is_compared_with_its_own_file_or_is_a_gap(sandbox, cli):
         sample.TEMPLATE.read_text().replace("URL: !Ref BillingTemplate", "URL: billing.yaml")
     )
     billing = Stack.find(sandbox.backstage, stack.physical_id("Billing"))
-    stack.aws.sqs.set_queue_attributes(QueueUrl=billing.physical_id("InvoiceQueue"), Attributes={"MessageRetentionPeriod": "99"})
+    stack.aws.sqs.set_queue_attributes(
+        QueueUrl=billing.physical_id("InvoiceQueue"), Attributes={"MessageRetentionPeriod": "99"}
+    )
     try:
         _, nested = reports(cli, "check", stack.name, "--pre-deploy", "--template", "linked.yaml")
         unlinked = ("check", stack.name, "--pre-deploy", "--template", str(sample.TEMPLATE))

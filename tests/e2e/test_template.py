@@ -84,7 +84,14 @@ def logging_to(group):
 
 
 def test_the_templates_pass_cfn_lint(sandbox):
-    command = [Path(sys.executable).with_name("cfn-lint"), TEMPLATE, MEMBER, GITHUB, shop.TEMPLATE, shop.BILLING_TEMPLATE]
+    command = [
+        Path(sys.executable).with_name("cfn-lint"),
+        TEMPLATE,
+        MEMBER,
+        GITHUB,
+        shop.TEMPLATE,
+        shop.BILLING_TEMPLATE,
+    ]
     command.append(REPOSITORY / "tests/live/stack.yaml")
 
     lint = subprocess.run(command, env=sandbox.environment(), capture_output=True, text=True, check=False)
@@ -124,7 +131,9 @@ def test_each_queue_has_its_own_concurrency_partial_batches_and_a_dead_letter_qu
     alarmed = [properties(name)["Dimensions"][0]["Value"] for name in of_type("AWS::CloudWatch::Alarm")]
 
     assert len(mappings) == len(of_type("AWS::SQS::Queue")) - 2 == 7
-    limits = [mapping["ScalingConfig"]["MaximumConcurrency"] for it, mapping in mappings if "incidents" not in it["CodeUri"]]
+    limits = [
+        mapping["ScalingConfig"]["MaximumConcurrency"] for it, mapping in mappings if "incidents" not in it["CodeUri"]
+    ]
     defaults = [it if isinstance(it, int) else PARAMETERS[it["Ref"]]["Default"] for it in limits]
     assert sum(defaults) <= NEW_ACCOUNTS_CONCURRENCY
     for function, mapping in mappings:
@@ -199,7 +208,9 @@ def test_the_roles_can_write_to_no_workload_and_delete_no_history():
             **logging_to("SecurityHubLogs") | taking("SecurityHubQueue") | routing,
             "s3:PutObject": keys("incidents/securityhub-*", "accounts/configuration.json"),
             "securityhub:BatchImportFindings": [
-                {"Fn::Sub": "arn:${AWS::Partition}:securityhub:${AWS::Region}:${AWS::AccountId}:product/${AWS::AccountId}/default"}
+                {
+                    "Fn::Sub": "arn:${AWS::Partition}:securityhub:${AWS::Region}:${AWS::AccountId}:product/${AWS::AccountId}/default"
+                }
             ],
         },
         "ReconcileRole": {
@@ -208,15 +219,17 @@ def test_the_roles_can_write_to_no_workload_and_delete_no_history():
             "s3:PutObject": [
                 key_record,
                 *folders("terraform", "inventory", "reconciled"),
-*keys("scans/inventory.*", "unmanaged/*", "index/*-resources.json"),
-*folders("history", "accounts", "budget"),
+                *keys("scans/inventory.*", "unmanaged/*", "index/*-resources.json"),
+                *folders("history", "accounts", "budget"),
             ],
             "s3:DeleteObject": folders("terraform", "reconciled"),
             "kms:Decrypt": ["*", "*"],
         },
         "ReportRole": {
             **logging_to("ReportLogs") | routing,
-            "s3:PutObject": keys("report/*", "teams/central/*", "accounts/configuration.json", "accounts/reminders.json"),
+            "s3:PutObject": keys(
+                "report/*", "teams/central/*", "accounts/configuration.json", "accounts/reminders.json"
+            ),
         },
         "IacReconRole": {
             **logging_to("IacReconLogs") | taking("IacReconQueue") | telling,

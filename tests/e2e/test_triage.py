@@ -22,10 +22,14 @@ def tag(streams, value):
 
 def test_one_tag_in_40_accounts_is_one_row_one_decision_and_one_message(sandbox, cli):
     with start_slack() as slack:
-        secret = sandbox.backstage.untyped("secretsmanager").create_secret(Name="slack", SecretString=slack.url("default"))
+        secret = sandbox.backstage.untyped("secretsmanager").create_secret(
+            Name="slack", SecretString=slack.url("default")
+        )
         hub = Deployment.deploy(sandbox, Accounts=",".join(ACCOUNTS), SlackSecretArn=secret["ARN"], DebounceSeconds="1")
         cli = cli.with_variables(DRIFTFOLD_STORE=hub.store)
-        estate = [Streams.make(sandbox, account=it, tags={"team": "search" if it[-1] == "7" else "shop"}) for it in ACCOUNTS]
+        estate = [
+            Streams.make(sandbox, account=it, tags={"team": "search" if it[-1] == "7" else "shop"}) for it in ACCOUNTS
+        ]
         for streams in estate:
             tag(streams, "7")
         estate[0].set(ShardCount=9, Tags=[{"Key": "cost-centre", "Value": "7"}])
@@ -35,16 +39,32 @@ def test_one_tag_in_40_accounts_is_one_row_one_decision_and_one_message(sandbox,
         shards, shown = reports(cli, "triage")
 
         assert {call.service for call in sandbox.calls.find()} <= {"s3", "secretsmanager"}
-        assert (shards["count"], shown["cause"], shown["count"], shown["accounts"]) == (1, "tag cost-centre", 40, ACCOUNTS)
-        for options, counts in [(["--team", "sea*"], [4]), (["--account", ACCOUNTS[1]], [1]), (["--severity", "medium"], [1]), (["--older-than", "1h"], [])]:
+        assert (shards["count"], shown["cause"], shown["count"], shown["accounts"]) == (
+            1,
+            "tag cost-centre",
+            40,
+            ACCOUNTS,
+        )
+        for options, counts in [
+            (["--team", "sea*"], [4]),
+            (["--account", ACCOUNTS[1]], [1]),
+            (["--severity", "medium"], [1]),
+            (["--older-than", "1h"], []),
+        ]:
             assert [row["count"] for row in reports(cli, "triage", *options)] == counts
 
         tag(estate[1], "8")
         hub.run_sweep()
-        assert "other findings or values" in only_error(cli.run("triage", "--accept", shown["id"], "--reason", "FinOps", "--yes"))
+        assert "other findings or values" in only_error(
+            cli.run("triage", "--accept", shown["id"], "--reason", "FinOps", "--yes")
+        )
         accept = ("triage", "--accept", reports(cli, "triage")[1]["id"], "--reason", "FinOps")
         preview = cli.run(*accept)
-        assert (preview.returncode, sum(it in preview.stdout for it in ACCOUNTS), hub.read("ignore.yaml")) == (2, 40, None)
+        assert (preview.returncode, sum(it in preview.stdout for it in ACCOUNTS), hub.read("ignore.yaml")) == (
+            2,
+            40,
+            None,
+        )
         hub.wait_for_slack()
         slack.take()
         hub.remove("slack/")

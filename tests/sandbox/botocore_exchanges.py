@@ -47,7 +47,9 @@ def sample(operation: Operation, shape: Json, name: str, depth: int) -> Any:  # 
             return {"any": [1, AWKWARD]}
         case "structure":
             members = {name: it for name, it in operation.members(shape).items() if it["shape"] != MISNAMED}
-            names = members if depth < MAX_DEPTH else [*shape.get("required", []), *filter(None, [shape.get("payload")])]
+            names = (
+                members if depth < MAX_DEPTH else [*shape.get("required", []), *filter(None, [shape.get("payload")])]
+            )
             names = list(members)[:1] if shape.get("union") else names
             return {each: sample(operation, members[each], each, depth + 1) for each in names}
         case "list" if depth > 2 * MAX_DEPTH:

@@ -26,7 +26,15 @@ PARAMETERS = {
 
 def run_deploy(environment: Mapping[str, str], *arguments: str) -> subprocess.CompletedProcess[str]:
     """The hub alone, with no sweep."""
-    command = [str(cli_binary()), "deploy", "--yes", "--no-members", "--no-verify", f"--lambda-dir={lambda_dir()}", *arguments]
+    command = [
+        str(cli_binary()),
+        "deploy",
+        "--yes",
+        "--no-members",
+        "--no-verify",
+        f"--lambda-dir={lambda_dir()}",
+        *arguments,
+    ]
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120, check=False)
 
 

@@ -68,7 +68,9 @@ class StackSets:
     def _of_set(self, operation: str, members: Json, stack_set: StackSet) -> Json:
         match operation:
             case "DescribeStackSet":
-                shown = {name: stack_set.definition[name] for name in ("Parameters", "PermissionModel", "AutoDeployment")}
+                shown = {
+                    name: stack_set.definition[name] for name in ("Parameters", "PermissionModel", "AutoDeployment")
+                }
                 return {"StackSet": shown | {"TemplateBody": stack_set.template}}
             case "ListStackInstances":
                 return {"Summaries": list(stack_set.instances.values())}

@@ -19,10 +19,18 @@ MEMBER = "222222222222"
 
 
 def install_the_release(sandbox):
-    parameters = [f"Accounts={MEMBER}", "ExcludeStacks=driftfold,*driftfold-member*", "CallsPerSecond=10000", "TrailLagSeconds=1"]
+    parameters = [
+        f"Accounts={MEMBER}",
+        "ExcludeStacks=driftfold,*driftfold-member*",
+        "CallsPerSecond=10000",
+        "TrailLagSeconds=1",
+    ]
     subprocess.run([sys.executable, RELEASED / "infra/deploy.py", *parameters], env=sandbox.environment(), check=True)
     sandbox.stack_sets.has_trusted_access = True
-    hub = [{"ParameterKey": "HubAccount", "ParameterValue": ACCOUNT}, {"ParameterKey": "HubRegion", "ParameterValue": REGION}]
+    hub = [
+        {"ParameterKey": "HubAccount", "ParameterValue": ACCOUNT},
+        {"ParameterKey": "HubRegion", "ParameterValue": REGION},
+    ]
     cloudformation, name = sandbox.aws.cloudformation, {"StackSetName": "driftfold-member"}
     with uploaded(sandbox.backstage, (RELEASED / "infra/member.yaml").read_text()) as url:
         managed = {"PermissionModel": "SERVICE_MANAGED", "AutoDeployment": {"Enabled": False}}
@@ -39,9 +47,14 @@ def open_findings(hub):
 def test_nothing_is_lost_or_repeated_and_the_members_go_first():
     with start_sandbox(enforce_iam=True) as sandbox:
         sandbox.answers.add(
-            Answer("organizations:ListAccounts", {"Accounts": [{"Id": it, "State": "ACTIVE"} for it in (ACCOUNT, MEMBER)]}),
+            Answer(
+                "organizations:ListAccounts", {"Accounts": [{"Id": it, "State": "ACTIVE"} for it in (ACCOUNT, MEMBER)]}
+            ),
             Answer("organizations:ListRoots", {"Roots": [{"Id": UNIT}]}),
-            Answer("organizations:DescribeOrganization", {"Organization": {"Id": "o-a1b2c3d4e5", "MasterAccountId": ACCOUNT}}),
+            Answer(
+                "organizations:DescribeOrganization",
+                {"Organization": {"Id": "o-a1b2c3d4e5", "MasterAccountId": ACCOUNT}},
+            ),
         )
         old = install_the_release(sandbox)
         subscriber = Subscriber(sandbox.backstage, old.topic_arn)
@@ -60,7 +73,11 @@ def test_nothing_is_lost_or_repeated_and_the_members_go_first():
 
         assert done.returncode == 0, done.stderr
         assert done.stderr.startswith("New permissions in the hub:")
-        order = [it.operation for it in sandbox.calls.find("cloudformation") if it.operation in ("UpdateStackSet", "ExecuteChangeSet")]
+        order = [
+            it.operation
+            for it in sandbox.calls.find("cloudformation")
+            if it.operation in ("UpdateStackSet", "ExecuteChangeSet")
+        ]
         assert order == ["UpdateStackSet", "ExecuteChangeSet"]
         new = Deployment.find(sandbox)
         new.run_sweep()

@@ -19,7 +19,9 @@ def sandbox():
         sandbox.answers.add(
             Answer("organizations:ListAccounts", {"Accounts": accounts}),
             Answer("organizations:ListRoots", {"Roots": [{"Id": UNIT}]}),
-            Answer("organizations:DescribeOrganization", {"Organization": {"Id": ORGANIZATION, "MasterAccountId": ACCOUNT}}),
+            Answer(
+                "organizations:DescribeOrganization", {"Organization": {"Id": ORGANIZATION, "MasterAccountId": ACCOUNT}}
+            ),
         )
         yield sandbox
         assert not sandbox.crashes, "\n".join(sandbox.crashes)

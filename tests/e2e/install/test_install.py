@@ -22,7 +22,9 @@ QUEUE = json.dumps({"Resources": {"Orders": {"Type": "AWS::SQS::Queue", "Propert
 def run(sandbox, program):
     def run(*arguments, expect=0, **variables):
         environment = sandbox.environment() | variables
-        done = subprocess.run([program, *arguments], cwd=sandbox.home, env=environment, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [program, *arguments], cwd=sandbox.home, env=environment, capture_output=True, text=True, check=False
+        )
         assert done.returncode == expect, done.stdout + done.stderr
         return done
 
@@ -34,7 +36,12 @@ def places_with_stacks(sandbox):
         listed = sandbox.backstage.in_account(account).in_region(region).cloudformation.describe_stacks()["Stacks"]
         return [it for it in listed if "driftfold" in it["StackName"] and it["StackStatus"] != "DELETE_COMPLETE"]
 
-    return [(account, region) for account in (ACCOUNT, *MEMBERS) for region in (REGION, OTHER_REGION) if stacks(account, region)]
+    return [
+        (account, region)
+        for account in (ACCOUNT, *MEMBERS)
+        for region in (REGION, OTHER_REGION)
+        if stacks(account, region)
+    ]
 
 
 def drifted_queue(sandbox, hub, account, region=REGION):
@@ -50,7 +57,11 @@ def drifted_queue(sandbox, hub, account, region=REGION):
 
 def swept(sandbox):
     hub = Deployment.find(sandbox)
-    wait_until(lambda: all(b"digestedAt\": \"" in (hub.read(f"accounts/{it}.json") or b"") for it in MEMBERS), "the first sweep", 60)
+    wait_until(
+        lambda: all(b'digestedAt": "' in (hub.read(f"accounts/{it}.json") or b"") for it in MEMBERS),
+        "the first sweep",
+        60,
+    )
     hub.wait_for_checks()
     return hub
 
@@ -58,7 +69,10 @@ def swept(sandbox):
 def assumed(sandbox, name, policy):
     """A role in the hub with this policy, as environment variables and as clients."""
     iam, principal = sandbox.backstage.iam, {"AWS": f"arn:aws:iam::{ACCOUNT}:root"}
-    trust = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Principal": principal, "Action": "sts:AssumeRole"}]}
+    trust = {
+        "Version": "2012-10-17",
+        "Statement": [{"Effect": "Allow", "Principal": principal, "Action": "sts:AssumeRole"}],
+    }
     arn = iam.create_role(RoleName=name, AssumeRolePolicyDocument=json.dumps(trust))["Role"]["Arn"]
     iam.put_role_policy(RoleName=name, PolicyName="own", PolicyDocument=policy)
     given = sandbox.aws.untyped("sts").assume_role(RoleArn=arn, RoleSessionName="dana")["Credentials"]
@@ -88,7 +102,9 @@ def test_an_organization_is_installed_alerted_removed_and_installed_again_on_its
     run("uninstall", "--yes")
     assert (places_with_stacks(sandbox), sandbox.stack_sets.sets) == ([], {})
     assert [it["Name"] for it in sandbox.backstage.s3.list_buckets()["Buckets"]] == [hub.bucket]
-    assert [it for it in sandbox.backstage.in_account(SEARCH).iam.list_roles()["Roles"] if "driftfold" in it["RoleName"]] == []
+    assert [
+        it for it in sandbox.backstage.in_account(SEARCH).iam.list_roles()["Roles"] if "driftfold" in it["RoleName"]
+    ] == []
 
     run("deploy", f"OrganizationId={ORGANIZATION}", "--no-verify", *SETTINGS)
     again = Deployment.find(sandbox)
@@ -153,20 +169,39 @@ def test_a_team_sees_and_decides_for_its_own_accounts_and_a_member_trusts_nobody
     run("triage", "--accept", cause["id"], "--reason", "ours", "--yes", **variables)
     hub.run_sweep()
 
-    assert [it["tier"] for account in MEMBERS for it in hub.result("shop", account=account)["findings"] if "Vis" in it["path"]] == ["ignored", "declared"]
+    assert [
+        it["tier"]
+        for account in MEMBERS
+        for it in hub.result("shop", account=account)["findings"]
+        if "Vis" in it["path"]
+    ] == ["ignored", "declared"]
     exceptions = {it["path"]: it["id"] for it in json.loads(run("exceptions", "--json", **variables).stdout)}
     assert exceptions.keys() == {"Ours.Tags", "Orders.VisibilityTimeout"}
-    assert "a team cannot change" in run("exceptions", "--remove", exceptions["Ours.Tags"], expect=2, **variables).stderr
+    assert (
+        "a team cannot change" in run("exceptions", "--remove", exceptions["Ours.Tags"], expect=2, **variables).stderr
+    )
     run("check", "--account", SEARCH, "--role", "driftfold-reader", expect=2, **variables)
-    for key in ("ignore.yaml", document_key("results", "shop", account=SEARCH), f"teams/{SEARCH}.yaml", "report/index.html"):
+    for key in (
+        "ignore.yaml",
+        document_key("results", "shop", account=SEARCH),
+        f"teams/{SEARCH}.yaml",
+        "report/index.html",
+    ):
         for call in (team.s3.get_object, team.s3.put_object):
             with pytest.raises(ClientError, match="AccessDenied"):
                 call(Bucket=hub.bucket, Key=key)
 
-    team.s3.put_object(Bucket=hub.bucket, Key=f"teams/{PAYMENTS}.yaml", Body=f'ignore:\n- {{path: Orders.*, account: "{SEARCH}"}}\n')
+    team.s3.put_object(
+        Bucket=hub.bucket, Key=f"teams/{PAYMENTS}.yaml", Body=f'ignore:\n- {{path: Orders.*, account: "{SEARCH}"}}\n'
+    )
     hub.run_sweep()
     assert "declared" in [it["tier"] for it in hub.result("shop", account=SEARCH)["findings"]]
-    may_assume = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "sts:AssumeRole", "Resource": "*"}]}
+    may_assume = {
+        "Version": "2012-10-17",
+        "Statement": [{"Effect": "Allow", "Action": "sts:AssumeRole", "Resource": "*"}],
+    }
     _, stranger = assumed(sandbox, "intern", json.dumps(may_assume))
     with pytest.raises(ClientError, match="AccessDenied"):
-        stranger.untyped("sts").assume_role(RoleArn=f"arn:aws:iam::{PAYMENTS}:role/driftfold-reader", RoleSessionName="look")
+        stranger.untyped("sts").assume_role(
+            RoleArn=f"arn:aws:iam::{PAYMENTS}:role/driftfold-reader", RoleSessionName="look"
+        )

@@ -1,6 +1,5 @@
 """Many accounts: enrolment, the first sweep, and losing one."""
 
-import json
 
 import pytest
 
@@ -231,4 +230,7 @@ def test_a_member_has_one_role_and_the_hub_needs_none(estate):
     finally:
         in_hub.delete()
     policy = estate.aws().iam.get_role(RoleName=ROLE)["Role"]["AssumeRolePolicyDocument"]
-    assert json.dumps(policy).count(f"arn:aws:iam::{ACCOUNT}:root") == len(policy["Statement"]) == 1
+    (statement,) = policy["Statement"]
+    assert statement["Principal"] == {"AWS": f"arn:aws:iam::{ACCOUNT}:root"}
+    trusted = estate.hub.stack.output("TrustedPrincipals").split(",")
+    assert statement["Condition"] == {"ArnLike": {"aws:PrincipalArn": trusted}}

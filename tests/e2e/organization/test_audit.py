@@ -55,4 +55,8 @@ def test_a_week_shows_the_day_on_which_an_account_was_denied_and_each_decision(s
     assert [it["stack"] for it in rows if it["record"] == "unchecked"] == [other.name]
     assert {it["reason"] for it in rows if it["reason"]} == {"'=cmd() <b>"}
     earlier = reports(operator, "audit", "--from", "160h", "--to", "130h")
-    assert (earlier["exceptions"], earlier["accounts"][STAGING]["outages"], earlier["accounts"][PRODUCTION]["findings"]) == ([], [], [])
+    assert (
+        earlier["exceptions"],
+        earlier["accounts"][STAGING]["outages"],
+        earlier["accounts"][PRODUCTION]["findings"],
+    ) == ([], [], [])

@@ -74,7 +74,9 @@ def test_values_stay_potential_and_unannounced_until_cloudtrail_has_caught_up(sa
     estate.sweep()
 
     assert estate.open(video.stack) == UNRECORDED
-    assert [transitions(alert) for alert in estate.alerts()] == [[it.replace("potential", "opened") for it in UNRECORDED]]
+    assert [transitions(alert) for alert in estate.alerts()] == [
+        [it.replace("potential", "opened") for it in UNRECORDED]
+    ]
 
 
 def test_values_stay_potential_while_cloudtrail_may_not_be_asked(sandbox, estate):

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from demo import shop
-from estate import OTHER_REGION, PRODUCTION, ROLE, queue_template, set_timeout, transitions
+from estate import CHANNEL, OTHER_REGION, PRODUCTION, ROLE, queue_template, set_timeout, transitions
 from sandbox import ACCOUNT, Fault, Write
 from support import Streams, check_json, queued, sample_event
 
@@ -35,6 +35,7 @@ def test_a_console_change_is_reported_with_its_actor_and_no_sweep(sandbox, estat
         "action": "sqs:SetQueueAttributes",
         "time": write.record()["eventTime"],
         "confidence": "exact",
+        "eventId": write.id,
     }
     assert sandbox.calls.find("cloudtrail") == []
 
@@ -48,15 +49,70 @@ def test_the_sample_event_finds_its_stack_in_the_hub(sandbox, estate):
     assert [it.answer for it in sandbox.events.put(sample_event("api-call"))] == [{"queued": 1}]
 
 
-def test_a_burst_of_writes_is_one_check(sandbox, estate):
+def test_the_first_write_is_checked_at_once_and_the_rest_of_a_burst_together(sandbox, estate):
     stack = estate.deploy(queue_template())
     with estate.set_to(DebounceSeconds="900"):
         sandbox.calls.clear()
         answers = [sandbox.events.called(set_timeout(stack, seconds))[0].answer["queued"] for seconds in (1, 2, 3)]
-        (sent,) = sandbox.calls.find("sqs", "SendMessageBatch")
+        first, rest = (
+            it.parameters["Entries"][0] for it in sandbox.calls.find("sqs", "SendMessageBatch", "change-event")
+        )
+        estate.hub.wait_for_checks(with_delayed=False)
         sandbox.backstage.sqs.purge_queue(QueueUrl=estate.hub.priority_queue.url)
 
-    assert (answers, sent.parameters["Entries"][0]["DelaySeconds"]) == ([1, 0, 0], 900)
+    assert (answers, first["DelaySeconds"], 840 < rest["DelaySeconds"] <= 900) == ([1, 1, 0], 0, True)
+
+
+def test_a_write_is_checked_by_what_it_names_and_other_findings_stay(sandbox, estate):
+    video = estate.channels(*(f"Live{number}" for number in range(500)))
+    estate.announce(video.stack, "CREATE_COMPLETE")
+    video.set("Live1", Tier="STANDARD")
+    estate.sweep()
+    estate.alerts()
+    video.set("Live1")
+    video.set("Live499", PlaybackMode="LOOP")
+    sandbox.calls.clear()
+
+    sandbox.events.called(video.written("Live499"))
+    estate.hub.wait_for_checks()
+
+    workload = [it.operation for it in sandbox.calls.find() if it.service in ("cloudformation", "cloudcontrol")]
+    assert workload == ["DescribeStacks", "GetResource", "DescribeStacks"]
+    assert [transitions(it) for it in estate.alerts()] == [["opened Live499.PlaybackMode"]]
+    assert estate.open(video.stack) == ["confirmed Live1.Tier", "confirmed Live499.PlaybackMode"]
+
+    estate.sweep()
+
+    assert [transitions(it) for it in estate.alerts()] == [["resolved Live1.Tier"]]
+
+
+def test_a_deletion_has_the_whole_stack_checked(sandbox, estate):
+    video = estate.channels("Live", "Spare")
+    estate.announce(video.stack, "CREATE_COMPLETE")
+    for physical_id in video.stack.physical_ids.values():
+        sandbox.cloudcontrol.remove_model(CHANNEL, physical_id)
+
+    sandbox.events.called(video.written())
+    estate.hub.wait_for_checks()
+
+    assert [transitions(it) for it in estate.alerts()] == [["opened Live.", "opened Spare."]]
+
+
+def test_a_later_sweep_reads_every_resource_and_asks_cloudformation_for_a_listing_alone(sandbox, estate):
+    videos = [estate.channels("Live", "Spare") for _ in range(3)]
+    estate.sweep()
+    sandbox.calls.clear()
+
+    estate.sweep()
+
+    assert len(sandbox.calls.find("cloudcontrol", "GetResource")) == 6
+    assert [it.operation for it in sandbox.calls.find("cloudformation") if "StackName" in it.parameters] == []
+
+    videos[0].stack.template = {"Resources": {"Live": {"Type": CHANNEL, "Properties": {"Tier": "STANDARD"}}}}
+    estate.alerts()
+    estate.sweep()
+
+    assert [transitions(it) for it in estate.alerts()] == [["opened Live.Tier"]]
 
 
 def test_an_event_whose_check_could_not_be_queued_queues_it_on_the_retry(sandbox, estate):

@@ -48,14 +48,13 @@ def test_the_commands_of_an_alert_settle_it_and_the_history_holds_them(estate, o
         return cli.run(*words, "--finding", ids[logical_id], "--yes", "--reason", "agreed")
 
     assert [run(operator, "record", "Kept").returncode, run(operator, "ignore", "Muted").returncode] == [0, 0]
-    assert f"and not of {PRODUCTION}" in run(operator, "revert", "Undone").stderr
     profiles = operator.directory / "credentials"
     profiles.write_text(
-        f"[hub]\naws_access_key_id = {operator.environment['AWS_ACCESS_KEY_ID']}\naws_secret_access_key = sandbox\n"
+        f"[driftfold]\naws_access_key_id = {operator.environment['AWS_ACCESS_KEY_ID']}\naws_secret_access_key = sandbox\n"
     )
-    member = operator.with_variables(
-        AWS_ACCESS_KEY_ID=PRODUCTION, AWS_SHARED_CREDENTIALS_FILE=str(profiles), DRIFTFOLD_STORE_PROFILE="hub"
-    )
+    with_profile = operator.with_variables(AWS_SHARED_CREDENTIALS_FILE=str(profiles))
+    assert f"and not of {PRODUCTION}" in run(with_profile, "revert", "Undone").stderr
+    member = with_profile.with_variables(AWS_ACCESS_KEY_ID=PRODUCTION)
     reverted = run(member, "revert", "Undone")
     assert reverted.returncode == 0, reverted.stderr
     estate.sweep()

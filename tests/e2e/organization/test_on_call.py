@@ -73,8 +73,12 @@ def test_a_change_reaches_its_team_and_pages_once_and_undoing_it_closes_everythi
 
     (alert,) = estate.alerts()
     assert post.channel == APP_CHANNEL
-    assert re.fullmatch(f"HIGH: .*999999999999.* {stack.name}/Worker in prod-payments, by Admin/console", alert["headline"])
-    assert all(text in post.text for text in (alert["headline"], "Workloads/Prod", "checkout", "console.aws.amazon.com"))
+    assert re.fullmatch(
+        f"HIGH: .*999999999999.* {stack.name}/Worker in prod-payments, by Admin/console", alert["headline"]
+    )
+    assert all(
+        text in post.text for text in (alert["headline"], "Workloads/Prod", "checkout", "console.aws.amazon.com")
+    )
     route = reports(operator, "route", alert["findings"][0]["id"])
     assert route["to"] == ["slack:checkout", "pagerduty:default", "securityhub"]
 
@@ -173,7 +177,9 @@ def test_a_long_and_hostile_name_stays_text_within_the_limits_of_every_sink(sand
     assert HOSTILE in record["Title"]
 
 
-@pytest.mark.parametrize(("verb", "resolution"), [("record", "recorded"), ("ignore", "ignored"), ("revert", "reverted")])
+@pytest.mark.parametrize(
+    ("verb", "resolution"), [("record", "recorded"), ("ignore", "ignored"), ("revert", "reverted")]
+)
 def test_each_command_of_a_message_runs_as_printed(sandbox, estate, stack, cli, verb, resolution):
     url = stack.physical_id("Orders")
     stack.aws.sqs.set_queue_attributes(QueueUrl=url, Attributes={"DelaySeconds": "9"})
@@ -236,7 +242,9 @@ def test_a_bulk_decision_is_one_message(estate, operator):
     estate.sweep()
     assert len(estate.posts()) == 3
 
-    done = operator.run("record", "bulk-*", "--account", PRODUCTION, "--role", "driftfold-reader", "--yes", "--reason", "FinOps")
+    done = operator.run(
+        "record", "bulk-*", "--account", PRODUCTION, "--role", "driftfold-reader", "--yes", "--reason", "FinOps"
+    )
     estate.sweep()
 
     assert done.returncode == 0, done.stderr

@@ -90,7 +90,17 @@ def test_doctor_passes_a_sound_deployment_and_sends_a_test_alert(estate, operato
     code, diagnoses = doctor(operator, "--test-alert")
 
     places = [f"{account} {region}" for account in (ACCOUNT, *MEMBERS) for region in (OTHER_REGION, REGION)]
-    own = ["credentials", "deployment", "store", "topics", "slack", "pagerduty", "dead letters", "dead letters", "function roles"]
+    own = [
+        "credentials",
+        "deployment",
+        "store",
+        "topics",
+        "slack",
+        "pagerduty",
+        "dead letters",
+        "dead letters",
+        "function roles",
+    ]
     assert (code, with_status(diagnoses, "ok")) == (0, [*own, *places, "test alert"])
     assert with_status(diagnoses, "warning") == [f"{ACCOUNT} {OTHER_REGION}", f"{STAGING} {OTHER_REGION}"]
     assert [alert["kind"] for alert in estate.alerts()] == ["test"]
@@ -146,21 +156,29 @@ def test_doctor_finds_a_stopped_trail_lost_events_and_a_role_that_may_not_publis
     heard = {REGION: (datetime.now(UTC) - timedelta(days=1)).isoformat()}
     estate.hub.write(key, json.dumps(json.loads(estate.hub.read(key)) | {"heard": heard}).encode())
     iam, role = sandbox.backstage.iam, {"RoleName": estate.hub.stack.physical_id("ReconcileRole"), "PolicyName": "deny"}
-    iam.put_role_policy(**role, PolicyDocument=json.dumps({"Statement": [{"Effect": "Deny", "Action": "sns:*", "Resource": "*"}]}))
+    iam.put_role_policy(
+        **role, PolicyDocument=json.dumps({"Statement": [{"Effect": "Deny", "Action": "sns:*", "Resource": "*"}]})
+    )
     try:
         _, diagnoses = doctor(operator, "--account", PRODUCTION)
     finally:
         iam.delete_role_policy(**role)
 
     told = "\n".join(it["detail"] for it in diagnoses if it.get("fix"))
-    for cause in ("no trail is logging", f"none came of the last deploy of {video.stack.name}", "ReconcileRole is refused sns:Publish"):
+    for cause in (
+        "no trail is logging",
+        f"none came of the last deploy of {video.stack.name}",
+        "ReconcileRole is refused sns:Publish",
+    ):
         assert cause in told
     estate.announce(video.stack)
     assert with_status(doctor(operator, "--account", PRODUCTION)[1], "failed") == []
 
 
 def test_doctor_finds_a_stale_member(sandbox, operator):
-    sandbox.answers.add(Answer("cloudformation:GetTemplate", {"TemplateBody": "Resources: {}"}, containing="driftfold-member"))
+    sandbox.answers.add(
+        Answer("cloudformation:GetTemplate", {"TemplateBody": "Resources: {}"}, containing="driftfold-member")
+    )
 
     _, diagnoses = doctor(operator, "--account", PRODUCTION)
 

@@ -79,7 +79,9 @@ def test_findings_go_by_account_stack_and_severity(estate):
     estate.sweep()
 
     production, staging, _ = (video.stack.name for video in videos)
-    assert sorted((post.channel, re.search(r"\d+ potential drift in \S+", post.text)[0]) for post in estate.posts()) == sorted(
+    assert sorted(
+        (post.channel, re.search(r"\d+ potential drift in \S+", post.text)[0]) for post in estate.posts()
+    ) == sorted(
         [
             ("payments", f"3 potential drift in {production}"),
             ("security", f"1 potential drift in {production}"),

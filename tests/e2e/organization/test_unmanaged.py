@@ -22,7 +22,9 @@ class Roles:
 
     def make(self, prefix, path="/", **call):
         name = unique(prefix)
-        self.iam.create_role(RoleName=name, Path=path, AssumeRolePolicyDocument=json.dumps(TRUST), MaxSessionDuration=7200)
+        self.iam.create_role(
+            RoleName=name, Path=path, AssumeRolePolicyDocument=json.dumps(TRUST), MaxSessionDuration=7200
+        )
         self.names.add(name)
         self.estate.sandbox.events.called(Write("iam:CreateRole", {"roleName": name}, account=PRODUCTION, **call))
         return name
@@ -66,7 +68,9 @@ def test_a_role_made_by_hand_is_one_alert_until_it_is_adopted_deleted_or_accepte
     assert told(alert) == [("opened", by_hand, None)]
     assert alert["findings"][0]["changedBy"]["actor"] == "Admin/console"
 
-    stack = estate.sandbox.cloudformation.add_stack(CannedStack(unique("base"), {"Resources": {}}, {}, account=PRODUCTION))
+    stack = estate.sandbox.cloudformation.add_stack(
+        CannedStack(unique("base"), {"Resources": {}}, {}, account=PRODUCTION)
+    )
     member = ("--account", PRODUCTION, "--role", "driftfold-reader")
     done = operator.run("adopt", f"{ROLE}:{by_hand}", "--into", stack.name, "-o", "out", *member)
     assert done.returncode == 0, done.stderr

@@ -22,7 +22,12 @@ def running_backend(running_sandbox):
     aws.s3.create_bucket(Bucket=BUCKET)
     with start_slack() as slack:
         secret = aws.untyped("secretsmanager").create_secret(Name="slack", SecretString=slack.url("default"))
-        settings = {"DebounceSeconds": "1", "SettleSeconds": "1", "TrailLagSeconds": "1", "SlackSecretArn": secret["ARN"]}
+        settings = {
+            "DebounceSeconds": "1",
+            "SettleSeconds": "1",
+            "TrailLagSeconds": "1",
+            "SlackSecretArn": secret["ARN"],
+        }
         hub = Deployment.deploy(
             running_sandbox, Accounts=MEMBER, ExcludeAccounts=ACCOUNT, StateBuckets=BUCKET, **settings
         )

@@ -109,6 +109,6 @@ def test_a_change_has_a_history_a_place_on_the_page_and_can_be_ignored(backend, 
     assert finding["id"] in (tmp_path / "page.html").read_text()
 
     operator.run("ignore", "--stored", "--finding", finding["id"], "--reason", "a trial")
-    assert "source: \"ecs\"" in backend.hub.read("ignore.yaml").decode()
+    assert 'source: "ecs"' in backend.hub.read("ignore.yaml").decode()
     assert changes(backend) == []
     assert reports(operator, "history", "ecs")[-1]["findings"][0]["resolution"] == "ignored"

@@ -143,7 +143,11 @@ def test_a_passing_fault_of_the_bucket_is_tried_again_and_changes_nothing(sandbo
     with sandbox.faults.inject(Fault("s3", "GetObject", containing=f"/{BUCKET}/", error="InternalError", status=500)):
         (invocation,) = sandbox.events.object_changed(BUCKET, KEY)
 
-    assert (invocation.failed, backend.hub.stored_keys(), backend.alerts()) == (True, ["accounts/configuration.json"], [])
+    assert (invocation.failed, backend.hub.stored_keys(), backend.alerts()) == (
+        True,
+        ["accounts/configuration.json"],
+        [],
+    )
 
 
 def test_every_state_is_read_before_anything_is_judged_and_a_deleted_one_stops_counting(sandbox, backend):

@@ -68,3 +68,9 @@ def parameter(aws: Clients, name: str, _: Model, after: Model) -> None:
 @deletes("AWS::SNS::Subscription")
 def subscription(aws: Clients, arn: str) -> None:
     aws.sns.unsubscribe(SubscriptionArn=arn)
+
+
+@updates("AWS::Logs::LogGroup")
+def log_group(aws: Clients, name: str, before: Model, after: Model) -> None:
+    for days in changed(before, after, "RetentionInDays").values():
+        aws.logs.put_retention_policy(logGroupName=name, retentionInDays=days)

@@ -1,5 +1,6 @@
 //! What a template needs to import a resource that was made by hand.
 
+mod constraints;
 mod insert;
 
 use std::collections::BTreeSet;
@@ -168,7 +169,8 @@ fn declared(resource: StandaloneResource, live: &Value) -> Map<String, Value> {
         |name: &&String| name.ends_with("Name") && spec.at(name).is_create_only() && live[name.as_str()].is_string();
     let needed =
         spec.schema.identifier.iter().chain(&spec.schema.required).chain(spec.property_names().filter(is_own_name));
-    let mut declared: Map<String, Value> = needed.filter_map(|name| Some((name.clone(), whole(name)?))).collect();
+    let needed = needed.cloned().chain(constraints::expected(&spec.type_name).map(str::to_owned));
+    let mut declared: Map<String, Value> = needed.filter_map(|name| Some((name.clone(), whole(&name)?))).collect();
     declared.retain(|name, value| !is_empty(value) || spec.schema.required.contains(name));
     for _ in 0..MAX_ROUNDS {
         let stack = resource.as_stack(declared.clone().into(), live.clone());
@@ -190,6 +192,7 @@ fn declared(resource: StandaloneResource, live: &Value) -> Map<String, Value> {
             break;
         }
     }
+    constraints::drop_alternatives(&spec.type_name, &mut declared);
     declared
 }
 
