@@ -1,4 +1,4 @@
-"""`triage` and `audit` on a folder of 1,000 and of 10,000 stacks in 200 accounts, each with two findings and a history."""
+"""`triage` and `audit` on 1,000 and on 10,000 stacks in 200 accounts, each with two findings and a history."""
 
 import json
 import tempfile

@@ -66,7 +66,7 @@ def test_a_revert_with_an_unread_resource_does_not_exit_0(sandbox, cli, streams,
     assert (result.returncode, "CLEAN" in result.stdout, streams.live()["ShardCount"]) == (1, False, 2)
 
 
-def test_a_resource_that_came_since_the_record_is_a_gap_that_names_record(sandbox, cli, streams):
+def test_a_resource_that_came_since_the_record_is_a_gap_that_names_record(cli, streams):
     record(cli, streams)
     resources = streams.stack.template["Resources"] | {"Views": {"Type": STREAM, "Properties": {"ShardCount": 2}}}
     streams.stack.template = {"Resources": resources}

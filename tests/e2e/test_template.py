@@ -209,7 +209,8 @@ def test_the_roles_can_write_to_no_workload_and_delete_no_history():
             "s3:PutObject": keys("incidents/securityhub-*", "accounts/configuration.json"),
             "securityhub:BatchImportFindings": [
                 {
-                    "Fn::Sub": "arn:${AWS::Partition}:securityhub:${AWS::Region}:${AWS::AccountId}:product/${AWS::AccountId}/default"
+                    "Fn::Sub": "arn:${AWS::Partition}:securityhub:${AWS::Region}:${AWS::AccountId}"
+                    ":product/${AWS::AccountId}/default"
                 }
             ],
         },

@@ -84,7 +84,7 @@ def policies_as_text(value: Any) -> Any:  # noqa: ANN401
 @cache
 def client_of(service: str, region: str) -> Any:  # noqa: ANN401
     settings: Any = {"parameter_validation": False, "retries": {"total_max_attempts": 1}}
-    config = Config(ignore_configured_endpoint_urls=True, **settings)
+    config = Config(**settings | {"ignore_configured_endpoint_urls": True})
     return botocore.session.get_session().create_client(service, region, config=config)
 
 

@@ -1,6 +1,7 @@
 """Security Hub's BatchImportFindings, held to botocore's model and to the documented limits."""
 
 import json
+from typing import Any
 
 from botocore.session import get_session
 from botocore.validate import ParamValidator
@@ -24,7 +25,7 @@ class SecurityHub:
         if not call.matches("securityhub", "BatchImportFindings"):
             return None
         members = json.loads(call.request.body)
-        shape = get_session().get_service_model("securityhub").operation_model("BatchImportFindings").input_shape
+        shape: Any = get_session().get_service_model("securityhub").operation_model("BatchImportFindings").input_shape
         report = ParamValidator().validate(members, shape)
         if report.has_errors() or len(members["Findings"]) > MAX_BATCH:
             raise ServiceError("InvalidInputException", report.generate_report())

@@ -49,7 +49,9 @@ class Post:
     @property
     def buttons(self) -> dict[str, Json]:
         """Those of its first finding, by label."""
-        first = next((block["elements"] for block in self.payload["blocks"] if block["type"] == "actions"), [])
+        first: list[Json] = next(
+            (block["elements"] for block in self.payload["blocks"] if block["type"] == "actions"), []
+        )
         return {button["text"]["text"]: button for button in first}
 
 

@@ -19,8 +19,8 @@ OWN_CALLS = (
     "cloudtrail:LookupEvents", "ec2:DescribeRegions", "events:DescribeRule", "organizations:ListAccounts",
     "organizations:DescribeOrganizationalUnit", "organizations:ListParents", "organizations:ListTagsForResource",
     "secretsmanager:GetSecretValue", "securityhub:BatchImportFindings",
-    "cloudtrail:DescribeTrails", "cloudtrail:GetTrailStatus", "iam:SimulatePrincipalPolicy", "lambda:GetAccountSettings",
-    "lambda:Invoke", "organizations:DescribeOrganization", "organizations:ListRoots",
+    "cloudtrail:DescribeTrails", "cloudtrail:GetTrailStatus", "iam:SimulatePrincipalPolicy",
+    "lambda:GetAccountSettings", "lambda:Invoke", "organizations:DescribeOrganization", "organizations:ListRoots",
     *(f"cloudformation:{name}" for name in (
         "ActivateOrganizationsAccess", "CreateChangeSet", "CreateStackInstances", "CreateStackSet", "DeleteChangeSet",
         "DeleteStack", "DeleteStackInstances", "DeleteStackSet", "DescribeChangeSet", "DescribeOrganizationsAccess",

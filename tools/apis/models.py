@@ -69,8 +69,8 @@ def _paging(service: str, name: str) -> Json | None:
     sides = [paginator[key] for key in ("input_token", "output_token")]
     inputs, outputs = (side if isinstance(side, list) else [side] for side in sides)
     # An alternative after `||` derives a token from the last item, which only S3's oldest listing needs.
-    tokens = [[given, taken.split("||")[0].strip()] for given, taken in zip(inputs, outputs, strict=True)]
-    return {"tokens": tokens} | ({"more": paginator["more_results"]} if "more_results" in paginator else {})
+    pairs = [[given, taken.split("||")[0].strip()] for given, taken in zip(inputs, outputs, strict=True)]
+    return {"tokens": pairs} | ({"more": paginator["more_results"]} if "more_results" in paginator else {})
 
 
 def _reference(model: Json, reference: Json, shapes: Json) -> Json:

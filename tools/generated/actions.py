@@ -16,10 +16,12 @@ from generated.catalog import is_listed_by_cloud_control, is_read_by_cloud_contr
 OWN = [
     f"cloudformation:{name}"
     for name in (
-        "DescribeChangeSet", "DescribeStackEvents", "DescribeStackResources", "DescribeStacks", "DescribeType", "GetResource",
-        "GetTemplate", "ListExports", "ListResources", "ListStackResources", "ListStacks",
+        "DescribeChangeSet", "DescribeStackEvents", "DescribeStackResources", "DescribeStacks", "DescribeType",
+        "GetResource", "GetTemplate", "ListExports", "ListResources", "ListStackResources", "ListStacks",
     )
-] + ["cloudtrail:DescribeTrails", "cloudtrail:GetTrailStatus", "cloudtrail:LookupEvents", "ec2:DescribeRegions"]  # fmt: skip
+] + [
+    "cloudtrail:DescribeTrails", "cloudtrail:GetTrailStatus", "cloudtrail:LookupEvents", "ec2:DescribeRegions",
+]  # fmt: skip
 # Schemas list writes among a read handler's permissions too.
 READING = re.compile(
     r"(Batch|Gateway)?(Describe|Get|List)|Search|View|query|DomainMetadata|Connect$|ValidateMatchmaking", re.IGNORECASE

@@ -17,7 +17,9 @@ UNREADABLE = {
 # A read does without these, or needs them only for a resource that refers to such data. It then gives a gap.
 UNNEEDED = {
     r".*:(Add|Allocate|Attach|Cancel|Create|Delete|Deregister|Disable|Enable|Modify|Pass|Put|Register|Retire|Revoke"
-    r"|Schedule|Set|Stop|Tag|Untag|Update|(Gateway)?(Dis)?associate)\w*": "It writes. The schema repeats the list of another handler.",
+    r"|Schedule|Set|Stop|Tag|Untag|Update|(Gateway)?(Dis)?associate)\w*": (
+        "It writes. The schema repeats the list of another handler."
+    ),
     r"kms:(Encrypt|GenerateDataKey\w*|ReEncrypt\w*)": "It encrypts, which only a write needs.",
     r"cloudwatch:GetMetricData|dynamodb:GetItem|s3:GetObject\w*|secretsmanager:GetSecretValue|ssm:GetParameter": (
         "It reads data that the resource refers to."

@@ -1,6 +1,5 @@
 """Many accounts: enrolment, the first sweep, and losing one."""
 
-
 import pytest
 
 from estate import (

@@ -49,9 +49,8 @@ def test_the_commands_of_an_alert_settle_it_and_the_history_holds_them(estate, o
 
     assert [run(operator, "record", "Kept").returncode, run(operator, "ignore", "Muted").returncode] == [0, 0]
     profiles = operator.directory / "credentials"
-    profiles.write_text(
-        f"[driftfold]\naws_access_key_id = {operator.environment['AWS_ACCESS_KEY_ID']}\naws_secret_access_key = sandbox\n"
-    )
+    key = operator.environment["AWS_ACCESS_KEY_ID"]
+    profiles.write_text(f"[driftfold]\naws_access_key_id = {key}\naws_secret_access_key = sandbox\n")
     with_profile = operator.with_variables(AWS_SHARED_CREDENTIALS_FILE=str(profiles))
     assert f"and not of {PRODUCTION}" in run(with_profile, "revert", "Undone").stderr
     member = with_profile.with_variables(AWS_ACCESS_KEY_ID=PRODUCTION)
