@@ -63,3 +63,25 @@
         - {call: cloudwatch:EnableAlarmActions, input: {AlarmNames: ["${unique}-quiet"]}}
       expect: [undeclared Loud.ActionsEnabled, declared Quiet.ActionsEnabled]
     - {revert: true, expect: []}
+
+- name: revert puts an anomaly detector's whole configuration
+  covers: [writer AWS::CloudWatch::AnomalyDetector Configuration]
+  resources:
+    Flat:
+      type: AWS::CloudWatch::AnomalyDetector
+      declared:
+        <<: *flat
+        Configuration: {MetricTimeZone: Asia/Tokyo, ExcludedTimeRanges: [{StartTime: "2026-01-01T00:00:00", EndTime: "2027-01-01T00:00:00"}]}
+  steps:
+    - answers:
+        - call: cloudwatch:DescribeAnomalyDetectors
+          output: {AnomalyDetectors: [{SingleMetricAnomalyDetector: *flat, Configuration: {<<: *settings, MetricTimezone: Europe/Oslo}}]}
+      expect: [declared Flat.Configuration.MetricTimeZone]
+    - answers:
+        - call: cloudwatch:PutAnomalyDetector
+          input: {SingleMetricAnomalyDetector: *flat, Configuration: *settings, MetricName: null}
+          output: {}
+        - {call: cloudwatch:PutAnomalyDetector, error: InvalidParameterValue}
+      revert: true
+    - answers: [{call: cloudwatch:DescribeAnomalyDetectors, output: {AnomalyDetectors: [{SingleMetricAnomalyDetector: *flat, Configuration: *settings}]}}]
+      expect: []

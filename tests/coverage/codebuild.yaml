@@ -222,3 +222,24 @@
         - undeclared Build.LogsConfig
         - undeclared Build.SecondarySources
         - undeclared Build.VpcConfig
+
+- name: revert sends a report group its whole export and its tags
+  covers: [writer AWS::CodeBuild::ReportGroup ExportConfig]
+  resources:
+    Tests:
+      type: AWS::CodeBuild::ReportGroup
+      id: *arn
+      declared: {Type: TEST, ExportConfig: {ExportConfigType: S3, S3Destination: {Bucket: reports, Path: unit}}, Tags: [{Key: team, Value: shop}]}
+  steps:
+    - answers:
+        - call: codebuild:BatchGetReportGroups
+          output: {reportGroups: [{<<: *group, exportConfig: {exportConfigType: S3, s3Destination: {bucket: other, path: unit}}}]}
+      expect: [declared Tests.ExportConfig.S3Destination.Bucket]
+    - answers:
+        - call: codebuild:UpdateReportGroup
+          input: {arn: *arn, exportConfig: &export {exportConfigType: S3, s3Destination: {bucket: reports, path: unit}}, tags: [{key: team, value: shop}]}
+          output: {}
+        - {call: codebuild:UpdateReportGroup, error: InvalidInputException}
+      revert: true
+    - answers: [{call: codebuild:BatchGetReportGroups, output: {reportGroups: [{<<: *group, exportConfig: *export}]}}]
+      expect: []

@@ -201,3 +201,22 @@
         - potential-added Pool AWS::Cognito::UserPoolGroup
         - potential-added Pool AWS::Cognito::UserPoolIdentityProvider
         - potential-added Pool AWS::Cognito::UserPoolResourceServer
+
+- name: revert removes a Sync trigger with an empty value, and restores a declared one
+  covers: [writer AWS::Cognito::IdentityPool CognitoEvents]
+  empty: [cognito-sync:GetIdentityPoolConfiguration]
+  resources:
+    Pool: {type: AWS::Cognito::IdentityPool, id: "${region}:0a1b", live: {}}
+  answers: [{call: cognito-sync:SetCognitoEvents, error: InvalidParameterException}]
+  steps:
+    - answers: [{call: cognito-sync:GetCognitoEvents, output: {Events: *events}}]
+      expect: [potential Pool.CognitoEvents]
+    - answers: [{call: cognito-sync:SetCognitoEvents, input: {Events: {SyncTrigger: ""}}, output: {}}]
+      revert: true
+    - answers: [{call: cognito-sync:GetCognitoEvents, output: {}}]
+      expect: []
+    - resources: {Pool: {declared: {CognitoEvents: *events}}}
+      answers:
+        - {call: cognito-sync:SetCognitoEvents, input: {Events: *events}, output: {}}
+        - {call: cognito-sync:SetCognitoEvents, error: InvalidParameterException}
+      revert: true

@@ -68,3 +68,48 @@
         - {call: dax:DescribeParameterGroups, error: ParameterGroupNotFoundFault}
         - {call: dax:DescribeSubnetGroups, error: SubnetGroupNotFoundFault}
       expect: [deleted Cluster, deleted Parameters, deleted Subnets]
+
+- name: revert keeps a cluster's security groups, and turns off a topic
+  covers: [writer AWS::DAX::Cluster Description]
+  empty: [dax:ListTags]
+  resources:
+    Cluster:
+      type: AWS::DAX::Cluster
+      id: carts
+      declared: {IAMRoleARN: *role, NodeType: dax.t3.small, ReplicationFactor: 2, SSESpecification: {SSEEnabled: true}, SecurityGroupIds: [sg-0a1]}
+  steps:
+    - answers:
+        - call: dax:DescribeClusters
+          output:
+            Clusters:
+              - <<: *cluster
+                NotificationConfiguration: {TopicArn: "arn:aws:sns:${region}:${account}:other", TopicStatus: active}
+                ParameterGroup: {ParameterGroupName: lax}
+      expect: [potential Cluster.NotificationTopicARN, potential Cluster.ParameterGroupName]
+    - answers:
+        - call: dax:UpdateCluster
+          input: {ClusterName: carts, NotificationTopicStatus: inactive, ParameterGroupName: default.dax1.0, SecurityGroupIds: [sg-0a1], Description: null}
+          output: {}
+        - {call: dax:UpdateCluster, error: InvalidParameterValueException}
+      revert: true
+    - answers: [{call: dax:DescribeClusters, output: {Clusters: [*cluster]}}]
+      expect: []
+
+- name: revert gives a parameter its declared value or its default
+  covers: [writer AWS::DAX::ParameterGroup ParameterNameValues]
+  resources:
+    Group: {type: AWS::DAX::ParameterGroup, id: ttl, declared: {ParameterNameValues: {query-ttl-millis: "1000"}}}
+  answers: [{call: dax:DescribeParameterGroups, output: {ParameterGroups: [{ParameterGroupName: ttl}]}}]
+  steps:
+    - answers:
+        - call: dax:DescribeParameters
+          output: {Parameters: [{<<: *query, ParameterValue: "1"}, {ParameterName: record-ttl-millis, ParameterValue: "2"}]}
+      expect: [declared Group.ParameterNameValues.query-ttl-millis, potential Group.ParameterNameValues.record-ttl-millis]
+    - answers:
+        - call: dax:UpdateParameterGroup
+          input: {ParameterGroupName: ttl, ParameterNameValues: &restored [*query, {ParameterName: record-ttl-millis, ParameterValue: "300000"}]}
+          output: {}
+        - {call: dax:UpdateParameterGroup, error: InvalidParameterValueException}
+      revert: true
+    - answers: [{call: dax:DescribeParameters, output: {Parameters: *restored}}]
+      expect: []

@@ -54,3 +54,28 @@
         - {call: dlm:GetLifecyclePolicy, input: *custom, error: ResourceNotFoundException, status: 404}
         - {call: dlm:GetLifecyclePolicy, output: {Policy: {DefaultPolicy: true, PolicyDetails: {<<: *simple, RetainInterval: 2}}}}
       expect: [deleted Custom, declared Short.RetainInterval, declared Long.PolicyDetails.RetainInterval]
+
+- name: revert sends a policy's details whole, and never shortens a retention
+  covers: [writer AWS::DLM::LifecyclePolicy CopyTags]
+  resources:
+    Custom: {type: AWS::DLM::LifecyclePolicy, id: policy-1, declared: {State: ENABLED, PolicyDetails: *details}}
+    Short: {type: AWS::DLM::LifecyclePolicy, id: policy-2, declared: {DefaultPolicy: VOLUME, State: ENABLED, RetainInterval: 9}}
+  steps:
+    - answers:
+        - call: dlm:GetLifecyclePolicy
+          input: *custom
+          output:
+            Policy:
+              State: ENABLED
+              PolicyDetails: {<<: *details, Schedules: [{Name: daily, CreateRule: {Interval: 24, IntervalUnit: HOURS}, RetainRule: {Count: 1, Interval: 0}}]}
+        - {call: dlm:GetLifecyclePolicy, output: {Policy: {State: DISABLED, DefaultPolicy: true, PolicyDetails: {<<: *simple, RetainInterval: 14}}}}
+      expect: [declared Custom.PolicyDetails.Schedules.0.RetainRule.Count, declared Short.RetainInterval, declared Short.State]
+    - answers:
+        - {call: dlm:UpdateLifecyclePolicy, input: {<<: *custom, PolicyDetails: *details, State: null}, output: {}}
+        - {call: dlm:UpdateLifecyclePolicy, input: {PolicyId: policy-2, State: ENABLED, RetainInterval: null, PolicyDetails: null}, output: {}}
+        - {call: dlm:UpdateLifecyclePolicy, error: InvalidRequestException}
+      revert: true
+    - answers:
+        - {call: dlm:GetLifecyclePolicy, input: *custom, output: {Policy: {State: ENABLED, PolicyDetails: *details}}}
+        - {call: dlm:GetLifecyclePolicy, output: {Policy: {State: ENABLED, DefaultPolicy: true, PolicyDetails: *simple}}}
+      expect: []

@@ -439,3 +439,50 @@
     - expect: []
     - resources: {Fleet: {live: {AvailabilityZone: "${region}c", InstanceCount: 2}}}
       expect: [declared Fleet.InstanceCount]
+
+- name: revert replaces an ACL entry whole
+  covers: [writer AWS::EC2::NetworkAclEntry CidrBlock]
+  setup: [*vpc, *makeAcl, {call: ec2:CreateNetworkAclEntry, input: *entry}]
+  resources:
+    In: {type: AWS::EC2::NetworkAclEntry, declared: {<<: *entry, RuleAction: Deny}}
+  steps:
+    - calls: [{call: ec2:ReplaceNetworkAclEntry, input: {<<: *entry, RuleAction: allow, CidrBlock: 0.0.0.0/0}}]
+      expect: [declared In.CidrBlock, declared In.RuleAction]
+    - {revert: true, expect: []}
+    - name: the ports come back with the protocol
+      resources: {In: {declared: {<<: *entry, Protocol: 6, PortRange: &sshPorts {From: 22, To: 22}}}}
+      answers:
+        - {call: ec2:ReplaceNetworkAclEntry, input: {<<: *entry, Protocol: "6", PortRange: *sshPorts}, output: {}}
+        - {call: ec2:ReplaceNetworkAclEntry, error: InvalidParameterValue}
+      revert: true
+
+- name: revert sends a Client VPN endpoint only what changed
+  covers: [writer AWS::EC2::ClientVpnEndpoint ClientConnectOptions]
+  empty: [ec2:GetClientVpnEndpointAuthorizationPolicy]
+  resources:
+    Vpn:
+      type: AWS::EC2::ClientVpnEndpoint
+      id: *cvpn
+      declared: &vpnSettings
+        ConnectionLogOptions: &vpnLogs {Enabled: true, CloudwatchLogGroup: vpn}
+        DnsServers: [10.0.0.2]
+        SecurityGroupIds: [sg-0a1]
+        VpcId: vpc-0abc1234
+  steps:
+    - answers:
+        - call: ec2:DescribeClientVpnEndpoints
+          output:
+            ClientVpnEndpoints:
+              - <<: &vpnRead {<<: *vpnSettings, ClientVpnEndpointId: *cvpn, Status: {Code: available}}
+                ConnectionLogOptions: {Enabled: false}
+                SecurityGroupIds: [sg-0b2]
+                SplitTunnel: true
+      expect: [declared Vpn.ConnectionLogOptions.Enabled, declared Vpn.ConnectionLogOptions.CloudwatchLogGroup, declared Vpn.SecurityGroupIds, potential Vpn.SplitTunnel]
+    - answers:
+        - call: ec2:ModifyClientVpnEndpoint
+          input: {ClientVpnEndpointId: *cvpn, ConnectionLogOptions: *vpnLogs, SecurityGroupIds: [sg-0a1], VpcId: vpc-0abc1234, SplitTunnel: false, DnsServers: null}
+          output: {}
+        - {call: ec2:ModifyClientVpnEndpoint, error: InvalidParameterValue}
+      revert: true
+    - answers: [{call: ec2:DescribeClientVpnEndpoints, output: {ClientVpnEndpoints: [*vpnRead]}}]
+      expect: []

@@ -64,3 +64,55 @@
       expect: [declared Web.OptionSettings, "potential Web.OptionSettings[aws:autoscaling:asg|Cooldown]"]
     - answers: [{call: elasticbeanstalk:DescribeConfigurationSettings, output: {ConfigurationSettings: [*failed]}}]
       expect: [skipped Web.OptionSettings]
+
+- name: revert clears an application's description and turns off its lifecycle rule
+  covers: [writer AWS::ElasticBeanstalk::Application Description, writer AWS::ElasticBeanstalk::Application ResourceLifecycleConfig]
+  empty: [elasticbeanstalk:DescribeApplicationVersions, elasticbeanstalk:DescribeApplications]
+  resources:
+    App:
+      type: AWS::ElasticBeanstalk::Application
+      id: shop
+      declared: &keeping
+        ApplicationName: shop
+        ResourceLifecycleConfig: &lifecycle
+          ServiceRole: arn:aws:iam::${account}:role/beanstalk
+          VersionLifecycleConfig: {MaxCountRule: {Enabled: false, MaxCount: 50}}
+      live:
+        ApplicationName: shop
+        Description: by hand
+        ResourceLifecycleConfig: {<<: *lifecycle, VersionLifecycleConfig: {MaxCountRule: {Enabled: true, MaxCount: 50}}}
+  steps:
+    - expect: [potential App.Description, declared App.ResourceLifecycleConfig.VersionLifecycleConfig.MaxCountRule.Enabled]
+    - answers:
+        - {call: elasticbeanstalk:UpdateApplication, input: {ApplicationName: shop, Description: ""}, output: {}}
+        - {call: elasticbeanstalk:UpdateApplication, error: InvalidParameterValue}
+        - {call: elasticbeanstalk:UpdateApplicationResourceLifecycle, input: *keeping, output: {}}
+        - {call: elasticbeanstalk:UpdateApplicationResourceLifecycle, error: InvalidParameterValue}
+      revert: true
+    - {resources: {App: {live: *keeping}}, expect: []}
+
+- name: revert sets and removes an environment's options
+  covers: [writer AWS::ElasticBeanstalk::Environment Description]
+  resources:
+    Web: {type: AWS::ElasticBeanstalk::Environment, id: web, declared: {ApplicationName: shop, OptionSettings: [*size, *password]}, live: *shop}
+  steps:
+    - answers:
+        - call: elasticbeanstalk:DescribeConfigurationSettings
+          output:
+            ConfigurationSettings:
+              - DeploymentStatus: deployed
+                OptionSettings:
+                  - {<<: *size, ResourceName: AWSEBAutoScalingGroup, Value: "3"}
+                  - {<<: &sshKey {Namespace: "aws:autoscaling:launchconfiguration", OptionName: EC2KeyName}, Value: mine}
+                  - *cooldown
+      expect: [declared Web.OptionSettings, "potential Web.OptionSettings[aws:autoscaling:launchconfiguration|EC2KeyName]"]
+    - answers:
+        - {call: elasticbeanstalk:UpdateEnvironment, containing: DBPassword, error: InvalidParameterValue}
+        - {call: elasticbeanstalk:UpdateEnvironment, containing: Cooldown, error: InvalidParameterValue}
+        - {call: elasticbeanstalk:UpdateEnvironment, input: {EnvironmentName: web, OptionSettings: [*size], OptionsToRemove: [*sshKey], Description: null}, output: {}}
+        - {call: elasticbeanstalk:UpdateEnvironment, error: InvalidParameterValue}
+      revert: true
+    - answers:
+        - call: elasticbeanstalk:DescribeConfigurationSettings
+          output: {ConfigurationSettings: [{DeploymentStatus: deployed, OptionSettings: [*size, *sshKey, *cooldown]}]}
+      expect: []

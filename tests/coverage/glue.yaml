@@ -357,3 +357,46 @@
         - {call: glue:UpdateTable, error: InvalidInputException}
       revert: true
       expect: [declared Table.TableInput.StorageDescriptor.Columns.0.Type, declared Job.Role]
+
+- name: revert keeps a classifier's Serde
+  covers: [writer AWS::Glue::Classifier CsvClassifier]
+  resources:
+    Classifier: {type: AWS::Glue::Classifier, id: "${unique}", declared: {CsvClassifier: {Delimiter: ";", Header: [id], ContainsCustomDatatype: [DATE]}}}
+  steps:
+    - answers: [{call: glue:GetClassifier, output: {Classifier: {CsvClassifier: {<<: *csv, Delimiter: "|", Serde: OpenCSVSerDe, Version: 2}}}}]
+      expect: [declared Classifier.CsvClassifier.Delimiter]
+    - answers:
+        - {call: glue:UpdateClassifier, input: &withSerde {CsvClassifier: {<<: *csv, Serde: OpenCSVSerDe}}, output: {}}
+        - {call: glue:UpdateClassifier, error: InvalidInputException}
+      revert: true
+    - answers: [{call: glue:GetClassifier, output: {Classifier: *withSerde}}]
+      expect: []
+
+- name: revert replaces a connection, unless it has a password
+  covers: [writer AWS::Glue::Connection ConnectionInput.AthenaProperties]
+  empty: [glue:GetTags]
+  resources:
+    Login: {type: AWS::Glue::Connection, id: "${unique}", declared: *connection}
+    Stored:
+      type: AWS::Glue::Connection
+      id: stored
+      declared:
+        CatalogId: ${account}
+        ConnectionInput: &stored {<<: *jdbc, Name: stored, ConnectionProperties: {JDBC_CONNECTION_URL: "jdbc:mysql://db.example/shop", SECRET_ID: db}}
+  steps:
+    - answers:
+        - call: glue:GetConnection
+          input: {Name: stored}
+          output: {Connection: {<<: *stored, PhysicalConnectionRequirements: &moved {SubnetId: subnet-0b2, SecurityGroupIdList: [sg-0a1]}}}
+        - {call: glue:GetConnection, output: {Connection: {<<: *jdbc, PhysicalConnectionRequirements: *moved}}}
+      expect:
+        - declared Login.ConnectionInput.PhysicalConnectionRequirements.SubnetId
+        - declared Stored.ConnectionInput.PhysicalConnectionRequirements.SubnetId
+    - answers:
+        - {call: glue:UpdateConnection, input: {CatalogId: "${account}", Name: stored, ConnectionInput: *stored}, output: {}}
+        - {call: glue:UpdateConnection, error: InvalidInputException}
+      revert: true
+    - answers:
+        - {call: glue:GetConnection, input: {Name: stored}, output: {Connection: *stored}}
+        - {call: glue:GetConnection, output: {Connection: *jdbc}}
+      expect: []

@@ -288,3 +288,12 @@
       expect: [undeclared Policy.Roles, undeclared Policy.Users, undeclared Policy.Groups]
     - {revert: true, expect: []}
     - {stacks: {other: null}, expect: [undeclared Policy.Users]}
+
+- name: revert turns off an access key that is declared inactive
+  covers: [writer AWS::IAM::AccessKey Status]
+  setup: [*user, {as: key, call: iam:CreateAccessKey, input: {UserName: "${unique}"}}]
+  resources:
+    Key: {type: AWS::IAM::AccessKey, id: "${key.AccessKey.AccessKeyId}", declared: {UserName: "${unique}", Status: Inactive}}
+  steps:
+    - expect: [declared Key.Status]
+    - {revert: true, expect: []}

@@ -122,3 +122,71 @@
     - name: locales that came from a file are not undeclared
       resources: {Bot: {declared: {Name: shop, BotFileS3Location: {S3Bucket: bots, S3ObjectKey: shop.zip}}}}
       expect: []
+
+- name: revert replaces each changed part of a draft, and builds it
+  covers: [writer AWS::Lex::Bot BotLocales.*.Description]
+  resources:
+    Bot:
+      type: AWS::Lex::Bot
+      id: BOT1234567
+      live: {Name: shop}
+      declared:
+        Name: shop
+        AutoBuildBotLocales: true
+        BotLocales:
+          - LocaleId: en_US
+            NluConfidenceThreshold: 0.4
+            VoiceSettings: {VoiceId: Ivy}
+            SlotTypes: [{Name: Flower, SlotTypeValues: [{SampleValue: {Value: rose}}], ValueSelectionSetting: {ResolutionStrategy: TOP_RESOLUTION}}]
+            Intents:
+              - Name: Order
+                SampleUtterances: [{Utterance: I want flowers}]
+                SlotPriorities: [{Priority: 1, SlotName: Kind}]
+                Slots: [{Name: Kind, SlotTypeName: Flower, ValueElicitationSetting: {SlotConstraint: Required}}]
+  empty: [lexv2-models:ListCustomVocabularyItems]
+  answers:
+    - {call: lexv2-models:ListBotLocales, output: {botLocaleSummaries: [{localeId: en_US}]}}
+    - {call: lexv2-models:ListSlotTypes, output: {slotTypeSummaries: [&flowerType {slotTypeId: TYPE123456, slotTypeName: Flower}]}}
+    - {call: lexv2-models:ListIntents, output: {intentSummaries: [&orderIntent {intentId: INTENT1234, intentName: Order}]}}
+    - {call: lexv2-models:ListSlots, output: {slotSummaries: [&kindSlot {slotId: SLOT123456, slotName: Kind}]}}
+  steps:
+    - answers:
+        - &rightLocale
+          call: lexv2-models:DescribeBotLocale
+          output: &draftLocale {localeId: en_US, nluIntentConfidenceThreshold: 0.4, voiceSettings: {voiceId: Ivy}}
+        - &rightType
+          call: lexv2-models:DescribeSlotType
+          output: &draftType
+            {<<: *flowerType, localeId: en_US, slotTypeValues: [{sampleValue: {value: rose}}], valueSelectionSetting: {resolutionStrategy: TopResolution}}
+        - &rightIntent
+          call: lexv2-models:DescribeIntent
+          output: &draftIntent
+            {<<: *orderIntent, localeId: en_US, sampleUtterances: [{utterance: I want flowers}], slotPriorities: [{priority: 1, slotId: SLOT123456}]}
+        - &rightSlot
+          call: lexv2-models:DescribeSlot
+          output: &draftSlot
+            {<<: *kindSlot, localeId: en_US, intentId: INTENT1234, slotTypeId: TYPE123456, valueElicitationSetting: {slotConstraint: Required}}
+      expect: []
+    - answers:
+        - {call: lexv2-models:DescribeBotLocale, output: {<<: *draftLocale, nluIntentConfidenceThreshold: 0.9}}
+        - {call: lexv2-models:DescribeSlotType, output: {<<: *draftType, valueSelectionSetting: {resolutionStrategy: OriginalValue}}}
+        - {call: lexv2-models:DescribeIntent, output: {<<: *draftIntent, sampleUtterances: [{utterance: Hello}]}}
+        - {call: lexv2-models:DescribeSlot, output: {<<: *draftSlot, valueElicitationSetting: {slotConstraint: Optional}}}
+      expect:
+        - declared Bot.BotLocales.0.NluConfidenceThreshold
+        - declared Bot.BotLocales.0.SlotTypes.0.ValueSelectionSetting.ResolutionStrategy
+        - declared Bot.BotLocales.0.Intents.0.SampleUtterances.0.Utterance
+        - declared Bot.BotLocales.0.Intents.0.Slots.0.ValueElicitationSetting.SlotConstraint
+    - answers:
+        - {call: lexv2-models:UpdateBotLocale, input: *draftLocale, output: {}}
+        - {call: lexv2-models:UpdateSlotType, input: *draftType, output: {}}
+        - {call: lexv2-models:UpdateIntent, input: *draftIntent, output: {}}
+        - {call: lexv2-models:UpdateSlot, input: *draftSlot, output: {}}
+        - {call: lexv2-models:BuildBotLocale, input: {botId: BOT1234567, botVersion: DRAFT, localeId: en_US}, output: {}}
+        - {call: lexv2-models:UpdateBotLocale, error: ValidationException}
+        - {call: lexv2-models:UpdateSlotType, error: ValidationException}
+        - {call: lexv2-models:UpdateIntent, error: ValidationException}
+        - {call: lexv2-models:UpdateSlot, error: ValidationException}
+        - {call: lexv2-models:BuildBotLocale, error: ValidationException}
+      revert: true
+    - {answers: [*rightLocale, *rightType, *rightIntent, *rightSlot], expect: []}

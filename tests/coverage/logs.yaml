@@ -107,3 +107,16 @@
     - {calls: [*recount], record: true, expect: []}
     - {calls: [*put], expect: [added Group AWS::Logs::MetricFilter]}
     - {revert: true, expect: []}
+
+- name: revert turns off a group's bearer tokens
+  covers: [writer AWS::Logs::LogGroup BearerTokenAuthenticationEnabled]
+  empty: [logs:DescribeMetricFilters, logs:DescribeSubscriptionFilters]
+  resources:
+    Group: {type: AWS::Logs::LogGroup, id: shop, live: {BearerTokenAuthenticationEnabled: true}}
+  steps:
+    - expect: [potential Group.BearerTokenAuthenticationEnabled]
+    - answers:
+        - {call: logs:PutBearerTokenAuthentication, input: {logGroupIdentifier: shop, bearerTokenAuthenticationEnabled: false}, output: {}}
+        - {call: logs:PutBearerTokenAuthentication, error: InvalidParameterException}
+      revert: true
+    - {resources: {Group: {live: {BearerTokenAuthenticationEnabled: false}}}, expect: []}

@@ -43,3 +43,18 @@
         - {call: mediaconvert:GetQueue, error: NotFoundException, status: 404}
         - {call: mediaconvert:GetJobTemplate, error: NotFoundException, status: 404}
       expect: [deleted Queue, deleted Template]
+
+- name: revert resumes a paused queue and clears its description
+  covers: [writer AWS::MediaConvert::Queue ConcurrentJobs]
+  empty: [mediaconvert:ListTagsForResource]
+  resources:
+    Queue: {type: AWS::MediaConvert::Queue, id: video}
+  steps:
+    - answers: [{call: mediaconvert:GetQueue, output: {Queue: {<<: *queue, Status: PAUSED, Description: by hand}}}]
+      expect: [potential Queue.Description, potential Queue.Status]
+    - answers:
+        - {call: mediaconvert:UpdateQueue, input: {Name: video, Status: ACTIVE, Description: "", ConcurrentJobs: null}, output: {}}
+        - {call: mediaconvert:UpdateQueue, error: BadRequestException}
+      revert: true
+    - answers: [{call: mediaconvert:GetQueue, output: {Queue: *queue}}]
+      expect: []

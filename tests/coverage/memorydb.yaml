@@ -47,3 +47,25 @@
         - declared User.AuthenticationMode.Type
         - declared Group.Parameters.timeout
         - potential Group.Parameters.tcp-keepalive
+
+- name: revert sets a declared parameter and resets another
+  covers: [writer AWS::MemoryDB::ParameterGroup Parameters]
+  resources:
+    Group: {type: AWS::MemoryDB::ParameterGroup, id: tuned, declared: {<<: *group, Parameters: {timeout: 300}}, live: *group}
+  answers:
+    - {call: memorydb:DescribeParameterGroups, output: {ParameterGroups: [{Name: default.memorydb-redis7, Family: memorydb_redis7}]}}
+    - {call: memorydb:DescribeParameters, output: {Parameters: [*unset, *policy]}}
+  steps:
+    - answers:
+        - call: memorydb:DescribeParameters
+          input: &tuned {ParameterGroupName: tuned}
+          output: {Parameters: [*unset, {<<: *policy, Value: allkeys-lru}]}
+      expect: [declared Group.Parameters.timeout, potential Group.Parameters.maxmemory-policy]
+    - answers:
+        - {call: memorydb:ResetParameterGroup, input: {<<: *tuned, AllParameters: false, ParameterNames: [maxmemory-policy]}, output: {}}
+        - {call: memorydb:ResetParameterGroup, error: InvalidParameterValueException}
+        - {call: memorydb:UpdateParameterGroup, input: {<<: *tuned, ParameterNameValues: [{ParameterName: timeout, ParameterValue: "300"}]}, output: {}}
+        - {call: memorydb:UpdateParameterGroup, error: InvalidParameterValueException}
+      revert: true
+    - answers: [{call: memorydb:DescribeParameters, input: *tuned, output: {Parameters: [{Name: timeout, Value: "300"}, *policy]}}]
+      expect: []

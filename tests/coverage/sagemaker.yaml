@@ -52,3 +52,47 @@
         - {call: sagemaker:DescribeEndpointConfig, error: ValidationException, message: Could not find endpoint configuration "Shop".}
         - {call: sagemaker:DescribeMonitoringSchedule, error: ResourceNotFound}
       expect: [deleted Config, deleted Schedule]
+
+- name: revert keeps what a schedule's schema lacks, and starts it again
+  covers:
+    - writer AWS::SageMaker::MonitoringSchedule MonitoringScheduleConfig
+    - writer AWS::SageMaker::MonitoringSchedule MonitoringScheduleStatus
+  empty: [sagemaker:ListTags]
+  resources:
+    Schedule:
+      type: AWS::SageMaker::MonitoringSchedule
+      id: *schedule
+      declared:
+        MonitoringScheduleName: nightly
+        MonitoringScheduleConfig:
+          ScheduleConfig: *nightly
+          MonitoringJobDefinition: &job
+            MonitoringAppSpecification: {ImageUri: monitor}
+            MonitoringInputs: [{EndpointInput: &input {EndpointName: shop, LocalPath: /in}}]
+            MonitoringOutputConfig: {MonitoringOutputs: [{S3Output: {S3Uri: "s3://reports", LocalPath: /out}}]}
+            MonitoringResources: {ClusterConfig: {InstanceCount: 1, InstanceType: ml.m5.large, VolumeSizeInGB: 20}}
+            RoleArn: arn:aws:iam::${account}:role/monitor
+  steps:
+    - answers:
+        - call: sagemaker:DescribeMonitoringSchedule
+          output:
+            <<: *running
+            MonitoringScheduleStatus: Stopped
+            MonitoringScheduleConfig:
+              ScheduleConfig: *nightly
+              MonitoringJobDefinition: {<<: *job, MonitoringInputs: [{EndpointInput: {<<: *input, LocalPath: /other, FeaturesAttribute: f}}]}
+      expect: [declared Schedule.MonitoringScheduleConfig.MonitoringJobDefinition.MonitoringInputs.0.EndpointInput.LocalPath, potential Schedule.MonitoringScheduleStatus]
+    - answers:
+        - call: sagemaker:UpdateMonitoringSchedule
+          input: &reverted
+            MonitoringScheduleName: nightly
+            MonitoringScheduleConfig:
+              ScheduleConfig: *nightly
+              MonitoringJobDefinition: {<<: *job, MonitoringInputs: [{EndpointInput: {<<: *input, FeaturesAttribute: f}}]}
+          output: {}
+        - {call: sagemaker:UpdateMonitoringSchedule, error: ResourceNotFound}
+        - {call: sagemaker:StartMonitoringSchedule, input: {MonitoringScheduleName: nightly}, output: {}}
+        - {call: sagemaker:StopMonitoringSchedule, error: ResourceNotFound}
+      revert: true
+    - answers: [{call: sagemaker:DescribeMonitoringSchedule, output: {<<: [*reverted, *running]}}]
+      expect: []

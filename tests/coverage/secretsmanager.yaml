@@ -86,3 +86,23 @@
       expect: [declared Secret.Description]
     - calls: [{call: secretsmanager:DeleteSecret, input: {SecretId: "${secret.ARN}"}}]
       expect: [deleted Secret]
+
+- name: revert changes a replica's key on the replica itself
+  covers: [writer AWS::SecretsManager::Secret ReplicaRegions.*.KmsKeyId]
+  empty: [secretsmanager:GetResourcePolicy]
+  resources:
+    Secret:
+      type: AWS::SecretsManager::Secret
+      id: &primary arn:aws:secretsmanager:${region}:${account}:secret:db-AbCdEf
+      declared: {ReplicaRegions: &replicas [&kept {Region: ap-south-1, KmsKeyId: alias/kept}, {Region: eu-north-1, KmsKeyId: alias/shop}]}
+  steps:
+    - answers: [{call: secretsmanager:DescribeSecret, output: {ARN: *primary, ReplicationStatus: [*kept, {Region: eu-north-1, KmsKeyId: alias/other}]}}]
+      expect: [declared Secret.ReplicaRegions.1.KmsKeyId]
+    - answers:
+        - call: secretsmanager:UpdateSecret
+          input: {SecretId: "arn:aws:secretsmanager:eu-north-1:${account}:secret:db-AbCdEf", KmsKeyId: alias/shop, SecretString: null}
+          output: {}
+        - {call: secretsmanager:UpdateSecret, error: InvalidParameterException}
+      revert: true
+    - answers: [{call: secretsmanager:DescribeSecret, output: {ARN: *primary, ReplicationStatus: *replicas}}]
+      expect: []

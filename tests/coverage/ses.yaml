@@ -113,3 +113,21 @@
     - resources: {Events: {declared: {ConfigurationSetName: "${unique}", EventDestination: {<<: *sending, SnsDestination: {TopicARN: *spy}}}}}
       revert: true
       expect: []
+
+- name: revert replaces a receipt rule whole, and moves it back
+  covers: [writer AWS::SES::ReceiptRule Rule.Actions, writer AWS::SES::ReceiptRule After]
+  resources:
+    Last: {type: AWS::SES::ReceiptRule, id: last, declared: *last}
+  steps:
+    - answers:
+        - call: ses:DescribeReceiptRuleSet
+          output: {Metadata: &named {Name: "${unique}"}, Rules: [{<<: *rule, Enabled: false}, {Name: first}]}
+      expect: [declared Last.After, declared Last.Rule.Enabled]
+    - answers:
+        - {call: ses:UpdateReceiptRule, input: {<<: *set, Rule: *rule}, output: {}}
+        - {call: ses:UpdateReceiptRule, error: RuleDoesNotExist}
+        - {call: ses:SetReceiptRulePosition, input: {<<: *set, RuleName: last, After: first}, output: {}}
+        - {call: ses:SetReceiptRulePosition, error: RuleDoesNotExist}
+      revert: true
+    - answers: [{call: ses:DescribeReceiptRuleSet, output: {Metadata: *named, Rules: [{Name: first}, *rule]}}]
+      expect: []

@@ -6,6 +6,7 @@ mod apigateway;
 mod apigatewayv2;
 mod backup;
 mod budgets;
+mod changes;
 mod cloudfront;
 mod cloudwatch;
 mod codebuild;
@@ -19,6 +20,7 @@ mod dynamodb;
 mod ec2;
 mod ecs;
 mod elasticache;
+mod elasticbeanstalk;
 mod elasticloadbalancingv2;
 mod emrserverless;
 mod events;
@@ -28,11 +30,14 @@ mod iam;
 mod kms;
 mod lambda;
 mod lex;
+mod lex_updates;
 mod logs;
 mod opensearchservice;
 mod registry;
 mod route53;
+mod route53resolver;
 mod s3;
+mod sagemaker;
 mod servicediscovery;
 mod ses;
 mod sns;
@@ -52,6 +57,7 @@ const MODULES: &[fn(&mut Registry)] = &[
     apigatewayv2::register,
     backup::register,
     budgets::register,
+    changes::register,
     cloudfront::register,
     cloudwatch::register,
     codebuild::register,
@@ -65,6 +71,7 @@ const MODULES: &[fn(&mut Registry)] = &[
     ec2::register,
     ecs::register,
     elasticache::register,
+    elasticbeanstalk::register,
     elasticloadbalancingv2::register,
     emrserverless::register,
     events::register,
@@ -74,10 +81,13 @@ const MODULES: &[fn(&mut Registry)] = &[
     kms::register,
     lambda::register,
     lex::register,
+    lex_updates::register,
     logs::register,
     opensearchservice::register,
     route53::register,
+    route53resolver::register,
     s3::register,
+    sagemaker::register,
     servicediscovery::register,
     ses::register,
     sns::register,
