@@ -63,6 +63,8 @@ def sample(operation: Operation, shape: Json, name: str, depth: int) -> Any:  # 
         case "string":
             plain = "text" if shape.get("location") in ("header", "headers") else AWKWARD
             return shape["enum"][0] if shape.get("enum") else BY_NAME.get(name, plain)
+        case "integer" if shape.get("location") == "statusCode":
+            return 200
     return SCALARS[shape["type"]]
 
 
