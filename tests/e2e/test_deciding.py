@@ -117,6 +117,8 @@ def test_ignore_appends_a_scoped_rule_that_expires(cli, streams):
         minutes=5
     )
     assert len(rule.pop("valueHash")) == 32
+    assert datetime.now(UTC) - datetime.fromisoformat(rule.pop("at")) < timedelta(minutes=5)
+    assert rule.pop("by") == f"arn:aws:iam::{ACCOUNT}:root"
     scope = {"stack": streams.name, "account": ACCOUNT, "region": REGION}
     assert rule == {"path": "Orders.ShardCount", "reason": "incident: 42 # x"} | scope
     assert labels(check_json(cli, streams, "--fail"), "ignored") == ["Orders.ShardCount"]

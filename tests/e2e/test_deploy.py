@@ -1,6 +1,5 @@
 """`driftfold deploy`, for the hub alone."""
 
-import re
 import shutil
 import zipfile
 
@@ -10,7 +9,6 @@ from sandbox import Fault
 from sandbox.artifacts import lambda_dir
 from sandbox.deployment import run_deploy
 from sandbox.stacks import Stack
-from sandbox.wire import Response
 from support import only_error, writes
 
 # Away from the shared deployment, whose sweeps and events must not meet a second one.
@@ -122,13 +120,18 @@ def test_a_bucket_in_another_region_is_refused_before_anything_is_made(sandbox):
 
 
 def test_a_deploy_that_rolls_back_names_the_resource_that_failed(sandbox):
-    # The zips seem to be uploaded, so Lambda finds no code.
-    with sandbox.faults.inject(Fault("s3", "PutObject", containing=".zip?", response=Response(200))):
-        result = run_deploy(sandbox.environment(), "--stack-name=doomed", f"--region={OTHER_REGION}")
+    events, options = (
+        sandbox.backstage.in_region(OTHER_REGION).untyped("events"),
+        ("--stack-name=doomed", f"--region={OTHER_REGION}"),
+    )
+    events.create_event_bus(Name="doomed")
+
+    result = run_deploy(sandbox.environment(), *options, "Accounts=222222222222")
 
     assert (result.returncode, result.stdout) == (2, "")
-    assert re.match(r"error: stack doomed ended in ROLLBACK_COMPLETE: \w+Function: ", result.stderr.splitlines()[-1])
+    assert result.stderr.splitlines()[-1].startswith("error: stack doomed ended in ROLLBACK_COMPLETE: MemberBus: ")
 
-    again = run_deploy(sandbox.environment(), "--stack-name=doomed", f"--region={OTHER_REGION}")
+    events.delete_event_bus(Name="doomed")
+    again = run_deploy(sandbox.environment(), *options)
     assert again.returncode == 0, again.stderr
     Stack.find(sandbox.backstage.in_region(OTHER_REGION), "doomed").delete()

@@ -130,9 +130,11 @@ def test_a_misspelt_variable_is_named(cli, name, advice):
 
 
 def test_a_repeated_key_on_disk_is_named_and_a_second_document_is_refused(cli, streams):
-    file, first = cli.directory / "t.yaml", "Resources:\n" + STREAM_YAML.format(2)
+    file, first = cli.directory / "t.yaml", "Resources:\n" + STREAM_YAML.format(5)
     command = ("check", streams.name, "--pre-deploy", "--template", "t.yaml", "--fail")
 
+    # The first value would keep this change, and the last undoes it.
+    streams.set(ShardCount=5)
     file.write_text(first + STREAM_YAML.format(9))
     repeated = cli.run(*command)
     file.write_text(first + "---\nResources:\n" + STREAM_YAML.format(9))

@@ -289,11 +289,12 @@ def test_explain_shows_a_mapping(cli):
     assert "has no mapping" in only_error(cli.run("explain", "aws_imagined"))
 
 
-def test_a_tag_that_is_a_resource_of_its_own_is_no_drift_and_no_gap(sandbox, cli):
-    ec2 = sandbox.backstage.untyped("ec2")
+def test_a_tag_that_is_a_resource_of_its_own_is_no_drift_and_no_gap(aws, account, cli):
+    ec2 = aws.untyped("ec2")
     vpc = ec2.create_vpc(CidrBlock="10.9.0.0/16")["Vpc"]["VpcId"]
     ec2.create_tags(Resources=[vpc], Tags=[{"Key": "cluster", "Value": "shared"}, {"Key": "by", "Value": "hand"}])
-    network = ("aws_vpc", {"id": vpc, "cidr_block": "10.9.0.0/16", "tags": {}, "tags_all": {}})
+    arn = f"arn:aws:ec2:{REGION}:{account}:vpc/{vpc}"
+    network = ("aws_vpc", {"id": vpc, "arn": arn, "cidr_block": "10.9.0.0/16", "tags": {}, "tags_all": {}})
     tag = ("aws_ec2_tag", {"id": f"{vpc},cluster", "resource_id": vpc, "key": "cluster", "value": "shared"})
     (cli.directory / "state.json").write_text(json.dumps(state_of(network, tag)))
     reports(cli, "terraform", "upload", "state.json", "--label", "network")

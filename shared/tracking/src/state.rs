@@ -56,8 +56,10 @@ pub struct Tracker<'a> {
     /// Why every finding is resolved, for a target that is gone.
     pub ending: Option<Resolution>,
     /// Why a finding is gone, where its source knows better than "it matches again".
-    pub explain: &'a dyn Fn(&Finding) -> Option<(Resolution, Option<Decision>)>,
+    pub explain: &'a dyn Fn(&Finding) -> Option<Explanation>,
 }
+
+pub type Explanation = (Resolution, Option<Decision>);
 
 /// For a source in which a change is made before it is claimed, as an apply is made before its state is written.
 #[derive(Clone, Copy)]

@@ -119,9 +119,11 @@ def test_a_template_that_cannot_be_read_is_lost_coverage(estate):
     estate.sweep()
 
     video.stack.template_body = "Resources: {Live: [}"
+    video.stack.deployed()
     estate.sweep()
     (lost,) = estate.alerts()
     video.stack.template_body = None
+    video.stack.deployed()
     estate.sweep()
 
     assert (lost["kind"], lost["state"], "template" in lost["cause"]) == ("coverage", "lost", True)

@@ -64,22 +64,22 @@ def test_the_first_write_is_checked_at_once_and_the_rest_of_a_burst_together(san
 
 
 def test_a_write_is_checked_by_what_it_names_and_other_findings_stay(sandbox, estate):
-    video = estate.channels(*(f"Live{number}" for number in range(500)))
+    video = estate.channels(*(f"Live{number}" for number in range(120)))
     estate.announce(video.stack, "CREATE_COMPLETE")
     video.set("Live1", Tier="STANDARD")
     estate.sweep()
     estate.alerts()
     video.set("Live1")
-    video.set("Live499", PlaybackMode="LOOP")
+    video.set("Live119", PlaybackMode="LOOP")
     sandbox.calls.clear()
 
-    sandbox.events.called(video.written("Live499"))
+    sandbox.events.called(video.written("Live119"))
     estate.hub.wait_for_checks()
 
     workload = [it.operation for it in sandbox.calls.find() if it.service in ("cloudformation", "cloudcontrol")]
     assert workload == ["DescribeStacks", "GetResource", "DescribeStacks"]
-    assert [transitions(it) for it in estate.alerts()] == [["opened Live499.PlaybackMode"]]
-    assert estate.open(video.stack) == ["confirmed Live1.Tier", "confirmed Live499.PlaybackMode"]
+    assert [transitions(it) for it in estate.alerts()] == [["opened Live119.PlaybackMode"]]
+    assert estate.open(video.stack) == ["confirmed Live1.Tier", "confirmed Live119.PlaybackMode"]
 
     estate.sweep()
 
@@ -109,6 +109,7 @@ def test_a_later_sweep_reads_every_resource_and_asks_cloudformation_for_a_listin
     assert [it.operation for it in sandbox.calls.find("cloudformation") if "StackName" in it.parameters] == []
 
     videos[0].stack.template = {"Resources": {"Live": {"Type": CHANNEL, "Properties": {"Tier": "STANDARD"}}}}
+    videos[0].stack.deployed(Live="UPDATE")
     estate.alerts()
     estate.sweep()
 

@@ -17,12 +17,13 @@ use crate::session::Region;
 use crate::stacks::StackResource;
 
 type Model = Result<Option<Value>, Gap>;
+/// A type and an identifier.
+type Key = (String, String);
 
 pub(super) struct EarlyReads {
     sender: UnboundedSender<StackResource>,
     receiver: tokio::sync::Mutex<UnboundedReceiver<StackResource>>,
-    /// By type and identifier.
-    models: Mutex<HashMap<(String, String), Arc<OnceCell<Model>>>>,
+    models: Mutex<HashMap<Key, Arc<OnceCell<Model>>>>,
 }
 
 impl Default for EarlyReads {

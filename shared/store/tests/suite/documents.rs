@@ -75,7 +75,7 @@ async fn a_newer_or_damaged_document_is_refused_by_name_and_left_alone() {
             ("unversioned", "{}".to_owned(), "formatVersion"),
             ("copied", another_stacks.to_string(), "belongs to stack other"),
         ] {
-            let key = Baseline::key(&stack(name));
+            let key = Baseline::key(stack(name));
             store.put(&key, content.clone().into_bytes(), None).await.unwrap();
             for error in [store.load::<Baseline>(&stack(name)).await.unwrap_err(), save(store, name).await.unwrap_err()]
             {
@@ -237,7 +237,7 @@ async fn a_file_under_a_near_name_is_named_and_an_unrelated_one_is_not() {
 #[cfg(unix)]
 #[tokio::test]
 async fn a_dangling_link_is_an_error_and_is_left_alone() {
-    let baseline_key = Baseline::key(&stack("shop"));
+    let baseline_key = Baseline::key(stack("shop"));
     for link in ["", "baselines", &baseline_key, "ignore.yaml", "rules", "rules/a.toml"] {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().join("store");

@@ -84,10 +84,10 @@ async fn with_a_missing_or_wrong_key_nothing_is_overwritten() {
     record_secret(&folder(&root, Some("ours")).await, "shop").await.unwrap();
     for variable in [None, Some("theirs")] {
         let store = folder(&root, variable).await;
-        let before = bytes(&store, &Baseline::key(&stack("shop"))).await;
+        let before = bytes(&store, &Baseline::key(stack("shop"))).await;
         let error = record_secret(&store, "shop").await.unwrap_err().to_string();
         assert!(error.contains("$DRIFTFOLD_MASK_KEY"), "{error}");
-        assert_eq!(bytes(&store, &Baseline::key(&stack("shop"))).await, before);
+        assert_eq!(bytes(&store, &Baseline::key(stack("shop"))).await, before);
         save(&store, variable.unwrap_or("plain")).await.unwrap();
     }
     assert!(knows_secret(&folder(&root, Some("ours")).await, "shop").await && !root.path().join(".private").exists());
@@ -103,7 +103,7 @@ async fn a_copy_knows_the_secrets_whether_or_not_the_target_had_a_key() {
                 record_secret(&unlocked(place, None).await, "billing").await.unwrap();
             }
             let copied = folder(&root, None).await.copy_to(&unlocked(place, None).await, false).await.unwrap();
-            assert_eq!(copied.written, [Baseline::key(&stack("shop"))]);
+            assert_eq!(copied.written, [Baseline::key(stack("shop"))]);
             let target = unlocked(place, None).await;
             assert!(knows_secret(&target, "shop").await && has_own_key == knows_secret(&target, "billing").await);
             let is_in_bucket = matches!(place.location, Location::S3 { .. });

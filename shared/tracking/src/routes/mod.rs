@@ -104,7 +104,7 @@ impl Route {
             && admits(&self.stack, subject.stack)
             && admits(&self.team, subject.team)
             && admits(&self.resource_type, subject.resource_type)
-            && admits(&self.kind, subject.kinds.into_iter().flatten())
+            && admits(&self.kind, subject.kinds.into_iter().flatten().flat_map(with_its_cause))
             && (self.tag.is_empty() || self.tag.iter().any(has_tag))
             && (self.severity.is_empty() || self.severity.contains(&subject.severity))
     }
@@ -177,6 +177,11 @@ impl fmt::Display for Destination {
     }
 }
 
+/// Whoever was told of drift must hear that it is over, or an incident would stay open.
+fn with_its_cause(kind: &str) -> impl Iterator<Item = &str> {
+    [kind].into_iter().chain((kind == "resolved").then_some("drift"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -197,7 +202,7 @@ mod tests {
             team: Some("payments"),
             resource_type: Some("AWS::IAM::Role"),
             severity: Severity::High,
-            kinds: [Some("drift"), Some("added")],
+            kinds: [Some("resolved"), Some("added")],
         };
         routing.destinations(&subject).iter().map(ToString::to_string).collect()
     }
@@ -217,6 +222,7 @@ mod tests {
             ("type", "'AWS::IAM::*'", "'AWS::S3::*'"),
             ("severity", "[medium, high]", "low"),
             ("kind", "added", "coverage"),
+            ("kind", "drift", "reminder"),
         ] {
             assert_eq!(destinations(&format!("{{to: 'slack:ops', {key}: {fitting}}}")), ["slack:ops"], "{key}");
             assert_eq!(destinations(&format!("{{to: 'slack:ops', {key}: {other}}}")), ["slack:default"], "{key}");
