@@ -108,10 +108,10 @@ SECONDS ?= 120
 fuzz: build/tools/bin/cargo-fuzz
 	fuzz/run $(SECONDS)
 
-# Fold and diff is measured on the recordings, or else on the one snapshot that the repository has.
+# The engine is measured on the recordings, or else on the one snapshot that the repository has.
+bench: export DRIFTFOLD_SNAPSHOTS = $(abspath $(or $(wildcard $(REFERENCE)/recordings/snapshots),tests/formats/1/snapshot.json))
 bench: build/released/build/bin/driftfold build
-	DRIFTFOLD_SNAPSHOTS=$(abspath $(or $(wildcard $(REFERENCE)/recordings/snapshots),tests/formats/1/snapshot.json)) \
-		cargo bench --locked --package driftfold-engine-tests --package driftfold-terraform \
+	cargo bench --locked --package driftfold-engine-tests --package driftfold-terraform \
 		--bench fold --bench masking --bench reconcile
 	PYTHONPATH=tests $(BIN)/python -m bench
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import checks, estate, inputs, inventory, page, service, sweeps
+from bench import checks, estate, inputs, inventory, masks, page, service, sweeps
 from sandbox.signals import raise_on_stop_signals
 
 BENCHMARKS = {
@@ -18,6 +18,7 @@ BENCHMARKS = {
     "inventory": inventory.run,
     "estate": estate.run,
     "page": page.run,
+    "masks": masks.run,
 }
 
 if __name__ == "__main__":

@@ -126,7 +126,8 @@ def test_the_functions_write_only_their_own_documents_messages_and_alerts(sandbo
 
     assert {call.operation for call in writes(sandbox)} == {"SendMessageBatch", "PutObject", "Publish"}
     for call in sandbox.calls.find("s3", "PutObject"):
-        assert call.request.target.split("/")[1:3] in [[driftfold.bucket, it] for it in ("results", "history", "index")]
+        bucket, folder = call.request.target.split("/")[1:3]
+        assert (bucket, folder in ("results", "resolved", "history", "index")) == (driftfold.bucket, True), folder
         assert call.request.headers.keys() & {"if-match", "if-none-match"}
     assert sandbox.calls.find("cloudformation", "DescribeType") == []
 

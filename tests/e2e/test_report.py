@@ -106,6 +106,7 @@ def test_stored_results_need_no_call_and_what_is_damaged_or_lost_is_not_clean(sa
     put(cli, f"results/damaged.{ACCOUNT}.{REGION}.json", CORRUPT_ON_LINE_3)
     put(cli, f"baselines/unswept.{ACCOUNT}.{REGION}.json", b"{}")
     put(cli, f"inventory/{ACCOUNT}.{REGION}.json", CORRUPT_ON_LINE_3)
+    put(cli, "terraform/uploads.json", CORRUPT_ON_LINE_3)
 
     html = report(cli)
 

@@ -56,9 +56,13 @@ impl Store {
     ) -> Result<(), StoreError> {
         let keys = self.list(folder).await?.into_iter().filter(|key| key.ends_with(".json") && key.as_str() > after);
         for key in keys {
-            match self.migrate_document(&key, migrated).await {
-                // Whoever changed it meanwhile has written it in today's format.
-                Ok(()) | Err(StoreError::Conflict { .. }) => {}
+            let mut outcome = self.migrate_document(&key, migrated).await;
+            // Whoever got in the way may have written it in today's format, or may have failed too.
+            if matches!(outcome, Err(StoreError::Conflict { .. })) {
+                outcome = self.migrate_document(&key, migrated).await;
+            }
+            match outcome {
+                Ok(()) => {}
                 Err(error @ StoreError::Unreachable { .. }) if error.lasting_cause().is_none() => return Err(error),
                 Err(error) => migrated.problems.push(error.to_string()),
             }

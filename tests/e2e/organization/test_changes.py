@@ -18,6 +18,12 @@ def changed_by(report):
     return finding["changedBy"]
 
 
+def handle(estate, write):
+    """For a service whose writes the rule does not forward."""
+    estate.hub.change_event.invoke(sample_event("api-call") | {"account": write.account, "detail": write.record()})
+    estate.hub.wait_for_checks()
+
+
 def test_a_console_change_is_reported_with_its_actor_and_no_sweep(sandbox, estate):
     stack, _ = estate.deploy(queue_template(), region=OTHER_REGION), estate.deploy(queue_template())
     sandbox.calls.clear()
@@ -73,8 +79,7 @@ def test_a_write_is_checked_by_what_it_names_and_other_findings_stay(sandbox, es
     video.set("Live119", PlaybackMode="LOOP")
     sandbox.calls.clear()
 
-    sandbox.events.called(video.written("Live119"))
-    estate.hub.wait_for_checks()
+    handle(estate, video.written("Live119"))
 
     workload = [it.operation for it in sandbox.calls.find() if it.service in ("cloudformation", "cloudcontrol")]
     assert workload == ["DescribeStacks", "GetResource", "DescribeStacks"]
@@ -92,8 +97,7 @@ def test_a_deletion_has_the_whole_stack_checked(sandbox, estate):
     for physical_id in video.stack.physical_ids.values():
         sandbox.cloudcontrol.remove_model(CHANNEL, physical_id)
 
-    sandbox.events.called(video.written())
-    estate.hub.wait_for_checks()
+    handle(estate, video.written())
 
     assert [transitions(it) for it in estate.alerts()] == [["opened Live.", "opened Spare."]]
 
@@ -108,7 +112,7 @@ def test_a_later_sweep_reads_every_resource_and_asks_cloudformation_for_a_listin
     assert len(sandbox.calls.find("cloudcontrol", "GetResource")) == 6
     assert [it.operation for it in sandbox.calls.find("cloudformation") if "StackName" in it.parameters] == []
 
-    videos[0].stack.template = {"Resources": {"Live": {"Type": CHANNEL, "Properties": {"Tier": "STANDARD"}}}}
+    videos[0].stack.template["Resources"]["Live"]["Properties"]["Tier"] = "STANDARD"
     videos[0].stack.deployed(Live="UPDATE")
     estate.alerts()
     estate.sweep()

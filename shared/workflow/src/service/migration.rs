@@ -13,6 +13,8 @@ use crate::error::Error;
 
 const MIGRATION: &str = "migration";
 const TIME_FOR_EACH_TURN: Duration = Duration::from_secs(10);
+/// A document that fails more often than this is damaged, and must not hold up the others.
+const MAX_REPEATS: u32 = 3;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,6 +22,8 @@ struct Migration {
     done: BTreeSet<String>,
     /// For each folder that is begun, the last key that was looked at.
     reached: BTreeMap<String, String>,
+    /// How many turns in a row have left some document as it was.
+    failed_turns: u32,
 }
 
 impl State for Migration {
@@ -52,8 +56,13 @@ impl Hub {
             done.push(folder);
         }
         migrated.problems.iter().for_each(|problem| tracing::warn!(problem, "an old document is not masked"));
+        if !migrated.problems.is_empty() && known.failed_turns < MAX_REPEATS {
+            self.store.update_state(MIGRATION, |migration: &mut Migration| migration.failed_turns += 1).await?;
+            return Ok(false);
+        }
         if !done.is_empty() || reached.is_some() {
             let note = |migration: &mut Migration| {
+                migration.failed_turns = 0;
                 migration.done.extend(done.clone());
                 migration.reached.extend(reached.clone());
             };

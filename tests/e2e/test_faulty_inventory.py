@@ -1,0 +1,111 @@
+"""The service's inventory under faults and kills: no false alarm, no false resolve, and no lost alert.
+
+DRIFTFOLD_FAULT_SEED picks the changes and the faults, and DRIFTFOLD_FAULT_RUN=long makes many more.
+"""
+
+import itertools
+import json
+import os
+import random
+
+import pytest
+
+from sandbox import ACCOUNT, REGION
+from sandbox.chaos import start_chaos
+from sandbox.runtime import run_locally
+from sandbox.stacks import Stack
+from support import unique
+
+SEED, IS_LONG = os.environ.get("DRIFTFOLD_FAULT_SEED", "1"), os.environ.get("DRIFTFOLD_FAULT_RUN") == "long"
+ROUNDS, SHARE = 30 if IS_LONG else 4, 0.12
+QUEUE = "AWS::SQS::Queue"
+WHOLE = {"version": 1, "account": ACCOUNT, "region": REGION, "isInventory": True}
+OF_QUEUES = WHOLE | {"types": [QUEUE]}
+
+
+class Inventoried:
+    """The queues that were made by hand since the first inventory, and what a subscriber has been told."""
+
+    def __init__(self, sqs, topic_arn, chaos, function):
+        self.sqs, self.topic_arn, self.chaos, self.function = sqs, topic_arn, chaos, function
+        self.truth, self.told, self.heard, self.tally = set(), set(), set(), []
+
+    def make(self):
+        self.truth.add(self.sqs.create_queue(QueueName=unique("by-hand"))["QueueUrl"])
+
+    def delete(self):
+        self.truth.remove(url := min(self.truth))
+        self.sqs.delete_queue(QueueUrl=url)
+
+    def deliver(self, share=0, kill_at=None, request=OF_QUEUES):
+        before = self.chaos.hits.copy()
+        self.chaos.begin(share, None if kill_at is None else (kill_at, self.function.kill))
+        is_done = self.function.deliver({unique("message"): json.dumps(request)})
+        self.tally.append(hits := self.chaos.hits - before)
+        assert is_done or hits, self.function.last_lines()
+        self.listen()
+        return hits
+
+    def listen(self):
+        sent = [call.parameters for call in self.chaos.done if call.operation == "Publish"]
+        for alert in (json.loads(each["Message"]) for each in sent if each["TopicArn"] == self.topic_arn):
+            for finding in alert.get("findings", []) if alert["id"] not in self.heard else []:
+                url, is_resolved = finding["physicalId"], finding["transition"] == "resolved"
+                assert (url in self.truth, url in self.told) == (not is_resolved, is_resolved), self.chaos.struck
+                self.told ^= {url}
+            self.heard.add(alert["id"])
+
+    def settle(self):
+        """A new resource is announced at its second sighting."""
+        self.deliver()
+        self.deliver()
+        assert self.told == self.truth
+
+
+@pytest.fixture
+def inventoried(sandbox, driftfold):
+    sqs = sandbox.backstage.sqs
+    sandbox.answers.add_empty("cloudtrail")
+    # What the function queues goes nowhere, as the test delivers the messages.
+    unread = sqs.create_queue(QueueName=unique("unread"))["QueueUrl"]
+    settings = {"DRIFTFOLD_QUEUE_URL": unread, "DRIFTFOLD_SETTLE_SECONDS": "0"}
+    with (
+        start_chaos(sandbox, f"{SEED} inventory") as chaos,
+        run_locally("reconcile", driftfold.reconcile, sandbox.environment() | chaos.variables | settings) as function,
+    ):
+        it = Inventoried(sqs, driftfold.topic_arn, chaos, function)
+        it.deliver(request=WHOLE)
+        yield it
+    for url in [unread, *it.truth]:
+        sqs.delete_queue(QueueUrl=url)
+    driftfold.remove("inventory/", "unmanaged/", "scans/", "index/")
+
+
+def test_no_fault_makes_a_stacks_queue_unmanaged_or_loses_one_made_by_hand(sandbox, inventoried, note_faults):
+    chance = random.Random(SEED)
+    stack = Stack.create(sandbox.backstage, unique("shop"), json.dumps({"Resources": {"Orders": {"Type": QUEUE}}}))
+    try:
+        for _ in range(ROUNDS):
+            chance.choice([inventoried.make, inventoried.delete] if inventoried.truth else [inventoried.make])()
+            for _ in range(3):
+                inventoried.deliver(SHARE)
+            inventoried.settle()
+    finally:
+        stack.delete()
+
+    note_faults(inventoried.tally)
+
+
+def test_a_function_killed_before_or_after_any_call_loses_nothing(inventoried, note_faults):
+    for moment in itertools.count(step=1 if IS_LONG else 3):
+        inventoried.make()
+        inventoried.deliver()
+        was_killed = inventoried.deliver(kill_at=moment)
+        inventoried.settle()
+        inventoried.delete()
+        inventoried.settle()
+        if not was_killed:
+            break
+
+    assert moment > 20
+    note_faults(inventoried.tally)
