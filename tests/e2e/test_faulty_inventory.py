@@ -7,6 +7,7 @@ import itertools
 import json
 import os
 import random
+import time
 
 import pytest
 
@@ -17,7 +18,7 @@ from sandbox.stacks import Stack
 from support import unique
 
 SEED, IS_LONG = os.environ.get("DRIFTFOLD_FAULT_SEED", "1"), os.environ.get("DRIFTFOLD_FAULT_RUN") == "long"
-ROUNDS, SHARE = 30 if IS_LONG else 4, 0.12
+ROUNDS, SHARE, SETTLE_SECONDS = 30 if IS_LONG else 4, 0.12, 1
 QUEUE = "AWS::SQS::Queue"
 WHOLE = {"version": 1, "account": ACCOUNT, "region": REGION, "isInventory": True}
 OF_QUEUES = WHOLE | {"types": [QUEUE]}
@@ -33,8 +34,8 @@ class Inventoried:
     def make(self):
         self.truth.add(self.sqs.create_queue(QueueName=unique("by-hand"))["QueueUrl"])
 
-    def delete(self):
-        self.truth.remove(url := min(self.truth))
+    def delete(self, url):
+        self.truth.remove(url)
         self.sqs.delete_queue(QueueUrl=url)
 
     def deliver(self, share=0, kill_at=None, request=OF_QUEUES):
@@ -56,9 +57,11 @@ class Inventoried:
             self.heard.add(alert["id"])
 
     def settle(self):
-        """A new resource is announced at its second sighting."""
+        """A new resource is announced once it has lasted."""
         self.deliver()
-        self.deliver()
+        if self.told != self.truth:
+            time.sleep(SETTLE_SECONDS)
+            self.deliver()
         assert self.told == self.truth
 
 
@@ -68,7 +71,7 @@ def inventoried(sandbox, driftfold):
     sandbox.answers.add_empty("cloudtrail")
     # What the function queues goes nowhere, as the test delivers the messages.
     unread = sqs.create_queue(QueueName=unique("unread"))["QueueUrl"]
-    settings = {"DRIFTFOLD_QUEUE_URL": unread, "DRIFTFOLD_SETTLE_SECONDS": "0"}
+    settings = {"DRIFTFOLD_QUEUE_URL": unread, "DRIFTFOLD_SETTLE_SECONDS": str(SETTLE_SECONDS)}
     with (
         start_chaos(sandbox, f"{SEED} inventory") as chaos,
         run_locally("reconcile", driftfold.reconcile, sandbox.environment() | chaos.variables | settings) as function,
@@ -86,9 +89,13 @@ def test_no_fault_makes_a_stacks_queue_unmanaged_or_loses_one_made_by_hand(sandb
     stack = Stack.create(sandbox.backstage, unique("shop"), json.dumps({"Resources": {"Orders": {"Type": QUEUE}}}))
     try:
         for _ in range(ROUNDS):
-            chance.choice([inventoried.make, inventoried.delete] if inventoried.truth else [inventoried.make])()
-            for _ in range(3):
+            if inventoried.truth and chance.random() < 0.5:
+                inventoried.delete(min(inventoried.truth))
+            else:
+                inventoried.make()
+            for _ in range(2):
                 inventoried.deliver(SHARE)
+                time.sleep(SETTLE_SECONDS)
             inventoried.settle()
     finally:
         stack.delete()
@@ -100,9 +107,10 @@ def test_a_function_killed_before_or_after_any_call_loses_nothing(inventoried, n
     for moment in itertools.count(step=1 if IS_LONG else 3):
         inventoried.make()
         inventoried.deliver()
+        time.sleep(SETTLE_SECONDS)
+        if inventoried.told:
+            inventoried.delete(min(inventoried.told))
         was_killed = inventoried.deliver(kill_at=moment)
-        inventoried.settle()
-        inventoried.delete()
         inventoried.settle()
         if not was_killed:
             break

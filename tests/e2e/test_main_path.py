@@ -170,8 +170,9 @@ def test_the_demo_shows_the_alert_and_leaves_only_its_page_behind(tmp_path):
     assert demo.returncode == 0, demo.stderr
     assert "result: CLEAN" in demo.stdout
     assert "│ Changed by `Admin/console` with `iam:PutRolePolicy`" in demo.stdout
-    assert "│ 3 drifted in shop\n" in demo.stdout
-    assert "│ 1 drifted in shop-Billing" in demo.stdout
+    assert f"│ HIGH: policy now allows s3:* on shop/WorkerRole in {ACCOUNT}, by Admin/console\n" in demo.stdout
+    assert "· 3 drifted in shop ·" in demo.stdout
+    assert "· 1 drifted in shop-Billing" in demo.stdout
     assert "OrderQueue.VisibilityTimeout" in demo.stdout
     assert "shop: 2 drift(s) remain after revert." in demo.stdout
     assert "1 drifted, 1 unmanaged, 1 in state only, 1 managed" in demo.stdout
