@@ -67,10 +67,10 @@
     - call: kms:ListAliases
       pages:
         - Aliases: [{AliasName: alias/aws/unused}, {AliasName: alias/orders, TargetKeyId: &own 22222222-2222-4222-8222-222222222222}]
-        - Aliases: [{AliasName: alias/aws/ebs, TargetKeyId: &managed 11111111-1111-4111-8111-111111111111}]
+        - Aliases: [{AliasName: alias/aws/codecommit, TargetKeyId: &managed 11111111-1111-4111-8111-111111111111}]
   resources:
-    Plain: {type: AWS::EC2::Volume, live: {KmsKeyId: *managed}}
-    Named: {type: AWS::EC2::Volume, declared: {KmsKeyId: alias/orders}, live: {KmsKeyId: *own}}
+    Plain: {type: AWS::CodeCommit::Repository, live: {KmsKeyId: *managed}}
+    Named: {type: AWS::CodeCommit::Repository, declared: {KmsKeyId: alias/orders}, live: {KmsKeyId: *own}}
   steps:
     - expect: []
     - resources: {Plain: {live: {KmsKeyId: *own}}, Named: {live: {KmsKeyId: *managed}}}

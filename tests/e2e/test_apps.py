@@ -227,20 +227,8 @@ def test_an_app_that_cannot_be_used_is_one_line_and_an_empty_array(cli, files, f
     assert (said in only_error(result), json.loads(result.stdout)) == (True, [])
 
 
-@pytest.mark.parametrize(
-    "flags",
-    [
-        "shop --all",
-        "--apq",
-        "--app",
-        "-c novalue",
-        "--pre-deploy --declared-only",
-        "--pre-deploy --undeclared-only",
-        "--declared-only --undeclared-only",
-    ],
-)
-def test_flags_that_make_no_sense_exit_2_before_any_call(sandbox, cli, flags):
-    assert (cli.run("check", *flags.split()).returncode, sandbox.calls.find()) == (2, [])
+def test_flags_that_make_no_sense_exit_2_before_any_call(sandbox, cli):
+    assert (cli.run("check", "shop", "--all").returncode, sandbox.calls.find()) == (2, [])
 
 
 def test_a_bare_v_is_the_version(cli):

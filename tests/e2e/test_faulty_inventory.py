@@ -39,13 +39,17 @@ class Inventoried:
         self.sqs.delete_queue(QueueUrl=url)
 
     def deliver(self, share=0, kill_at=None, request=OF_QUEUES):
-        before = self.chaos.hits.copy()
+        """As SQS would: the same message again if it is not dealt with. Returns what hit the first try."""
+        before, message = self.chaos.hits.copy(), {unique("message"): json.dumps(request)}
         self.chaos.begin(share, None if kill_at is None else (kill_at, self.function.kill))
-        is_done = self.function.deliver({unique("message"): json.dumps(request)})
-        self.tally.append(hits := self.chaos.hits - before)
-        assert is_done or hits, self.function.last_lines()
+        is_done = self.function.deliver(message)
+        self.tally.append(self.chaos.hits - before)
         self.listen()
-        return hits
+        if not is_done:
+            self.chaos.begin(0)
+            assert self.function.deliver(message), self.function.last_lines()
+            self.listen()
+        return self.tally[-1]
 
     def listen(self):
         sent = [call.parameters for call in self.chaos.done if call.operation == "Publish"]

@@ -29,7 +29,7 @@ def test_any_value_makes_a_rule_with_no_condition(cli, streams):
     encrypt(streams, "second")
 
     (rule,) = yaml.safe_load((cli.directory / ".driftfold/ignore.yaml").read_text())["ignore"]
-    assert set(rule) == {"path", "stack", "account", "region"}
+    assert set(rule) == {"path", "stack", "account", "region", "by", "at"}
     assert labels(check_json(cli, streams), "ignored") == ["Orders.StreamEncryption"]
 
 

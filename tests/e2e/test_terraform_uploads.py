@@ -7,17 +7,16 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sandbox import ACCOUNT
-from sandbox.artifacts import REPOSITORY, cli_binary
+from sandbox.artifacts import cli_binary
 from support import only_error, reports, stored_files, unique
 
 SECRET = "hunter2-hunter2"
-APPLIED = REPOSITORY.parent / "shared/terraform/applied"
 
 
-def state(serial=1, lineage="first"):
+def state(serial=1):
     attributes = {"id": "db-1", "identifier": "café", "password": SECRET, "note": "x" * 4001}
     database = {"mode": "managed", "type": "aws_db_instance", "name": "main", "instances": [{"attributes": attributes}]}
-    return json.dumps({"version": 4, "serial": serial, "lineage": lineage, "resources": [database]}, ensure_ascii=False)
+    return json.dumps({"version": 4, "serial": serial, "lineage": "first", "resources": [database]}, ensure_ascii=False)
 
 
 def upload(cli, content, *arguments):
@@ -41,21 +40,6 @@ def test_only_the_projection_is_stored(sandbox, cli, encoding):
     (instance,) = json.loads(stored[f".driftfold/terraform/state.{answer['id']}.json"])["instances"]
     assert (instance["address"], instance["attributes"]["identifier"]) == ("aws_db_instance.main", "café")
     assert (len(stored), SECRET.encode() in b"".join(stored.values()), sandbox.calls.find()) == (2, False, [])
-
-
-@pytest.mark.skipif(not APPLIED.exists(), reason="needs the reference folder")
-def test_what_terraform_really_wrote_gives_one_projection_in_both_formats_and_its_plan_is_refused(cli):
-    answers = [
-        reports(cli, "terraform", "upload", str(APPLIED / name), "--label", name)
-        for name in ("terraform.tfstate", "show.json")
-    ]
-
-    stored = stored_files(cli)
-    first, second = (json.loads(stored[f".driftfold/terraform/state.{it['id']}.json"])["instances"] for it in answers)
-    assert sorted(first, key=str) == sorted(second, key=str)
-    assert [(it["resources"], it["redacted"], it["clamped"]) for it in answers] == [(26, 4, 0)] * 2
-    assert b"dummy-" not in b"".join(stored.values())
-    assert "a plan" in only_error(cli.run("terraform", "upload", str(APPLIED / "plan-drift.json"), "--label", "plan"))
 
 
 def test_a_refused_or_missing_file_stores_nothing(cli):
@@ -86,22 +70,15 @@ def test_the_newest_of_each_label_and_scope_counts_until_it_is_deleted(cli):
     assert len(stored_files(cli)) == 3
 
 
-@pytest.mark.parametrize(
-    ("second", "warning"),
-    [
-        (state(4), "older than"),
-        (state(9, "second"), "another workspace"),
-        ('{"format_version":"1.0"}', "no managed"),
-        (state(6), None),
-    ],
-    ids=["older", "other lineage", "empty", "newer"],
-)
-def test_a_doubtful_upload_is_stored_with_a_warning(cli, second, warning):
+def test_a_doubtful_upload_is_stored_with_a_warning(cli):
     upload(cli, state(5), "--label", "orders")
 
-    told = [line for line in upload(cli, second, "--label", "orders").stderr.splitlines() if line.startswith("warning")]
+    told = upload(cli, state(4), "--label", "orders").stderr
 
-    assert ([warning in line for line in told], len(listed(cli))) == ([True] if warning else [], 2)
+    assert (["older than" in line for line in told.splitlines() if line.startswith("warning")], len(listed(cli))) == (
+        [True],
+        2,
+    )
 
 
 def test_uploads_to_s3_at_the_same_time_are_all_listed_and_pruned_whole(sandbox, cli):

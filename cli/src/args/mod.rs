@@ -305,3 +305,28 @@ impl Arguments {
         self.json || matches!(&self.command, Command::Check(check) if check.format == Format::Json)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check_with(flags: &str) -> Result<Arguments, clap::Error> {
+        Arguments::try_parse_from(["driftfold", "check"].into_iter().chain(flags.split(' ')))
+    }
+
+    #[test]
+    fn flags_that_make_no_sense_are_refused_with_exit_2() {
+        assert!(check_with("shop --declared-only").is_ok());
+        for flags in [
+            "shop --all",
+            "--apq",
+            "--app",
+            "-c novalue",
+            "--pre-deploy --declared-only",
+            "--pre-deploy --undeclared-only",
+            "--declared-only --undeclared-only",
+        ] {
+            assert_eq!(check_with(flags).err().map(|error| error.exit_code()), Some(2), "{flags}");
+        }
+    }
+}

@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use chrono::{DateTime, TimeDelta};
@@ -248,4 +249,23 @@ fn superseded_uploads_go_after_twenty_or_90_days_and_the_newest_of_a_workspace_n
         names(uploads.all().filter(|(_, counts)| *counts).map(|(it, _)| &it.id)),
         "busy120 slow92 quiet1 quiet0"
     );
+}
+
+#[test]
+#[ignore = "needs the reference folder; run `make test-rust`"]
+fn what_terraform_really_wrote_gives_one_projection_in_both_formats_and_its_plan_is_refused() {
+    let reference = std::env::var("DRIFTFOLD_REFERENCE").unwrap_or("../shared".into());
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(reference).join("terraform/applied");
+    let read = |name: &str| parse(&std::fs::read(folder.join(name)).unwrap(), &CATALOG);
+
+    let [state, shown] = ["terraform.tfstate", "show.json"].map(|name| {
+        let mut projection = read(name).unwrap();
+        assert_eq!((projection.instances.len(), projection.redacted(), projection.clamped()), (26, 4, 0));
+        assert!(!json!(projection).to_string().contains("dummy-"));
+        projection.instances.sort_by(|one, other| one.address.cmp(&other.address));
+        projection.instances
+    });
+
+    assert_eq!(state, shown);
+    assert!(read("plan-drift.json").unwrap_err().to_string().contains("a plan"));
 }

@@ -93,6 +93,10 @@ def test_a_sink_loses_no_alert(sandbox, estate, drifted, trials, sink):
             assert len(received) in ((1, 2) if sink == "Slack" else (1,))
 
 
+def is_accepted(reply):
+    return not reply.failed and (reply.answer["statusCode"], reply.answer["body"]) == (200, "")
+
+
 def test_a_press_is_either_stored_or_seen_to_fail_and_then_works(estate, drifted, trials):
     (alert, post), buttons = drifted, estate.hub.function("SlackButtons")
     buttons.invoke(estate.slack.request(press(post.buttons["Accept"], DANA)))
@@ -104,11 +108,12 @@ def test_a_press_is_either_stored_or_seen_to_fail_and_then_works(estate, drifted
             estate.hub.wait_for_checks()
             estate.hub.remove("ignore.yaml", "teams/", "history/")
             estate.hub.write(key, result)
-            reason = unique("reason")
+            reasons = [unique("reason"), unique("reason")]
 
-            first, again = invoke(estate.slack.request(submission(dialog, reason, DANA)))
+            first, again = invoke(estate.slack.request(submission(dialog, reasons[0], DANA)))
+            second = None if is_accepted(first) else again(estate.slack.request(submission(dialog, reasons[1], DANA)))
 
-            if first.failed or (first.answer["statusCode"], first.answer["body"]) != (200, ""):
-                again(estate.slack.request(submission(dialog, f"{reason} again", DANA)))
-            assert estate.hub.read("ignore.yaml").decode().count(reason) == 1
-            assert any(reason in estate.hub.read(it).decode() for it in estate.hub.stored_keys("history/"))
+            # The second is refused if the first took effect, and its finding has been closed since.
+            decided = reasons[1] if second and is_accepted(second) else reasons[0]
+            assert estate.hub.read("ignore.yaml").decode().count(decided) == 1
+            assert any(decided in estate.hub.read(it).decode() for it in estate.hub.stored_keys("history/"))

@@ -139,3 +139,27 @@ fn doubts(new: &Upload, replaced: Option<&Upload>) -> Vec<&'static str> {
     ];
     all.into_iter().filter_map(|(holds, doubt)| holds.then_some(doubt)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn state(serial: u64, lineage: &str) -> Upload {
+        Upload { serial: Some(serial), lineage: Some(lineage.to_owned()), resources: 1, ..Upload::default() }
+    }
+
+    #[test]
+    fn an_older_state_another_workspaces_and_an_empty_one_are_each_one_doubt() {
+        let cases = [
+            (state(4, "first"), Some("older than")),
+            (state(9, "second"), Some("another workspace")),
+            (Upload::default(), Some("no managed")),
+            (state(6, "first"), None),
+        ];
+        for (new, expected) in cases {
+            let found = doubts(&new, Some(&state(5, "first")));
+            assert_eq!(found.len(), usize::from(expected.is_some()), "{found:?}");
+            assert!(found.iter().zip(expected).all(|(doubt, words)| doubt.contains(words)), "{found:?}");
+        }
+    }
+}
