@@ -76,11 +76,12 @@ test-adopt: build build/cdk/node_modules
 	DRIFTFOLD_REFERENCE=$(REFERENCE) $(BIN)/pytest --capture=no tests/adopt
 
 # The last release, built from git. It needs the repository's history.
+# In one target folder, cargo would take its crates for today's of the same name.
 RELEASE := 6316072206ee2576f1777121cff24218f9ee79c3
 build/released/build/bin/driftfold: $(TOOLS)
 	mkdir -p build/released
 	git archive $(RELEASE) | tar -x -C build/released
-	$(MAKE) -C build/released build
+	$(MAKE) -C build/released build CARGO_TARGET_DIR=$(CARGO_TARGET_DIR)/released
 
 test-upgrade: build/released/build/bin/driftfold build
 	$(BIN)/pytest tests/upgrade

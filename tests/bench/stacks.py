@@ -35,6 +35,7 @@ def answer_for_children(sandbox: Sandbox) -> None:
         "lambda",
         "logs",
         "events",
+        "ecr:GetRepositoryPolicy",
         "sns:ListSubscriptionsByTopic",
         "sns:GetTopicAttributes",
         "sqs:GetQueueAttributes",

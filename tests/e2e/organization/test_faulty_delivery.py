@@ -106,7 +106,7 @@ def test_a_press_is_either_stored_or_seen_to_fail_and_then_works(estate, drifted
         for invoke in each:
             estate.hub.wait_for_sinks("Slack")
             estate.hub.wait_for_checks()
-            estate.hub.remove("ignore.yaml", "teams/", "history/")
+            estate.hub.remove("ignore.yaml", "teams/", "history/", "slack/")
             estate.hub.write(key, result)
             reasons = [unique("reason"), unique("reason")]
 

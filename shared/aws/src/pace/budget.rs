@@ -14,6 +14,8 @@ use super::quotas::{Scope, is_global, quota};
 const SHARE_OF_QUOTA: f64 = 0.4;
 /// The default of `CallsPerSecond`. A higher budget is for an account whose quotas were raised.
 const DEFAULT_PER_SECOND: f64 = 40.0;
+/// A process that makes a few calls must not keep the others waiting for a second of a large budget.
+const MAX_BOOKING: f64 = 200.0;
 
 #[derive(Clone)]
 pub struct Budget {
@@ -45,7 +47,7 @@ impl Budget {
         let per_second = quota(name).map_or(ceiling, of_quota).min(ceiling);
         let place = if is_global(name) { "global" } else { region };
         // A booking in a ledger costs a write, so it is of a second's calls.
-        let calls = if self.ledger.is_some() { per_second.floor().max(1.0) } else { 1.0 };
+        let calls = if self.ledger.is_some() { per_second.floor().clamp(1.0, MAX_BOOKING) } else { 1.0 };
         Allowance {
             name: format!("{}-{place}-{}", self.account, name.replace(':', "-")),
             ledger: self.ledger.clone(),

@@ -16,7 +16,7 @@ use crate::error::CallError;
 
 /// Small enough that a first burst hurts no service. It grows by half with each round of answers.
 const FIRST_AT_ONCE: usize = 4;
-pub const MAX_CONCURRENCY: usize = 40;
+pub const MAX_CONCURRENCY: usize = 64;
 /// Its operations have a fixed quota of 10 calls a second, which deploys share.
 const CLOUDFORMATION: &str = "cloudformation";
 
