@@ -70,9 +70,15 @@ impl Catalog {
 
     /// Whether a built-in rule lets some other resource set this top-level property.
     pub fn is_contributed_to(type_name: &str, property: &str) -> bool {
-        let mention = format!("to = \"{type_name}\"");
-        let mut contributions = rules_in_files_with(&mention).flat_map(|rules| &rules.contributes);
-        contributions.any(|rule| rule.get_ref().to == type_name && top_property(&rule.get_ref().property) == property)
+        /// By type. Filling it for every type at once would parse most rule files at each start.
+        static PROPERTIES: LazyLock<Mutex<HashMap<String, HashSet<&str>>>> = LazyLock::new(Mutex::default);
+        let mut known = PROPERTIES.lock().unwrap_or_else(PoisonError::into_inner);
+        let properties = known.entry(type_name.to_owned()).or_insert_with(|| {
+            let mention = format!("to = \"{type_name}\"");
+            let all = rules_in_files_with(&mention).flat_map(|rules| &rules.contributes).map(|rule| rule.get_ref());
+            all.filter(|rule| rule.to == type_name).map(|rule| top_property(&rule.property)).collect()
+        });
+        properties.contains(property)
     }
 
     /// Whether a built-in rule lets a resource of the first type set this top-level property of the second.
