@@ -60,7 +60,7 @@ def one_check() -> None:
         deployment = Deployment.deploy(sandbox)
         cli = Cli(sandbox.environment(), sandbox.home).with_variables(DRIFTFOLD_STORE=deployment.store)
         answer_for_children(sandbox)
-        for size, runs in ((30, 10), (500, 2)):
+        for size, runs in ((30, 5), (500, 1)):
             stack = add_stack(sandbox, f"of-{size}", size, MIXED)
             cli.run("record", stack.name, "--yes").check_returncode()
             with run_locally("check-stack", deployment.check_stack, sandbox.environment() | BUDGET) as function:

@@ -1,5 +1,6 @@
 //! Checking one stack, live or from a snapshot.
 
+use std::collections::HashMap;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use chrono::{DateTime, Utc};
@@ -9,7 +10,7 @@ use driftfold_cloudformation::cdkrd::CdkrdBaseline;
 use driftfold_cloudformation::template::Template;
 use driftfold_cloudformation::{Local, Snapshot};
 use driftfold_drift::node::DiffNode;
-use driftfold_drift::{Baseline, Exceptions, Stack, gate};
+use driftfold_drift::{Baseline, Exceptions, Resource, Stack, gate};
 use driftfold_masking::MaskKey;
 use driftfold_model::status::StatusGroup;
 use driftfold_model::unknown::Unknown;
@@ -151,8 +152,9 @@ impl<'s> Checker<'s> {
                 (findings, Vec::new())
             }
         };
+        let teams: HashMap<&str, _> = stack.judged().map(|it| (it.logical_id.as_str(), team_of(it))).collect();
         for finding in findings.iter_mut().filter(|finding| finding.is_drift()) {
-            finding.team = team_of(stack, finding.owner());
+            finding.team = teams.get(finding.owner()).cloned().flatten();
         }
         Scan {
             status: stack.info.status.clone(),
@@ -178,8 +180,7 @@ impl Exceptions for Checker<'_> {
 }
 
 /// The template's tag comes first, so that changing a tag does not send its own alert elsewhere.
-fn team_of(stack: &Stack, logical_id: &str) -> Option<String> {
-    let resource = stack.resources.iter().find(|resource| resource.logical_id == logical_id)?;
+fn team_of(resource: &Resource) -> Option<String> {
     let property = resource.spec.schema.tags.as_ref()?;
     let mut teams = [&resource.declared]
         .into_iter()

@@ -37,7 +37,13 @@ fn worst_case(count: usize) -> Alert {
 }
 
 fn assert_fits_slack(notice: &Notice) {
-    let message = slack::message(notice, true);
+    let mut message = slack::message(notice, true);
+    // Slack hands a button's value back to us, and never shows it.
+    for block in message["blocks"].as_array_mut().unwrap().iter_mut().filter(|block| block["type"] == "actions") {
+        for button in block["elements"].as_array_mut().unwrap() {
+            assert!(button["value"].take().as_str().unwrap().len() <= 2000);
+        }
+    }
     let blocks = message["blocks"].as_array().unwrap();
     let fits = |text: &Value, most| (1..=most).contains(&text["text"].as_str().unwrap().len());
     assert!(blocks.len() <= 50 && fits(&blocks[0]["text"], 150));
@@ -45,7 +51,8 @@ fn assert_fits_slack(notice: &Notice) {
         assert!(fits(&block["text"], 3000), "{block}");
         assert!(block["fields"].as_array().into_iter().flatten().all(|field| fits(field, 2000)));
     }
-    assert!(!message.to_string().replace("<https://console.aws.amazon.com/", "").contains('<'));
+    let unlinked = message.to_string().replace("<https://console.aws.amazon.com/", "");
+    assert!(!unlinked.contains('<'), "{unlinked}");
     assert!(text_length(&message["blocks"]) <= 10_000);
 }
 
