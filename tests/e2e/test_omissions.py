@@ -85,3 +85,14 @@ def test_tags_that_may_not_be_read_are_no_drift_in_terraform(sandbox, cli):
     assert row() == ("drifted", False)
     sandbox.answers.add(denied("logs:ListTagsForResource"))
     assert row() == ("managed", True)
+
+
+def test_a_key_whose_policy_is_left_out_has_not_lost_it_even_after_a_record(sandbox, cli):
+    stack = one_resource(sandbox, "AWS::KMS::Key", {"KeyPolicy": POLICY})
+    sandbox.answers.add_empty("kms")
+    sandbox.cloudcontrol.set_model("AWS::KMS::Key", "it", {"KeyPolicy": POLICY, "Enabled": True})
+    record(cli, stack)
+
+    sandbox.cloudcontrol.set_model("AWS::KMS::Key", "it", {"Enabled": True})
+
+    assert standing(cli, stack, "KeyPolicy") == {"gap"}

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use driftfold_model::Severity;
 use driftfold_model::value::is_empty;
-use driftfold_model::{Gap, GapReason, Severity};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -72,11 +72,8 @@ impl Omission {
         model.get(&self.property).is_none_or(is_empty)
     }
 
-    /// The gap that the read shows by itself.
-    pub fn evident_gap(&self, live: &Value) -> Option<Gap> {
-        let has_error = self.error_member.as_ref().is_some_and(|name| live[&self.property].get(name).is_some());
-        let gap = || Gap::new(GapReason::Denied, "Cloud Control left it out, as it does when it may not read it");
-        (has_error || self.required && self.is_lacking_in(live)).then(gap)
+    pub fn has_error_in(&self, model: &Value) -> bool {
+        self.error_member.as_ref().is_some_and(|name| model[&self.property].get(name).is_some())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use driftfold_catalog::Catalog;
+use driftfold_catalog::{Catalog, Omission};
 use driftfold_drift::read::{Lookups, Neighbour, Neighbours};
 use driftfold_drift::{OtherStacks, Resource, Stack, StackInfo};
 use driftfold_masking::SecretTable;
@@ -90,7 +90,7 @@ fn resolved(template: &Template, snapshot: &mut Snapshot, catalog: &Catalog) -> 
         let spec = catalog.get_or(&declaration.resource_type, snapshot.schemas.get(&declaration.resource_type));
         read.references.extend(declaration.references);
         read.confirmed_zones.extend(declaration.confirmed_zones);
-        read.note_evident_omissions(&spec);
+        read.note_omissions(&spec, Omission::has_error_in);
         Resource {
             read,
             spec,

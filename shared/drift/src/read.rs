@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
-use driftfold_catalog::TypeSpec;
+use driftfold_catalog::{Omission, TypeSpec};
 use driftfold_model::{Gap, GapReason};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -45,10 +45,11 @@ pub struct ResourceRead {
 
 impl ResourceRead {
     /// Makes a gap of each property that the read plainly could not get.
-    pub fn note_evident_omissions(&mut self, spec: &TypeSpec) {
+    pub fn note_omissions(&mut self, spec: &TypeSpec, is_evident: impl Fn(&Omission, &Value) -> bool) {
         for omission in &spec.omissions {
-            if let Some(gap) = self.live.as_ref().and_then(|live| omission.evident_gap(live)) {
-                self.withhold(&omission.property, gap);
+            if self.live.as_ref().is_some_and(|live| is_evident(omission, live)) {
+                let why = "Cloud Control left it out, as it does when it may not read it";
+                self.withhold(&omission.property, Gap::new(GapReason::Denied, why));
             }
         }
     }

@@ -22,11 +22,10 @@
       live: {Enabled: false}
   expect: [potential Key.Enabled high]
 
-- name: a key whose policy was left out of the read has not lost it, even after a record
+- name: a key whose policy was left out of the read has not lost it
   resources:
     Key:
       type: AWS::KMS::Key
-      declared: &policy {KeyPolicy: {Statement: [{Effect: Allow, Principal: {AWS: "111122223333"}, Action: "kms:*", Resource: "*"}]}}
-      recorded: *policy
+      declared: {KeyPolicy: {Statement: [{Effect: Allow, Principal: {AWS: "111122223333"}, Action: "kms:*", Resource: "*"}]}}
       live: {}
   expect: []

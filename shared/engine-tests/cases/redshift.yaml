@@ -23,3 +23,30 @@
       live: {NodeType: ra3.large, AvailabilityZoneRelocationStatus: enabled, AvailabilityZone: eu-west-1b}
     Fixed: {type: AWS::Redshift::Cluster, recorded: {AvailabilityZone: eu-west-1a}, live: {AvailabilityZone: eu-west-1b}}
   expect: [undeclared Fixed.AvailabilityZone medium]
+
+- name: a missing parameter is drift only if its declared value is known not to be the default
+  resources:
+    Group:
+      type: AWS::Redshift::ClusterParameterGroup
+      declared:
+        ParameterGroupFamily: redshift-1.0
+        Parameters:
+          - {ParameterName: require_ssl, ParameterValue: "true"}
+          - {ParameterName: enable_user_activity_logging, ParameterValue: "false"}
+          - {ParameterName: statement_timeout, ParameterValue: "0"}
+          - &path {ParameterName: search_path, ParameterValue: shop}
+      live: {ParameterGroupFamily: redshift-1.0, Parameters: [*path]}
+  expect: [declared Group.Parameters high]
+
+- name: a missing parameter that may be at its default is no drift
+  resources:
+    Group:
+      type: AWS::Redshift::ClusterParameterGroup
+      declared:
+        ParameterGroupFamily: redshift-2.0
+        Parameters:
+          - {ParameterName: require_ssl, ParameterValue: "true"}
+          - {ParameterName: enable_user_activity_logging, ParameterValue: "false"}
+          - *path
+      live: {ParameterGroupFamily: redshift-2.0, Parameters: [*path]}
+  expect: []

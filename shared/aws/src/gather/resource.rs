@@ -70,7 +70,7 @@ impl Reads<'_> {
         if let Some(supplement) = spec.supplement.as_ref().filter(|it| self.of_stack.is_some() || !it.stacks_only) {
             self.supplement(supplement, target, &mut read).await;
         }
-        read.note_evident_omissions(spec);
+        read.note_omissions(spec, |it, live| it.has_error_in(live) || it.required && it.is_lacking_in(live));
         let is_expected = |omission: &Omission| {
             omission.always && self.of_stack.is_some() || !omission.is_lacking_in(target.declared)
         };

@@ -3,7 +3,7 @@
 use driftfold_catalog::SeverityRule;
 use driftfold_model::Tier;
 use driftfold_model::unknown::Unknown;
-use driftfold_model::value::{as_switch, is_empty};
+use driftfold_model::value::{as_switch, is_empty, same_scalar};
 use serde_json::Value;
 
 use super::fold::{self, Folding};
@@ -56,11 +56,28 @@ fn absence_reason_inside(node: &DiffNode) -> Option<AbsenceReason> {
     if node.declared.is_none() { Some(AbsenceReason::Empty) } else { absence_reason(node) }
 }
 
+fn could_be_at_omitted_default(node: &DiffNode) -> bool {
+    let known = || node.clauses(|clause| clause.default.is_some()).next()?.default.as_ref();
+    node.clauses(|clause| clause.omitted_at_default).next().is_some()
+        && known().zip(node.declared).is_none_or(|(default, declared)| {
+            Unknown::within(declared).is_some() || same_scalar(default, declared) || is_same_switch(default, declared)
+        })
+}
+
+fn is_same_switch(one: &Value, other: &Value) -> bool {
+    as_switch(one).is_some_and(|switch| as_switch(other) == Some(switch))
+}
+
+/// Our own reads have a gap for its absence. A snapshot that was made in another way may not.
+fn is_always_there(node: &DiffNode) -> bool {
+    node.subject.resource.spec.omissions.iter().any(|omission| omission.required && node.is_at(&omission.property))
+}
+
 fn unreadable(node: &DiffNode) -> Option<AbsenceReason> {
     let ruled = node.ancestry().find_map(|node| node.clauses(|clause| clause.returned.is_some()).next()?.returned);
     let rules = &node.rules;
     match ruled {
-        _ if node.live.is_none() && node.clauses(|clause| clause.omitted_at_default).next().is_some() => {
+        _ if node.live.is_none() && (could_be_at_omitted_default(node) || is_always_there(node)) => {
             Some(AbsenceReason::NotReturned)
         }
         _ if node.subject.resource.read.supplied.contains(node.path().property()) && ruled.is_none() => None,

@@ -18,6 +18,7 @@ use super::recorded::{Recorded, array_delta};
 use super::walk::{Event, GO_ON, walk};
 use super::watch::{Comparison, Verdict, moved_by_aws};
 use crate::node::{Basis, DiffNode, Subject};
+use crate::stack::Resource;
 
 /// The findings lack what is common to the resource.
 #[derive(Default)]
@@ -233,10 +234,13 @@ impl FindingBuilder<'_> {
             let node = root.key(property);
             let is_missing = node.declared.is_none() && node.live.is_none_or(is_empty);
             if let Some(default) = default_of(&node).filter(|_| is_missing && !self.unread.contains_key(property)) {
-                let finding = undeclared(&node.against(&default, Basis::Rule), property.to_owned());
-                let note = "AWS sets this on each new resource, and it is not there";
+                let node = node.against(&default, Basis::Rule);
+                let finding = match is_whole_read(subject.resource) {
+                    true => undeclared(&node, property.to_owned()).with_certainty(Certainty::Potential),
+                    false => unreturned(&node, false),
+                };
                 self.findings.retain(|finding| finding.path != property);
-                self.findings.push(finding.with_note(note).with_certainty(Certainty::Potential));
+                self.findings.push(finding.with_note("AWS sets this on each new resource, and it is not there"));
             }
         }
     }
@@ -259,4 +263,10 @@ impl FindingBuilder<'_> {
             }
         }
     }
+}
+
+/// AWS returns a resource's attributes with every read. A snapshot without any is an excerpt, and proves no absence.
+fn is_whole_read(resource: &Resource) -> bool {
+    let is_returned = |name: &String| resource.read.live.as_ref().is_some_and(|live| live.get(name).is_some());
+    resource.spec.schema.read_only.iter().any(is_returned)
 }

@@ -129,7 +129,8 @@ fn a_value_that_a_deploy_may_have_removed_is_marked_even_after_a_record() {
 
 #[test]
 fn a_bucket_with_no_public_access_block_is_potential_drift_until_it_is_recorded() {
-    let bare = one("AWS::S3::Bucket", json!({}), json!({}));
+    assert_eq!(loud(&one("AWS::S3::Bucket", json!({}), json!({})), None), NOTHING, "an excerpt of a read");
+    let bare = one("AWS::S3::Bucket", json!({}), json!({ "Arn": "arn:aws:s3:::it" }));
     assert_eq!(loud(&bare, None), ["potential It.PublicAccessBlockConfiguration"]);
     assert_eq!(loud(&bare, Some(&record(&bare, None))), NOTHING);
     let declined = Baseline::record(&stack(&bare), None, &IgnoreRules::default(), &|_| false, &Attribution::default());

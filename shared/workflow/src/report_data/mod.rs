@@ -103,18 +103,22 @@ impl ReportData {
         const WHAT: &str = "Terraform is not shown in full";
         let mut places = self.tolerate(WHAT, store.inventories().await).unwrap_or_default();
         places.retain(|(account, region)| scope(account, Some(region.as_str()).filter(|it| *it != GLOBAL)));
+        let Some(uploads) = self.tolerate(WHAT, store.uploads().await) else { return };
+        // With no state, all of an inventory would seem unmanaged.
+        places.retain(|(account, _)| uploads.current().any(|it| it.account.as_ref().is_none_or(|own| own == account)));
         for places in places.chunk_by(|one, other| one.0 == other.0) {
             let Some((rules, problem)) = self.tolerate(WHAT, ignore_rules_or_last_good(store).await) else { continue };
             self.add_problems(problem);
             let account = self.tolerate(WHAT, Account::load_with(store, &places[0].0, rules).await);
-            // With no state, all of an inventory would seem unmanaged.
-            let Some(account) = account.filter(|account| !account.workspaces.is_empty()) else { continue };
+            let Some(account) = account else { continue };
             let mut inventories = Vec::new();
             for (account, region) in places {
                 let inventory = self.tolerate(WHAT, store.inventory(account, region).await);
                 inventories.extend(inventory.filter(|inventory| inventory.synced_at.is_some()));
             }
-            self.terraform.push((account, inventories));
+            if !(inventories.is_empty() && account.workspaces.is_empty()) {
+                self.terraform.push((account, inventories));
+            }
         }
     }
 
