@@ -134,7 +134,8 @@ accuracy: build
 		--require quiet=99.5 known=100 declared=100 default=97 recorded=99.5 removed=100
 	$(PYTHON) $(REFERENCE)/tools/score build/bin/driftfold --recordings $(REFERENCE)/reports --require quiet=100 known=100
 	$(PYTHON) $(REFERENCE)/tools/score build/bin/driftfold --recordings $(REFERENCE)/cases/reports --require quiet=100 known=100
-	$(PYTHON) $(REFERENCE)/tools/terraform-cases $(REFERENCE)/terraform/reports
+	$(PYTHON) tools/complete_cases.py $(REFERENCE)/terraform/reports build/terraform-cases
+	$(PYTHON) $(REFERENCE)/tools/terraform-cases build/terraform-cases
 	$(PYTHON) $(REFERENCE)/tools/probe build/bin/driftfold --require unknown=98 named=95 element=99.5 hidden=100
 
 # Makes the bundle of schemas again. These packages are only read as data, so their dependencies are left out.

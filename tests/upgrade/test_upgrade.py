@@ -23,7 +23,6 @@ def install_the_release(sandbox):
         f"Accounts={MEMBER}",
         "ExcludeStacks=driftfold,*driftfold-member*",
         "CallsPerSecond=10000",
-        "TrailLagSeconds=1",
     ]
     subprocess.run([sys.executable, RELEASED / "infra/deploy.py", *parameters], env=sandbox.environment(), check=True)
     sandbox.stack_sets.has_trusted_access = True
