@@ -7,6 +7,7 @@ import hashlib
 import itertools
 import json
 import os
+import queue
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -37,11 +38,11 @@ def migrate(sandbox, driftfold, cli):
         for key, body in OLD.items():
             driftfold.write(f"{prefix}/{key}", body)
         operator = cli.with_variables(DRIFTFOLD_STORE=f"{driftfold.store}/{prefix}")
+        running = queue.Queue()
         with start_chaos(sandbox, f"{SEED} migration {number}") as chaos:
-            running = []
-            chaos.begin(share, None if kill_at is None else (kill_at, lambda: running[0].kill()))
+            chaos.begin(share, None if kill_at is None else (kill_at, lambda: running.get().kill()))
             with operator.with_variables(**chaos.variables).start("migrate") as process:
-                running.append(process)
+                running.put(process)
                 process.communicate(timeout=120)
         if process.returncode != 0:
             assert chaos.hits

@@ -39,6 +39,13 @@ def install_the_release(sandbox):
     return Deployment.find(sandbox)
 
 
+def sweep_as_released(hub):
+    """Its sweep goes through one more queue."""
+    hub.fire_schedule()
+    wait_until(hub.queue("Region").is_empty, "the regions")
+    hub.wait_for_checks()
+
+
 def open_findings(hub):
     return {it["id"]: it["openedAt"] for it in hub.result("shop", account=MEMBER)["findings"] if "openedAt" in it}
 
@@ -57,13 +64,13 @@ def test_nothing_is_lost_or_repeated_and_the_members_go_first():
         )
         old = install_the_release(sandbox)
         subscriber = Subscriber(sandbox.backstage, old.topic_arn)
-        old.run_sweep()
+        sweep_as_released(old)
         stack = shop.deploy(sandbox.backstage.in_account(MEMBER), "shop")
         record = ["record", "shop", "--yes", "--store", old.store, "--account", MEMBER, "--role", "driftfold-reader"]
         subprocess.run([RELEASED / "build/bin/driftfold", *record], env=sandbox.environment(), check=True)
         for change in shop.CHANGES:
             change(stack)
-        old.run_sweep()
+        sweep_as_released(old)
         findings, keys = open_findings(old), old.stored_keys("history/") + old.stored_keys("baselines/")
         assert (len(findings), [it.message["kind"] for it in subscriber.take()][-1]) == (3, "drift")
         sandbox.calls.clear()
