@@ -99,7 +99,7 @@ test-live: build
 # The long run of the tests that `make test` samples. SEED picks the faults.
 SEED ?= 1
 faults: build
-	DRIFTFOLD_FAULT_RUN=long DRIFTFOLD_FAULT_SEED=$(SEED) $(BIN)/pytest --numprocesses 6 tests/e2e/test_faulty_*.py \
+	DRIFTFOLD_FAULT_RUN=long DRIFTFOLD_FAULT_SEED=$(SEED) $(BIN)/pytest --numprocesses 6 --dist worksteal tests/e2e/test_faulty_*.py \
 		tests/e2e/organization/test_faulty_*.py
 
 build/tools/bin/cargo-fuzz:

@@ -186,12 +186,10 @@ def test_two_checks_and_a_record_racing_agree_in_the_end(watched, driftfold, cli
             assert [each["logicalId"] for each in result["findings"] if "openedAt" in each] == ["Orders"] * (hours % 2)
 
         sent = [call.parameters for chaos, _ in clients for call in chaos.done if call.operation == "Publish"]
-    alerts = {each["Message"] for each in sent if each["TopicArn"] == driftfold.topic_arn}
-    findings = [
-        each
-        for alert in sorted(map(json.loads, alerts), key=lambda it: it["time"])
-        for each in alert.get("findings", [])
-    ]
+    messages = (json.loads(each["Message"]) for each in sent if each["TopicArn"] == driftfold.topic_arn)
+    # A retry may send an alert again, under the same id.
+    alerts = sorted({alert["id"]: alert for alert in messages}.values(), key=lambda it: it["time"])
+    findings = [each for alert in alerts for each in alert.get("findings", [])]
     of_orders = [each["transition"] == "resolved" for each in findings if each["logicalId"] == "Orders"]
     assert of_orders == [not hour % 2 for hour in range(25, hours + 1)]
     assert [each["transition"] for each in findings if each["logicalId"] == "Clicks"][-1:] in ([], ["resolved"])
