@@ -1,7 +1,7 @@
 # Needs Rust, a C compiler and Python 3.11 or later. Everything else is installed into build/, at pinned versions.
 
 PYTHON ?= python3
-# x86_64 or arm64. Only x86_64 is tested.
+# x86_64 or arm64. CI tests only x86_64.
 ARCH ?= x86_64
 # Recorded AWS reads and their scorer, for `make accuracy`. They are not part of this repository.
 REFERENCE ?= ../shared
