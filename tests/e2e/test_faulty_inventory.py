@@ -5,19 +5,17 @@ DRIFTFOLD_FAULT_SEED picks the changes and the faults, and DRIFTFOLD_FAULT_RUN=l
 
 import itertools
 import json
-import os
 import random
 import time
 
 import pytest
 
 from sandbox import ACCOUNT, REGION
-from sandbox.chaos import start_chaos
+from sandbox.chaos import IS_LONG, SEED, start_chaos
 from sandbox.runtime import run_locally
 from sandbox.stacks import Stack
 from support import unique
 
-SEED, IS_LONG = os.environ.get("DRIFTFOLD_FAULT_SEED", "1"), os.environ.get("DRIFTFOLD_FAULT_RUN") == "long"
 ROUNDS, SHARE, SETTLE_SECONDS = 30 if IS_LONG else 4, 0.12, 1
 QUEUE = "AWS::SQS::Queue"
 WHOLE = {"version": 1, "account": ACCOUNT, "region": REGION, "isInventory": True}

@@ -6,18 +6,16 @@ DRIFTFOLD_FAULT_SEED picks the faults, and DRIFTFOLD_FAULT_RUN=long makes many m
 import hashlib
 import itertools
 import json
-import os
 import queue
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from sandbox.artifacts import REPOSITORY
-from sandbox.chaos import start_chaos
+from sandbox.chaos import IS_LONG, SEED, start_chaos
 from sandbox.runtime import run_locally
 from support import check_request, reports, unique
 
-SEED, IS_LONG = os.environ.get("DRIFTFOLD_FAULT_SEED", "1"), os.environ.get("DRIFTFOLD_FAULT_RUN") == "long"
 WORKERS, RUNS, SHARE = 8, 120 if IS_LONG else 16, 0.15
 FIXTURE = REPOSITORY / "tests/formats/1/secrets"
 OLD = {str(it.relative_to(FIXTURE / "store")): it.read_bytes() for it in (FIXTURE / "store").rglob("*.json")}

@@ -4,18 +4,16 @@ DRIFTFOLD_FAULT_SEED picks the cases and the faults, and DRIFTFOLD_FAULT_RUN=lon
 """
 
 import json
-import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sandbox.chaos import start_chaos
+from sandbox.chaos import IS_LONG, SEED, start_chaos
 from sandbox.coverage.cases import case_files, load_cases
 from sandbox.coverage.findings import account_of
 from sandbox.coverage.runner import Run
 
-SEED, IS_LONG = os.environ.get("DRIFTFOLD_FAULT_SEED", "1"), os.environ.get("DRIFTFOLD_FAULT_RUN") == "long"
 CASES = [pytest.param(case, id=f"{path.name}: {case.name}") for path in case_files() for case in load_cases(path)]
 CHECKS_OF_A_STEP, SHARE = 4, 0.25
 DRIFT, UNKNOWN = ("deleted", "added", "declared", "undeclared"), ("skipped", "unresolved", "readGap")

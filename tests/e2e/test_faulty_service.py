@@ -5,7 +5,6 @@ DRIFTFOLD_FAULT_SEED picks the changes and the faults, and DRIFTFOLD_FAULT_RUN=l
 
 import itertools
 import json
-import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -15,12 +14,11 @@ from functools import cached_property
 import pytest
 
 from sandbox import Write
-from sandbox.chaos import start_chaos
+from sandbox.chaos import IS_LONG, SEED, start_chaos
 from sandbox.deployment import document_key
 from sandbox.runtime import run_locally
 from support import STREAM, Streams, check_request, record, sample_event, unique
 
-SEED, IS_LONG = os.environ.get("DRIFTFOLD_FAULT_SEED", "1"), os.environ.get("DRIFTFOLD_FAULT_RUN") == "long"
 WORKERS, ROUNDS, SHARE, MOST_DELIVERIES = 8, 75 if IS_LONG else 3, 0.12, 3
 SETTINGS = {"DRIFTFOLD_BIRTH_BASELINES": "true", "DRIFTFOLD_CHANGE_EVENTS": "true"}
 WAYS = ("whole", "routine", "partial")

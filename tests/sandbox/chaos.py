@@ -1,6 +1,7 @@
 """A seeded stand-in for a bad day at AWS, between one client and the sandbox."""
 
 import json
+import os
 import random
 import re
 import threading
@@ -20,6 +21,9 @@ from sandbox.paging import TOKEN, Paging
 from sandbox.server import Server
 from sandbox.wire import Request, Response
 
+# `make faults` sets these: which faults the tests meet, and whether they make many more rounds.
+SEED = os.environ.get("DRIFTFOLD_FAULT_SEED", "1")
+IS_LONG = os.environ.get("DRIFTFOLD_FAULT_RUN") == "long"
 TIMEOUT_SECONDS = 2
 OUR_TOKEN = "faulttoken"
 ERRORS = {

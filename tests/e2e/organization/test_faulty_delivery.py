@@ -5,19 +5,17 @@ DRIFTFOLD_FAULT_SEED picks the faults.
 
 import itertools
 import json
-import os
 from contextlib import contextmanager
 
 import pytest
 
 from estate import DANA, queue_template, set_timeout
-from sandbox.chaos import start_chaos
+from sandbox.chaos import IS_LONG, SEED, start_chaos
 from sandbox.runtime import run_locally
 from sandbox.slack import press, submission
 from support import sqs_event, unique
 
-SEED = os.environ.get("DRIFTFOLD_FAULT_SEED", "1")
-FAULTED_ROUNDS = 40 if os.environ.get("DRIFTFOLD_FAULT_RUN") == "long" else 2
+FAULTED_ROUNDS = 40 if IS_LONG else 2
 SHARE = 0.15
 ROUTES = b'routes: [{to: ["slack:checkout", pagerduty, securityhub]}]'
 

@@ -59,13 +59,9 @@ fn absence_reason_inside(node: &DiffNode) -> Option<AbsenceReason> {
 fn could_be_at_omitted_default(node: &DiffNode) -> bool {
     let known = || node.clauses(|clause| clause.default.is_some()).next()?.default.as_ref();
     node.clauses(|clause| clause.omitted_at_default).next().is_some()
-        && known().zip(node.declared).is_none_or(|(default, declared)| {
-            Unknown::within(declared).is_some() || same_scalar(default, declared) || is_same_switch(default, declared)
-        })
-}
-
-fn is_same_switch(one: &Value, other: &Value) -> bool {
-    as_switch(one).is_some_and(|switch| as_switch(other) == Some(switch))
+        && known()
+            .zip(node.declared)
+            .is_none_or(|(default, declared)| Unknown::within(declared).is_some() || same_scalar(default, declared))
 }
 
 /// Our own reads have a gap for its absence. A snapshot that was made in another way may not.

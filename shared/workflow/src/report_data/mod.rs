@@ -106,10 +106,13 @@ impl ReportData {
         let Some(uploads) = self.tolerate(WHAT, store.uploads().await) else { return };
         // With no state, all of an inventory would seem unmanaged.
         places.retain(|(account, _)| uploads.current().any(|it| it.account.as_ref().is_none_or(|own| own == account)));
+        if places.is_empty() {
+            return;
+        }
+        let Some((rules, problem)) = self.tolerate(WHAT, ignore_rules_or_last_good(store).await) else { return };
+        self.add_problems(problem);
         for places in places.chunk_by(|one, other| one.0 == other.0) {
-            let Some((rules, problem)) = self.tolerate(WHAT, ignore_rules_or_last_good(store).await) else { continue };
-            self.add_problems(problem);
-            let account = self.tolerate(WHAT, Account::load_with(store, &places[0].0, rules).await);
+            let account = self.tolerate(WHAT, Account::load_with(store, &places[0].0, rules.clone()).await);
             let Some(account) = account else { continue };
             let mut inventories = Vec::new();
             for (account, region) in places {
