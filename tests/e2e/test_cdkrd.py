@@ -35,7 +35,7 @@ def test_their_baseline_serves_until_ours_exists_and_is_never_changed(cli, strea
     streams.set(RetentionPeriodHours=72)
     assert check_json(cli, streams)["drifted"] == 1
 
-    assert cli.run("revert", streams.name, "--yes").returncode == 0
+    assert cli.run("revert", streams.name, "--yes", "--allow-irreversible").returncode == 0
     assert streams.live()["RetentionPeriodHours"] == 48
     streams.set(RetentionPeriodHours=96)
     record(cli, streams)

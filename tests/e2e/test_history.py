@@ -62,7 +62,8 @@ def test_a_verb_touches_only_the_finding_that_is_named(sandbox, cli, streams, ve
         for it in check_json(cli, streams)["findings"]
         if it["logicalId"] == "Orders" and it["tier"] == "undeclared"
     )
-    assert cli.run(verb, streams.name, "--yes", "--finding", named).returncode == 0
+    consent = ["--allow-irreversible"] if verb == "revert" else []
+    assert cli.run(verb, streams.name, "--yes", "--finding", named, *consent).returncode == 0
     assert labels(check_json(cli, streams), "undeclared") == ["Clicks.RetentionPeriodHours"]
     assert kinds(cli, "--finding", named) == [(streams.name, verb)]
 

@@ -109,12 +109,14 @@ def test_folded_values_are_listed_only_when_asked_for(cli, streams):
 
 def test_revert_starts_unselected_and_writes_only_what_is_picked_and_confirmed(cli, drifted):
     with cli.on_terminal("revert", drifted.name) as terminal:
-        screen = terminal.see("=== revert:", "[ ] Orders.ShardCount -> 2", "[ ] (REMOVE) Clicks.Retention", TICKS)
+        screen = terminal.see("=== revert:", "[ ] Orders.ShardCount -> 2", "[ ] (DATA LOSS) Clicks.Retention", TICKS)
         assert "[x]" not in screen
         terminal.press(RIGHT)
-        terminal.see("[x] Orders.ShardCount", "[x] (REMOVE) Clicks")
+        terminal.see("[x] Orders.ShardCount", "[x] (DATA LOSS) Clicks")
         terminal.press(LEFT, UP, " ", ENTER)
         terminal.see(f"Apply 1 revert op(s) to {drifted.name}? {QUESTION}")
+        terminal.press("y")
+        terminal.see("CANNOT BE UNDONE. Apply them too?")
         terminal.press("y")
 
         assert terminal.wait() == 1

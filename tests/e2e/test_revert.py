@@ -50,13 +50,24 @@ def test_nothing_is_written_in_a_dry_run_or_without_yes(sandbox, cli, streams, f
 
 
 def test_an_unrecorded_value_is_removed_only_when_that_is_asked_for(sandbox, cli, streams):
-    streams.set(RetentionPeriodHours=48)
+    streams.set(MaxRecordSizeInKiB=2048)
 
     element = revert(cli, streams, "--yes")
     assert (counts(element), writes(sandbox)) == ((0, 0, 0), [])
     assert "--remove-unrecorded" in element["notRevertable"][0]["reason"]
 
     assert counts(revert(cli, streams, "--yes", "--remove-unrecorded")) == (1, 0, 0)
+    assert streams.live().get("MaxRecordSizeInKiB", 1024) == 1024
+
+
+def test_a_retention_is_shortened_only_with_consent(sandbox, cli, streams):
+    streams.set(RetentionPeriodHours=48)
+
+    element = revert(cli, streams, "--yes", "--remove-unrecorded")
+    assert (counts(element), writes(sandbox)) == ((0, 0, 1), [])
+    assert element["notRevertable"][0]["irreversible"] == "data"
+
+    assert counts(revert(cli, streams, "--yes", "--remove-unrecorded", "--allow-irreversible")) == (1, 0, 0)
     assert streams.live()["RetentionPeriodHours"] == 24
 
 
@@ -289,7 +300,7 @@ def test_a_failed_removal_of_an_unrecorded_value_is_not_called_clean(sandbox, cl
     streams.set(RetentionPeriodHours=48)
     sandbox.cloudcontrol.outcomes.append(("InvalidRequest", "no"))
 
-    result = cli.run("revert", streams.name, "--yes", "--remove-unrecorded")
+    result = cli.run("revert", streams.name, "--yes", "--remove-unrecorded", "--allow-irreversible")
 
     assert (result.returncode, "CLEAN" in result.stdout, "1 drift(s) remain" in result.stdout) == (2, False, True)
 

@@ -211,7 +211,7 @@ pub struct Revert {
     #[arg(long)]
     pub remove_unrecorded: bool,
 
-    /// Also delete resources, and overwrite secrets of which the history keeps only a mask
+    /// Also delete resources, overwrite secrets, and make AWS keep data for less long
     #[arg(long)]
     pub allow_irreversible: bool,
 

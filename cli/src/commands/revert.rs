@@ -67,6 +67,7 @@ pub(super) fn pick(read: &Read, plan: &Plan) -> Outcome<Option<Vec<Op>>> {
         |op| {
             let warning = match op.action {
                 _ if op.irreversible == Some(Irreversible::Secret) => "(SECRET) ",
+                _ if op.irreversible == Some(Irreversible::Data) => "(DATA LOSS) ",
                 Action::Set(_) => "",
                 Action::Reset(_) | Action::Remove => "(REMOVE) ",
                 Action::Delete => "(DELETE) ",

@@ -28,7 +28,7 @@ pub use self::explain::{Explanation, PropertyExplanation};
 pub use self::expression::{evaluate, try_evaluate};
 pub use self::read_rules::{Call, Children, Omission, Reader, account_lookups};
 pub use self::rule_file::{RuleError, RuleFile};
-pub use self::rules::{Clause, Comparator, Contribution, Pattern, SeverityRule};
+pub use self::rules::{Clause, Comparator, Contribution, DeletesData, Pattern, SeverityRule};
 pub use self::schema::{Scalar, Schema, Shape};
 pub use self::terraform::{AttributeRule, Exception, InventoryRule, Parent, TerraformRule, When, Within};
 pub use self::type_spec::{Cursor, TypeSpec, is_custom_resource};

@@ -1,10 +1,13 @@
 //! The format of a rule file. `docs/rules.md` describes each field.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
+use std::num::NonZeroUsize;
 use std::sync::{Arc, OnceLock};
 
+use lru::LruCache;
 use regex::Regex;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
@@ -95,6 +98,7 @@ pub struct Clause {
     pub with_update: Option<Value>,
     /// The update handler refuses it, although the read handler gave it.
     pub rejected: bool,
+    pub deletes_data: Option<DeletesData>,
 
     // How a finding is presented.
     pub severity: Option<SeverityRule>,
@@ -172,6 +176,16 @@ pub enum SeverityRule {
     HighWhenOn,
 }
 
+/// When a write of this value makes AWS delete the resource's data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DeletesData {
+    /// It is how long data is kept. No value, or a negative one, means for ever.
+    WhenLower,
+    /// It switches expiry on, or says what expires.
+    WhenSet,
+}
+
 /// What a resource of this type does to another resource in the stack.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -230,14 +244,20 @@ impl Pattern {
         Regex::new(&format!("^(?:{text})$"))
     }
 
-    /// For a pattern that is used once. On ASCII the lite engine means the same, and compiles far sooner.
-    pub fn matches_once(pattern: &str, texts: &[impl AsRef<str>]) -> bool {
-        let mut texts = texts.iter().map(AsRef::as_ref);
-        let is_ascii = pattern.is_ascii() && texts.clone().all(str::is_ascii);
-        match is_ascii.then(|| regex_lite::Regex::new(&format!("^(?:{pattern})$"))) {
-            Some(Ok(lite)) => texts.all(|text| lite.is_match(text)),
-            _ => Self::compile(pattern).is_ok_and(|regex| texts.all(|text| regex.is_match(text))),
+    /// For a pattern with a resource's values in it. On ASCII the lite engine means the same, and compiles far sooner.
+    pub fn matches_filled(pattern: &str, texts: &[impl AsRef<str>]) -> bool {
+        const KEPT: NonZeroUsize = NonZeroUsize::new(256).expect("it is not zero");
+        thread_local! {
+            static RECENT: RefCell<LruCache<String, Option<regex_lite::Regex>>> = RefCell::new(LruCache::new(KEPT));
         }
+        let texts = || texts.iter().map(AsRef::as_ref);
+        let by_lite = |recent: &mut LruCache<_, Option<_>>| {
+            let lite = recent.get_or_insert_ref(pattern, || regex_lite::Regex::new(&format!("^(?:{pattern})$")).ok());
+            lite.as_ref().map(|lite| texts().all(|text| lite.is_match(text)))
+        };
+        let is_ascii = pattern.is_ascii() && texts().all(str::is_ascii);
+        let matches = is_ascii.then(|| RECENT.with_borrow_mut(by_lite)).flatten();
+        matches.unwrap_or_else(|| Self::compile(pattern).is_ok_and(|regex| texts().all(|text| regex.is_match(text))))
     }
 
     pub fn regex(&self) -> Option<&Regex> {
@@ -298,7 +318,7 @@ mod tests {
             (r"[a-z&&[^b]]", "b", false),
             ("(", "(", false),
         ] {
-            assert_eq!(Pattern::matches_once(pattern, &[text]), expected, "{pattern}");
+            assert_eq!(Pattern::matches_filled(pattern, &[text]), expected, "{pattern}");
         }
     }
 }

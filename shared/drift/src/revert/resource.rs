@@ -115,7 +115,7 @@ impl Reverter<'_> {
             return Err(Refusal::CreateOnly);
         }
         self.ensure_loses_only_ours(finding, &wanted)?;
-        let op = self.planner.op(finding, action, Irreversible::of_update(self.raw, &wanted))?;
+        let op = self.planner.op(finding, action, Irreversible::of_update(self.subject, self.raw, &wanted))?;
         Ok(Step { op, edits, writer })
     }
 

@@ -1,7 +1,7 @@
 //! What a revert leaves alone, although a finding covers it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use driftfold_drift::revert::{Refusal, placeholder_in, plan};
+use driftfold_drift::revert::{Irreversible, Refusal, placeholder_in, plan};
 use driftfold_model::{Finding, Target};
 use driftfold_tracking::IgnoreRules;
 use serde_json::{Value, json};
@@ -90,5 +90,41 @@ fn a_stack_tag_that_was_changed_is_restored_and_not_removed() {
     };
     for baseline in [None, Some(&record(&owned_by("team"), None))] {
         assert_eq!(reverted(&owned_by("rogue"), baseline), tagged(&[("Owner", "team")]));
+    }
+}
+
+#[test]
+fn a_write_that_makes_aws_delete_data_cannot_be_undone() {
+    let lifecycle = |rules: Value| json!({ "LifecycleConfiguration": { "Rules": rules } });
+    let expiry = |status, days| lifecycle(json!([{ "Id": "old", "Status": status, "ExpirationInDays": days }]));
+    let uploads = |status| {
+        lifecycle(
+            json!([{ "Id": "a", "Status": status, "AbortIncompleteMultipartUpload": { "DaysAfterInitiation": 1 } }]),
+        )
+    };
+    let ttl = |is_on| json!({ "TimeToLiveSpecification": { "AttributeName": "until", "Enabled": is_on } });
+    let logs = |days| json!({ "RetentionInDays": days });
+    let images = json!({ "LifecyclePolicy": { "LifecyclePolicyText": r#"{"rules": [{"rulePriority": 1}]}"# } });
+    for (type_name, declared, live, deletes_data) in [
+        ("AWS::Logs::LogGroup", logs(7), logs(30), true),
+        ("AWS::Logs::LogGroup", logs(7), json!({}), true),
+        ("AWS::Logs::LogGroup", logs(30), logs(7), false),
+        ("AWS::Logs::LogGroup", json!({}), logs(7), false),
+        ("AWS::Kinesis::Stream", json!({}), json!({ "RetentionPeriodHours": 48 }), true),
+        (QUEUE, json!({}), json!({ "MessageRetentionPeriod": 60 }), false),
+        ("AWS::RDS::DBCluster", json!({ "BackupRetentionPeriod": "7" }), json!({ "BackupRetentionPeriod": 35 }), true),
+        ("AWS::S3::Bucket", expiry("Enabled", 30), expiry("Enabled", 90), true),
+        ("AWS::S3::Bucket", expiry("Enabled", 30), expiry("Disabled", 30), true),
+        ("AWS::S3::Bucket", expiry("Enabled", 30), json!({}), true),
+        ("AWS::S3::Bucket", expiry("Enabled", 30), expiry("Enabled", 1), false),
+        ("AWS::S3::Bucket", expiry("Disabled", 30), expiry("Enabled", 30), false),
+        ("AWS::S3::Bucket", uploads("Enabled"), uploads("Disabled"), false),
+        ("AWS::DynamoDB::Table", ttl(true), ttl(false), true),
+        ("AWS::DynamoDB::Table", ttl(false), ttl(true), false),
+        ("AWS::ECR::Repository", images, json!({}), true),
+    ] {
+        let plan = planned(&one(type_name, declared.clone(), live.clone()), None);
+        let kinds: Vec<_> = plan.ops().map(|op| op.irreversible).collect();
+        assert_eq!(kinds, [deletes_data.then_some(Irreversible::Data)], "{declared} {live}");
     }
 }
