@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sandbox.clients import Clients
+from sandbox.models import Json
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ class Notification:
 class Subscriber:
     """Receives the messages of a topic, as a team's own queue would."""
 
-    def __init__(self, aws: Clients, topic_arn: str, name: str = "subscriber") -> None:
+    def __init__(
+        self, aws: Clients, topic_arn: str, name: str = "subscriber", filter_policy: Json | None = None
+    ) -> None:
         self._queue = Queue(aws, aws.sqs.create_queue(QueueName=name)["QueueUrl"])
         arn = aws.sqs.get_queue_attributes(QueueUrl=self._queue.url, AttributeNames=["QueueArn"])["Attributes"]
         statement = {
@@ -54,7 +57,8 @@ class Subscriber:
         }
         policy = json.dumps({"Version": "2012-10-17", "Statement": [statement]})
         aws.sqs.set_queue_attributes(QueueUrl=self._queue.url, Attributes={"Policy": policy})
-        aws.sns.subscribe(TopicArn=topic_arn, Protocol="sqs", Endpoint=arn["QueueArn"])
+        filtering = {"FilterPolicy": json.dumps(filter_policy)} if filter_policy else {}
+        aws.sns.subscribe(TopicArn=topic_arn, Protocol="sqs", Endpoint=arn["QueueArn"], Attributes=filtering)
 
     def take(self) -> list[Notification]:
         """What has arrived since the last call. ministack delivers to a queue before Publish returns."""

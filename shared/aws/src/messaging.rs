@@ -6,6 +6,7 @@ use aws_sdk_sns::types::MessageAttributeValue;
 use aws_sdk_sqs::types::{QueueAttributeName, SendMessageBatchRequestEntry};
 use driftfold_model::arn::Arn;
 use futures::future::try_join_all;
+use serde_json::Value;
 
 use crate::calls::{ServiceCaller, all_pages};
 use crate::error::{CallError, ErrorKind};
@@ -109,11 +110,16 @@ impl Topic {
         Ok(all.await?.iter().filter(|it| it.subscription_arn().is_some_and(|arn| arn.starts_with("arn:"))).count())
     }
 
-    pub async fn publish(&self, subject: &str, body: &str, attributes: &[(&str, String)]) -> Result<(), CallError> {
+    /// Each attribute is a text, or a list of texts.
+    pub async fn publish(&self, subject: &str, body: &str, attributes: &[(&str, Value)]) -> Result<(), CallError> {
         const ACTION: &str = "sns:Publish";
         let mut request = self.client.publish().topic_arn(&self.arn).subject(subject).message(body);
-        for (name, text) in attributes {
-            let value = MessageAttributeValue::builder().data_type("String").string_value(text).build();
+        for (name, value) in attributes {
+            let (kind, text) = match value {
+                Value::String(text) => ("String", text.clone()),
+                list => ("String.Array", list.to_string()),
+            };
+            let value = MessageAttributeValue::builder().data_type(kind).string_value(text).build();
             request = request.message_attributes(
                 *name,
                 value.map_err(|error| CallError::new(ACTION, ErrorKind::Other, error.to_string()))?,

@@ -10,6 +10,7 @@ import pytest
 
 from estate import APP_CHANNEL, DANA, PRODUCTION, queue_template, set_timeout
 from sandbox import ACCOUNT, Write, wait_until
+from sandbox.queues import Subscriber
 from sandbox.slack import press, submission
 from support import reports, sqs_event
 
@@ -98,6 +99,23 @@ def test_a_change_reaches_its_team_and_pages_once_and_undoing_it_closes_everythi
     assert estate.slack.messages[post.ts].buttons == {}
     assert [it.is_open for it in estate.pagerduty.incidents] == [False]
     assert [it["RecordState"] for it in sandbox.security_hub.findings.values()] == ["ARCHIVED"]
+
+
+def test_a_route_reaches_the_subscriptions_that_filter_on_its_name(sandbox, estate, stack):
+    routes = '  - {to: "sns:security", type: "AWS::IAM::*"}\n  - {to: "sns:checkout", team: checkout}\n'
+    estate.hub.write("routes.yaml", (ROUTES + routes).encode())
+    topic = estate.hub.stack.output("EmailTopicArn")
+    teams = [Subscriber(sandbox.backstage, topic, it, {"routes": [it]}) for it in ("security", "checkout", "search")]
+
+    for change, mails in (
+        (lambda: set_trust(estate, stack, STRANGER), [1, 1, 0]),
+        (lambda: sandbox.events.called(set_timeout(stack, 5)), [0, 1, 0]),
+        (lambda: set_trust(estate, stack), [1, 1, 0]),
+    ):
+        change()
+        told(estate)
+        assert [len(team.take()) for team in teams] == mails
+    assert len(estate.email.take()) == 3
 
 
 def test_a_snooze_silences_that_value_and_not_a_worse_one(estate, stack, operator):

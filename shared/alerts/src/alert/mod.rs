@@ -14,9 +14,10 @@ use chrono::{DateTime, Utc};
 use driftfold_model::value::short_digest;
 use driftfold_model::{Decision, Scan, Severity, Source, Target};
 use driftfold_tracking::lifecycle::Transition;
-use driftfold_tracking::routes::AccountInfo;
+use driftfold_tracking::routes::{AccountInfo, Routing};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 pub use self::commands::Commands;
 pub(crate) use self::commands::shell_line;
@@ -199,17 +200,16 @@ impl Alert {
         subject.chars().filter(|c| !c.is_control()).take(MAX_SUBJECT_LENGTH).collect()
     }
 
-    pub fn attributes(&self) -> Vec<(&'static str, String)> {
+    /// For filter policies.
+    pub fn attributes(&self, routing: &Routing) -> Vec<(&'static str, Value)> {
         let always =
             [("account", self.account.as_str()), ("severity", self.severity.name()), ("kind", self.body.kind())];
         let place = [self.body.region().map(|it| ("region", it)), self.target().map(|it| ("stack", it.name.as_str()))];
         let team = self.team.as_deref().map(|it| ("team", it));
-        always
-            .into_iter()
-            .chain(place.into_iter().flatten())
-            .chain(team)
-            .map(|(name, text)| (name, text.to_owned()))
-            .collect()
+        let texts = always.into_iter().chain(place.into_iter().flatten()).chain(team);
+        let routes = Some(self.sns_routes(routing)).filter(|names| !names.is_empty());
+        let routes = routes.map(|names| ("routes", Value::from_iter(names)));
+        texts.map(|(name, text)| (name, Value::from(text))).chain(routes).collect()
     }
 
     /// What the alert adds to a summary of many.

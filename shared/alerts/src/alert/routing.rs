@@ -83,16 +83,28 @@ impl Alert {
 
     /// Each finding goes to every channel that a route names for it. A test goes everywhere.
     pub fn by_channel(&self, routing: &Routing) -> BTreeMap<String, Self> {
-        let part = |channel: &str| Some((channel.to_owned(), self.part_for(channel, routing)?));
+        let part = |channel: &str| {
+            Some((channel.to_owned(), self.part_for(&Destination::Slack(channel.to_owned()), routing)?))
+        };
         routing.channels().into_iter().filter_map(part).collect()
     }
 
-    fn part_for(&self, channel: &str, routing: &Routing) -> Option<Self> {
-        let destination = Destination::Slack(channel.to_owned());
-        let is_routed = |subject: Subject| routing.destinations(&subject).contains(&destination);
+    /// The names of the `sns:` routes that some part of it goes to.
+    pub fn sns_routes<'r>(&self, routing: &'r Routing) -> BTreeSet<&'r str> {
+        let routed = routing.all_destinations().filter_map(|destination| match destination {
+            Destination::Sns(name) => self.part_for(destination, routing).map(|_| name.as_str()),
+            _ => None,
+        });
+        routed.collect()
+    }
+
+    fn part_for(&self, destination: &Destination, routing: &Routing) -> Option<Self> {
+        let is_routed = |subject: Subject| routing.destinations(&subject).contains(destination);
         let body = match (&self.body, self.body.findings()) {
             (AlertBody::Test { .. }, _) => self.body.clone(),
-            (AlertBody::Summary(weekly), _) => AlertBody::Summary(weekly.for_channel(channel)),
+            (AlertBody::Summary(weekly), _) => {
+                AlertBody::Summary(destination.channel().map_or_else(|| weekly.clone(), |it| weekly.for_channel(it)))
+            }
             (whole, Some(body)) => {
                 // Of the findings that were omitted, only the severities are known.
                 let severities: BTreeSet<Severity> = SEVERITIES

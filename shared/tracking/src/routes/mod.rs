@@ -25,6 +25,8 @@ pub enum Destination {
     Slack(String),
     PagerDuty(String),
     SecurityHub,
+    /// The subscriptions to our topics that filter on this name.
+    Sns(String),
     /// Keeps a finding out of the default channel.
     Nowhere,
 }
@@ -151,9 +153,10 @@ impl FromStr for Destination {
         match text.split_once(':').unwrap_or((text, DEFAULT_CHANNEL)) {
             ("slack", name) if is_name(name) => Ok(Self::Slack(name.to_owned())),
             ("pagerduty", name) if is_name(name) => Ok(Self::PagerDuty(name.to_owned())),
+            ("sns", name) if is_name(name) => Ok(Self::Sns(name.to_owned())),
             _ if text == "securityhub" => Ok(Self::SecurityHub),
             _ if text == "none" => Ok(Self::Nowhere),
-            _ => Err(format!("{text:?} is not slack:NAME, pagerduty:NAME, securityhub or none")),
+            _ => Err(format!("{text:?} is not slack:NAME, pagerduty:NAME, sns:NAME, securityhub or none")),
         }
     }
 }
@@ -171,6 +174,7 @@ impl fmt::Display for Destination {
         match self {
             Self::Slack(name) => write!(out, "slack:{name}"),
             Self::PagerDuty(name) => write!(out, "pagerduty:{name}"),
+            Self::Sns(name) => write!(out, "sns:{name}"),
             Self::SecurityHub => out.write_str("securityhub"),
             Self::Nowhere => out.write_str("none"),
         }
@@ -233,5 +237,6 @@ mod tests {
     fn only_a_channel_or_none_keeps_a_finding_out_of_the_default_channel() {
         assert_eq!(destinations("to: pagerduty"), ["slack:default", "pagerduty:default"]);
         assert_eq!(destinations("to: [none, securityhub]"), ["securityhub"]);
+        assert_eq!(destinations("to: 'sns:payments'"), ["slack:default", "sns:payments"]);
     }
 }

@@ -93,7 +93,7 @@ async fn send_in_order<T: Outgoing>(
     for (index, due) in due.iter().enumerate().filter(|(_, due)| !due.sent_to.contains(&sink)) {
         let Some(alert) = due.item.alert() else { continue };
         let alert = &directory.name(alert.clone());
-        let (subject, body, attributes) = (alert.subject(), sink.body(alert), alert.attributes());
+        let (subject, body, attributes) = (alert.subject(), sink.body(alert), alert.attributes(&directory.routing));
         match tokio::time::timeout(PUBLISH_TIMEOUT, topic.publish(&subject, &body, &attributes)).await {
             Ok(Ok(())) => {
                 tracing::info!(alert = alert.id, kind = alert.body.kind(), account = alert.account, ?sink, "published");
