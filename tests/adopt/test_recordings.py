@@ -12,15 +12,6 @@ from sandbox.artifacts import REPOSITORY
 
 SNAPSHOTS = Path(os.environ.get("DRIFTFOLD_REFERENCE", REPOSITORY / "../shared")) / "recordings/snapshots"
 
-# Their templates need an edit by hand.
-INCOMPLETE = {
-    "AWS::CloudFront::ResponseHeadersPolicy": "an empty list is required",
-    "AWS::DMS::ReplicationTask": "JSON text is read as an object",
-    "AWS::Events::Connection": "AWS does not return the password",
-    "AWS::Lambda::LayerVersion": "AWS does not return where the code came from",
-    "AWS::Lex::BotVersion": "AWS does not return the locales",
-}
-
 
 def lint_errors(templates, folder):
     """By type. One run of cfn-lint takes them all, as it is slow to start."""
@@ -46,4 +37,4 @@ def test_one_resource_of_each_type_passes(tmp_path):
     )
     print(*(f"{name} {errors}" for name, errors in (refused | failures).items()), sep="\n")
     assert len(outcomes) > 200
-    assert failures.keys() == INCOMPLETE.keys()
+    assert not failures

@@ -37,6 +37,9 @@ class ShapeTable:
             properties = part.get("properties", {}) | merged.get("properties", {})
             description = f"{merged.get('description', '')}\n{part.get('description', '')}"
             merged = part | merged | {"properties": properties, "description": description}
+        # What one alternative requires, another may forbid.
+        certain = [node, *(self._merged(it, seen | {reference}) for it in parts[:1] if reference.startswith("#/"))]
+        merged["required"] = next((it["required"] for it in certain if it.get("required")), [])
         return merged
 
     def _add(self, raw: Json, evidence: Evidence) -> int:
@@ -112,6 +115,9 @@ def _own_facts(node: Json, evidence: Evidence) -> Json:
             facts["ordered"] = node["insertionOrder"]
         if node.get("arrayType") == "AttributeList":
             facts["attributes"] = True
+    is_nested = "typeName" not in node and isinstance(node.get("required"), list)
+    if is_nested and (required := sorted(set(node["required"]) & set(node.get("properties", ())))):
+        facts["r"] = required
     if node.get("default") is not None:
         facts["default"] = node["default"]
     if kind in _SCALARS:

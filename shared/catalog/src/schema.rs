@@ -43,6 +43,9 @@ pub struct Schema {
 pub struct Shape {
     #[serde(rename = "p")]
     pub properties: BTreeMap<String, usize>,
+    /// For a nested object. [`Schema::required`] is for the resource.
+    #[serde(rename = "r", skip_serializing_if = "Vec::is_empty")]
+    pub required: Vec<String>,
     #[serde(rename = "i")]
     pub items: Option<usize>,
     /// The shape of each value of a free-form map.

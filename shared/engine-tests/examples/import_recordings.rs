@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 
 use driftfold_catalog::Catalog;
+use driftfold_catalog::reading::{Identifier, Scope};
 use driftfold_cloudformation::Snapshot;
 use driftfold_cloudformation::import::{Import, with_imports};
 use driftfold_cloudformation::template::Template;
@@ -25,9 +26,16 @@ fn main() -> Result<(), Box<dyn Error>> {
             let (Some(live), Some(id)) = (&resource.read.live, &resource.read.physical_id) else { continue };
             outcomes.entry(resource.spec.type_name.clone()).or_insert_with(|| {
                 let standalone = StandaloneResource { spec: &resource.spec, place: &stack.info.id, physical_id: id };
-                match Import::of(standalone, id, live.clone(), &mut BTreeSet::new()) {
+                let derived =
+                    Identifier::derive(&resource.spec, &Scope::of_stack(&stack.info.id), id, &resource.declared);
+                match Import::of(
+                    standalone,
+                    derived.as_ref().map_or(id, |it| &it.text),
+                    live.clone(),
+                    &mut BTreeSet::new(),
+                ) {
                     Ok(import) => {
-                        json!({ "missing": import.missing,  "template": with_imports(STACK, &[import]).ok() })
+                        json!({ "missing": import.missing, "template": with_imports(STACK, &[import]).ok() })
                     }
                     Err(error) => json!({ "error": error.to_string() }),
                 }

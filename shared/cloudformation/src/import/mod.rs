@@ -5,7 +5,7 @@ mod insert;
 
 use std::collections::BTreeSet;
 
-use driftfold_catalog::{Cursor, TypeSpec};
+use driftfold_catalog::{Cursor, Scalar, TypeSpec};
 use driftfold_drift::revert::placeholder_in;
 use driftfold_drift::{StandaloneResource, check};
 use driftfold_model::arn::last_segment;
@@ -91,9 +91,9 @@ impl Import {
             import.replace_secrets(&mut value, &name, taken);
             import.properties.insert(name, value);
         }
-        for name in &spec.schema.required {
-            import.stand_in(spec, name, taken);
-        }
+        let mut properties = std::mem::take(&mut import.properties);
+        import.complete_fields(&mut properties, &spec.schema.required, &spec.root(), "", taken);
+        import.properties = properties;
         Ok(import)
     }
 
@@ -127,18 +127,48 @@ impl Import {
         }
     }
 
-    fn stand_in(&mut self, spec: &TypeSpec, name: &str, taken: &mut BTreeSet<String>) {
-        if self.properties.contains_key(name) {
-            return;
-        }
-        let value = match spec.at(name).shape() {
-            Some(shape) if shape.scalar.is_some() => self.parameter(name, taken),
-            shape => {
-                self.missing.push(name.to_owned());
-                if shape.is_some_and(|shape| shape.list) { json!([]) } else { json!({}) }
+    /// Adds what a template must have and AWS does not return. `prefix` is the object's path, with its dot.
+    fn complete_fields(
+        &mut self,
+        fields: &mut Map<String, Value>,
+        required: &[String],
+        rules: &Cursor,
+        prefix: &str,
+        taken: &mut BTreeSet<String>,
+    ) {
+        for name in required.iter().filter(|name| !rules.key(name).is_read_only()) {
+            if !fields.contains_key(name) {
+                fields.insert(name.clone(), self.stand_in(&rules.key(name), &format!("{prefix}{name}"), taken));
             }
+        }
+        for (name, field) in fields {
+            self.complete(field, &rules.key(name), &format!("{prefix}{name}"), taken);
+        }
+    }
+
+    fn complete(&mut self, value: &mut Value, rules: &Cursor, path: &str, taken: &mut BTreeSet<String>) {
+        let Some(shape) = rules.shape() else { return };
+        match value {
+            Value::Object(fields) if !fields.contains_key("Ref") => {
+                self.complete_fields(fields, &shape.required, rules, &format!("{path}."), taken);
+            }
+            Value::Array(list) => list.iter_mut().for_each(|item| self.complete(item, &rules.item(None), path, taken)),
+            _ => {}
+        }
+    }
+
+    /// A parameter for a scalar, and an empty shell for the rest.
+    fn stand_in(&mut self, rules: &Cursor, path: &str, taken: &mut BTreeSet<String>) -> Value {
+        let has_required_parts = |rules: &Cursor| rules.shape().is_some_and(|shape| !shape.required.is_empty());
+        let shell = match rules.shape() {
+            Some(shape) if shape.scalar.is_some() => return self.parameter(path, taken),
+            _ if has_required_parts(rules) => return json!({}),
+            Some(shape) if shape.list && rules.is_write_only() && has_required_parts(&rules.item(None)) => json!([{}]),
+            Some(shape) if shape.list => json!([]),
+            _ => json!({}),
         };
-        self.properties.insert(name.to_owned(), value);
+        self.missing.push(path.to_owned());
+        shell
     }
 
     fn parameter(&mut self, path: &str, taken: &mut BTreeSet<String>) -> Value {
@@ -202,10 +232,15 @@ fn settable(value: &Value, rules: &Cursor) -> Option<Value> {
     match value {
         Value::Null => None,
         _ if rules.is_read_only() => None,
+        // A reader parses some JSON that a template must give as text.
+        Value::Object(_) if rules.shape().is_some_and(|shape| matches!(shape.scalar, Some(Scalar::Text))) => {
+            Some(value.to_string().into())
+        }
         Value::Object(fields) => {
             let known = rules.shape().map(|shape| &shape.properties).filter(|known| !known.is_empty());
             let field = |(name, field): (&String, &Value)| {
-                let is_unset = known.is_some() && name != "Value" && (*field == "" || *field == json!([]));
+                let is_required = name == "Value" || rules.shape().is_some_and(|shape| shape.required.contains(name));
+                let is_unset = known.is_some() && !is_required && (*field == "" || *field == json!([]));
                 let is_wanted = known.is_none_or(|known| known.contains_key(name)) && !is_unset && !is_of_aws(name);
                 Some((name.clone(), settable(field, &rules.key(name)).filter(|_| is_wanted)?))
             };
