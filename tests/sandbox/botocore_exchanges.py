@@ -11,7 +11,7 @@ from datetime import datetime
 from functools import cache
 from io import BytesIO
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote_plus, urlsplit
 
 import botocore.session
 from botocore import xform_name
@@ -134,6 +134,9 @@ def exchanges(order: Json) -> Iterator[Json]:
                 members = {name: it for name, it in members.items() if name in order["members"][call]}
                 members |= {"MaxBuckets": order["bucketsInPage"]} if call == "s3:ListBuckets" else {}
                 output = {name: it for name, it in output.items() if name in ("Body", "Buckets", "Grants", "Owner")}
+                if call == "s3:ListObjectsV2":
+                    listed = {"Key": quote_plus(AWKWARD), "ETag": '"9a03"'}
+                    output = {"Contents": [listed], "EncodingType": "url", "IsTruncated": True}
                 output |= {"Policy": BY_NAME["Policy"]} if call == "s3:GetBucketPolicy" else {}
             yield exchange(operation, order["region"], members, output)
         yield exchange(operation, order["region"], members, None)

@@ -15,7 +15,11 @@ from sandbox.wire import Response
 
 REQUEST_ID = "00000000-0000-0000-0000-000000000000"
 # botocore's model lacks these names, and the Rust SDK insists on them.
-S3_ROOTS = {"GetBucketAclOutput": "AccessControlPolicy", "ListBucketsOutput": "ListAllMyBucketsResult"}
+S3_ROOTS = {
+    "GetBucketAclOutput": "AccessControlPolicy",
+    "ListBucketsOutput": "ListAllMyBucketsResult",
+    "ListObjectsV2Output": "ListBucketResult",
+}
 
 
 def output_response(operation: Operation, protocol: Protocol, output: Json) -> Response:

@@ -101,13 +101,14 @@ reads them if your credentials allow it.
 
 ## Terraform types
 
-These {mapped_count} [mappings](mappings.md) are listed, compared and adopted. `make test-terraform` tries each with
-real Terraform and the real provider against the sandbox.
+These {mapped_count} [mappings](mappings.md) are compared, and all but S3 objects are listed and adopted.
+`make test-terraform` tries each with real Terraform and the real provider against the sandbox.
 
 | Tested by | Types | Means |
 |---|---|---|
 | plan | {planned_count} | Made through its service's API, it plans as only imports, and is then managed. |
 | validate | {validated_count} | ministack lacks it, so its stanza is only validated, and its state hand-written. |
+| state | {stated_count} | Made through its service's API, it is compared with a hand-written state. |
 
 | Type | Read as | Tested by |
 |---|---|---|
@@ -136,6 +137,7 @@ def page() -> str:
         mapped_count=len(mapped),
         planned_count=sum(row[2] == "plan" for row in mapped),
         validated_count=sum(row[2] == "validate" for row in mapped),
+        stated_count=sum(row[2] == "state" for row in mapped),
         mapped=_rows(mapped),
         reader_count=len(having("reader")),
         readers=_rows([[name, _calls(rule), tested[f"reader {name}"]] for name, rule in having("reader")]),

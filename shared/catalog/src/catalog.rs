@@ -7,7 +7,7 @@ use driftfold_masking::MaskKey;
 use driftfold_model::path::top_property;
 
 use crate::rule_file::RuleFile;
-use crate::rules;
+use crate::rules::{self, TypeRules};
 use crate::schema::{self, Schema};
 use crate::type_spec::TypeSpec;
 
@@ -22,6 +22,12 @@ pub struct Catalog {
 }
 
 impl Catalog {
+    /// For facts that no user's rule can change. It has no mask key, so it must not judge a live value.
+    pub fn built_in() -> &'static Self {
+        static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
+        &CATALOG
+    }
+
     /// The built-in knowledge, with a user's rules tried first.
     pub fn with_user_rules(user_files: Vec<RuleFile>) -> Self {
         Self { user_files: user_files.into(), ..Self::default() }
@@ -105,9 +111,18 @@ impl Catalog {
 
     /// Every type that has an `inventory` table.
     pub fn listed_type_names() -> impl Iterator<Item = &'static str> {
-        let files = BUILT_IN.iter().filter(|(_, file)| file.contains(".inventory")).filter_map(|it| built_in(it.0));
-        files
-            .flat_map(|file| file.type_names().filter(|name| file.rules(name).is_some_and(|it| it.inventory.is_some())))
+        Self::type_names_with(".inventory", |rules| rules.inventory.is_some())
+    }
+
+    /// Every type that a Terraform type is mapped to.
+    pub fn mapped_type_names() -> impl Iterator<Item = &'static str> {
+        Self::type_names_with(".terraform", |rules| !rules.terraform.is_empty())
+    }
+
+    /// Only the files that have the text are parsed.
+    fn type_names_with(text: &'static str, test: fn(&TypeRules) -> bool) -> impl Iterator<Item = &'static str> {
+        let files = BUILT_IN.iter().filter(move |(_, file)| file.contains(text)).filter_map(|it| built_in(it.0));
+        files.flat_map(move |file| file.type_names().filter(move |name| file.rules(name).is_some_and(test)))
     }
 
     /// Every type in the bundle.

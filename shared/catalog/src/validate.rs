@@ -233,8 +233,8 @@ fn mapping(rules: &TypeRules, is_users: bool) -> Verdict {
         return Err("inventory and terraform can only be built in".to_owned());
     }
     let wholes = rules.terraform.values().filter(|rule| rule.part.is_none()).count();
-    if !rules.terraform.is_empty() && (wholes != 1 || rules.inventory.is_none()) {
-        return Err("a mapping needs an inventory, and one Terraform type that is no `part`".to_owned());
+    if !rules.terraform.is_empty() && (wholes != 1 || rules.inventory.is_none() && rules.reader.is_none()) {
+        return Err("a mapping needs an inventory or a reader, and one Terraform type that is no `part`".to_owned());
     }
     if rules.inventory.as_ref().is_some_and(|it| it.within.is_some() && !it.is_by_cloud_control()) {
         return Err("`within` is for a listing by Cloud Control, which has no `calls`".to_owned());

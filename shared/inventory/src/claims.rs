@@ -80,6 +80,12 @@ impl ClaimIndex {
         })
     }
 
+    /// Those that claim it under this key or under another spelling of it.
+    pub fn possible_managers(&self, type_name: &str, key: &str) -> impl Iterator<Item = &Manager> {
+        let claims = self.by_type.get(type_name).into_iter().flat_map(|claims| &claims.exact);
+        claims.filter(move |(known, _)| is_same_name(known, key)).flat_map(|(_, managers)| managers)
+    }
+
     /// Each certain claim, with its type and key.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str, &Manager)> {
         self.by_type.iter().flat_map(|(type_name, claims)| {
@@ -88,5 +94,26 @@ impl ClaimIndex {
                 .iter()
                 .flat_map(|(key, managers)| managers.iter().map(|it| (type_name.as_str(), key.as_str(), it)))
         })
+    }
+}
+
+/// Equal but for case and a final dot, or a name and an ARN or a path that ends with it.
+pub fn is_same_name(left: &str, right: &str) -> bool {
+    let [left, right] = [left, right].map(|text| text.trim_end_matches('.').replace("\\052", "*").to_lowercase());
+    let ends_with = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with([':', '/']));
+    !left.is_empty() && !right.is_empty() && (left == right || ends_with(&left, &right) || ends_with(&right, &left))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_may_be_claimed_by_its_arn_and_not_by_a_longer_name() {
+        let mut index = ClaimIndex::default();
+        index.add("AWS::IAM::Role", "arn:aws:iam::111122223333:role/Deployer", Manager::stack("shop/Role"));
+        let is_claimed = |type_name, key| index.possible_managers(type_name, key).next().is_some();
+        assert!(is_claimed("AWS::IAM::Role", "deployer") && index.managers("AWS::IAM::Role", "deployer").is_empty());
+        assert!(!is_claimed("AWS::IAM::Role", "ployer") && !is_claimed("AWS::IAM::User", "deployer"));
     }
 }

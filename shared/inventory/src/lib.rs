@@ -4,4 +4,4 @@ pub mod account;
 mod claims;
 pub mod ecs;
 
-pub use self::claims::{ClaimIndex, Claimant};
+pub use self::claims::{ClaimIndex, Claimant, is_same_name};

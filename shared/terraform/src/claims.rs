@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 
 use driftfold_catalog::reading::Scope;
 use driftfold_drift::revert::{Loss, LossKind, OtherTool, Refusal, is_unique_id};
+use driftfold_inventory::{ClaimIndex, is_same_name};
 use driftfold_masking::is_masked;
 use driftfold_model::arn::Arn;
 use driftfold_model::value::{any_leaf, is_empty, items, scalar_text};
-use driftfold_model::{StackId, is_account};
+use driftfold_model::{Manager, StackId, is_account};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -29,9 +30,14 @@ struct Table {
 static TABLE: LazyLock<Table> =
     LazyLock::new(|| toml::from_str(include_str!("../data/holdings.toml")).expect("a test reads holdings.toml"));
 
+#[derive(Default)]
 pub struct TerraformClaims {
     account: String,
     region: String,
+    /// The instances that are whole resources, by each part of their ids: those in this account and region, and the rest.
+    here: ClaimIndex,
+    elsewhere: ClaimIndex,
+    /// Every instance, since one may hold or use a part of another resource.
     entries: Vec<Entry>,
     /// Why some state that may concern this account could not be read.
     problem: Option<String>,
@@ -49,7 +55,7 @@ type Wanted<'p> = Vec<(&'p str, Value)>;
 
 impl TerraformClaims {
     pub fn new(stack: &StackId) -> Self {
-        Self { account: stack.account.clone(), region: stack.region.clone(), entries: Vec::new(), problem: None }
+        Self { account: stack.account.clone(), region: stack.region.clone(), ..Self::default() }
     }
 
     pub fn add_problem(&mut self, problem: String) {
@@ -64,10 +70,30 @@ impl TerraformClaims {
             Ok(projection) => {
                 for instance in projection.instances.into_iter().filter(Instance::is_of_aws) {
                     let is_elsewhere = self.is_elsewhere(upload, &instance);
-                    self.entries.push(Entry { label: upload.label.clone(), instance, is_elsewhere });
+                    self.add_entry(Entry { label: upload.label.clone(), instance, is_elsewhere });
                 }
             }
         }
+    }
+
+    fn add_entry(&mut self, entry: Entry) {
+        if let Some(mapping) = Mapping::of(&entry.instance.type_name).filter(|mapping| !mapping.is_part()) {
+            let index = if entry.is_elsewhere { &mut self.elsewhere } else { &mut self.here };
+            let ids = ["id", "arn"].into_iter().filter_map(|name| entry.instance.attributes.get(name)?.as_str());
+            ids.flat_map(|id| id.split('|')).for_each(|part| index.add(mapping.model_type(), part, entry.manager()));
+        }
+        self.entries.push(entry);
+    }
+
+    /// The instance that is the very resource. `parts` are those of the resource's id.
+    fn manager_of(&self, type_name: &str, parts: &[&str]) -> Option<Manager> {
+        let claims_all = |index: &ClaimIndex, manager: &Manager| {
+            parts.iter().all(|part| index.possible_managers(type_name, part).any(|other| other == manager))
+        };
+        let here = self.here.possible_managers(type_name, parts.first()?).filter(|it| claims_all(&self.here, it));
+        let unique_ids = parts.iter().filter(|part| is_unique_id(part));
+        let elsewhere = unique_ids.flat_map(|id| self.elsewhere.managers(type_name, id));
+        here.chain(elsewhere.filter(|it| claims_all(&self.elsewhere, it))).next().cloned()
     }
 
     fn is_elsewhere(&self, upload: &Upload, instance: &Instance) -> bool {
@@ -109,25 +135,16 @@ impl OtherTool for TerraformClaims {
                 (holder, as_property.is_some() && !is_declared)
             }
         };
-        match self.entries.iter().find(|entry| entry.is(loss.type_name, &parts)).or(holder) {
-            Some(entry) => {
-                Some(Refusal::Terraform { address: entry.instance.address.clone(), label: entry.label.clone() })
-            }
-            None => self.problem.clone().filter(|_| could_be_held).map(Refusal::UnreadState),
+        match self.manager_of(loss.type_name, &parts).or(holder.map(Entry::manager)) {
+            Some(Manager::Terraform { address, label }) => Some(Refusal::Terraform { address, label }),
+            _ => self.problem.clone().filter(|_| could_be_held).map(Refusal::UnreadState),
         }
     }
 }
 
 impl Entry {
-    /// Whether it is the very resource, by a mapping of its type. `parts` are those of the resource's id.
-    fn is(&self, type_name: &str, parts: &[&str]) -> bool {
-        let ids = ["id", "arn"].into_iter().filter_map(|name| self.instance.attributes.get(name)?.as_str());
-        let ids: Vec<&str> = ids.flat_map(|id| id.split('|')).collect();
-        let has_id = |part: &&str| ids.iter().any(|id| is_same_name(id, part));
-        let is_of_type = |mapping: &Mapping| mapping.model_type() == type_name && !mapping.is_part();
-        parts.iter().all(has_id)
-            && (!self.is_elsewhere || parts.iter().any(|part| is_unique_id(part) && ids.contains(part)))
-            && Mapping::of(&self.instance.type_name).is_some_and(is_of_type)
+    fn manager(&self) -> Manager {
+        Manager::Terraform { address: self.instance.address.clone(), label: self.label.clone() }
     }
 
     fn mentions(&self, unique_ids: &[&str]) -> bool {
@@ -158,13 +175,6 @@ impl Entry {
 
 fn is_blank(value: &Value) -> bool {
     !value.is_boolean() && !value.is_number() && is_empty(value)
-}
-
-/// Equal but for case and a final dot, or a name and an ARN or a path that ends with it.
-fn is_same_name(left: &str, right: &str) -> bool {
-    let [left, right] = [left, right].map(|text| text.trim_end_matches('.').replace("\\052", "*").to_lowercase());
-    let ends_with = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with([':', '/']));
-    !left.is_empty() && !right.is_empty() && (left == right || ends_with(&left, &right) || ends_with(&right, &left))
 }
 
 #[cfg(test)]

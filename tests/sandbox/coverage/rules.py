@@ -34,7 +34,8 @@ def _rules_of(file: str, tables: Json) -> Iterator[tuple[str, Json]]:
     for name, table in tables.items():
         if file == "lookups":
             yield f"lookup {name}", table
-        elif isinstance(table, dict):
+        # No stack can have a type that only a state can name, so tests/terraform covers its reader.
+        elif isinstance(table, dict) and ("inventory" in table or "terraform" not in table):
             yield from (
                 (f"{kind} {name}", table[kind]) for kind in ("reader", "supplement", "deleter") if kind in table
             )

@@ -5,6 +5,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from generated.catalog import rules
 from sandbox.artifacts import REPOSITORY
 from sandbox.coverage.cases import Changes, Part, RealCall, load_yaml
 from sandbox.models import Json
@@ -58,6 +59,11 @@ def load_cases(path: Path) -> list[Adoption]:
 
 
 def evidence() -> dict[str, str]:
-    """By Terraform type: `plan` where real Terraform imports it with no change, and otherwise `validate`."""
+    """By Terraform type: `plan` where real Terraform imports it with no change, and otherwise `validate`.
+
+    A type that is never listed, and so never adopted, has `state`.
+    """
     cases = sorted((case for path in case_files() for case in load_cases(path)), key=lambda case: case.is_planned)
-    return {name.split()[0]: "plan" if case.is_planned else "validate" for case in cases for name in case.adopts}
+    unlisted = {name for own in rules().values() if "inventory" not in own for name in own.get("terraform", {})}
+    stated = {it.type: "state" for case in cases for it in case.state if it.type in unlisted}
+    return stated | {name.split()[0]: "plan" if it.is_planned else "validate" for it in cases for name in it.adopts}

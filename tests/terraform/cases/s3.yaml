@@ -260,3 +260,19 @@
         Policy: {type: AWS::S3::BucketPolicy, declared: {Bucket: lent}}
         Events: {type: Custom::S3BucketNotifications, declared: {BucketName: lent}}
   others: [managedElsewhere aws_s3_bucket_policy lent, managedElsewhere aws_s3_bucket_notification lent]
+
+- name: an object in a state is compared by its ETag, and no other object is reported
+  setup:
+    - {call: s3:CreateBucket, input: {Bucket: site}}
+    - {call: s3:PutObject, input: {Bucket: site, Key: css/main.css, Body: hello}}
+    - {call: s3:PutObject, input: {Bucket: site, Key: index.html, Body: hello}}
+    - {call: s3:PutObject, input: {Bucket: site, Key: index.html.bak, Body: hello}}
+  state:
+    - {type: aws_s3_object, attributes: {id: site/index.html, bucket: site, key: index.html, region: "${region}", etag: 5d41402abc4b2a76b9719d911017c592}}
+    - {type: aws_s3_bucket_object, attributes: {id: /css//main.css, bucket: site, key: /css//main.css, region: "${region}", etag: 5d41402abc4b2a76b9719d911017c592}}
+  others: [unreported aws_s3_object site/index.html.bak]
+  edits:
+    - calls: [{call: s3:PutObject, input: {Bucket: site, Key: index.html, Body: defaced}}]
+      expect: [drifted aws_s3_object site/index.html etag]
+    - calls: [{call: s3:DeleteObject, input: {Bucket: site, Key: index.html}}]
+      expect: [stateOnly aws_s3_object site/index.html]

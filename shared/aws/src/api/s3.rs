@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use aws_config::SdkConfig;
-use aws_sdk_s3::types::Grant;
+use aws_sdk_s3::types::{EncodingType, Grant};
 use driftfold_model::value::{Hasher, scalar_text};
+use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
 use crate::calls::{ServiceCaller, all_pages};
@@ -22,6 +23,7 @@ pub(super) const OPERATIONS: &[(&str, &[&str])] = &[
     ("s3:GetBucketPolicy", &["Bucket"]),
     ("s3:GetObject", &["Bucket", "Key", "VersionId"]),
     ("s3:ListBuckets", &["BucketRegion"]),
+    ("s3:ListObjectsV2", &["Bucket", "MaxKeys", "Prefix"]),
     ("s3:PutBucketPolicy", &["Bucket", "Policy"]),
 ];
 
@@ -68,6 +70,21 @@ impl S3 {
                     Ok((listed.collect(), page.continuation_token))
                 });
                 json!({ "Buckets": buckets.await? })
+            }
+            // One page alone, as a prefix may have millions of keys.
+            "s3:ListObjectsV2" => {
+                let request = s3().list_objects_v2().set_bucket(text("Bucket")).set_prefix(text("Prefix"));
+                let request = request.set_max_keys(text("MaxKeys").and_then(|count| count.parse().ok()));
+                // XML cannot hold every character that a key can.
+                let page = caller.sdk(action, || request.clone().encoding_type(EncodingType::Url).send()).await?;
+                let decoded = |key: &str| match page.encoding_type {
+                    Some(_) => percent_decode_str(&key.replace('+', " ")).decode_utf8_lossy().into_owned(),
+                    None => key.to_owned(),
+                };
+                let objects =
+                    page.contents().iter().map(|it| json!({ "Key": it.key().map(decoded), "ETag": it.e_tag }));
+                let encoding = page.encoding_type().map(EncodingType::as_str);
+                json!({ "Contents": Value::from_iter(objects), "EncodingType": encoding, "IsTruncated": page.is_truncated })
             }
             "s3:DeleteBucketPolicy" => {
                 caller.sdk(action, || s3().delete_bucket_policy().set_bucket(text("Bucket")).send()).await?;

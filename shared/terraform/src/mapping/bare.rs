@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use driftfold_catalog::TerraformRule;
+use driftfold_catalog::{Catalog, TerraformRule};
 
 use super::provider::{Field, Form, Holder, Scalar};
-use super::{CATALOG, Mapping, TAGS};
+use super::{Mapping, TAGS};
 
 impl Mapping {
     /// It goes by the CloudFormation type's name. `None` for a type that has no schema.
@@ -16,7 +16,7 @@ impl Mapping {
         if let Some(mapping) = made.get(model_type) {
             return Some(mapping);
         }
-        let spec = Some(CATALOG.get(model_type)).filter(|spec| spec.has_schema())?;
+        let spec = Some(Catalog::built_in().get(model_type)).filter(|spec| spec.has_schema())?;
         let text = Form { scalar: Some(Scalar::Text), ..Form::default() };
         let forms = [
             ("arn", Form { output: true, ..text }),

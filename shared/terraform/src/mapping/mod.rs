@@ -25,7 +25,6 @@ pub use self::view::View;
 /// The attribute that a resource's own tags are written to. A state has all of them in `tags_all`.
 pub(crate) const TAGS: &str = "tags";
 
-static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(BuiltIn::load);
 
 #[derive(Debug)]
@@ -58,11 +57,8 @@ struct BuiltIn {
 impl BuiltIn {
     fn load() -> Self {
         let (mut families, mut places) = (BTreeMap::new(), HashMap::new());
-        for model_type in Catalog::listed_type_names() {
-            let spec = CATALOG.get(model_type);
-            if spec.terraform.is_empty() {
-                continue;
-            }
+        for model_type in Catalog::mapped_type_names() {
+            let spec = Catalog::built_in().get(model_type);
             let of_rule = |(name, rule): (&String, &TerraformRule)| {
                 Mapping::new(name, &spec, rule.clone(), provider::fields_of(name))
             };
@@ -90,9 +86,9 @@ impl Mapping {
         }
     }
 
-    /// The CloudFormation types that some Terraform type is mapped to.
+    /// The CloudFormation types that are listed, and that some Terraform type is mapped to.
     pub fn types() -> impl Iterator<Item = &'static str> {
-        BUILT_IN.families.keys().copied()
+        BUILT_IN.families.keys().copied().filter(|name| Self::family(name).iter().any(|it| it.listing().is_some()))
     }
 
     /// By its name or an alias, in the aws or the awscc provider.
@@ -108,7 +104,7 @@ impl Mapping {
         let mut made = OF_AWSCC.lock().unwrap_or_else(PoisonError::into_inner);
         // There is one for each type of the catalog at most, so these may live for ever.
         Some(made.entry(model_type).or_insert_with(|| {
-            let spec = CATALOG.get(model_type);
+            let spec = Catalog::built_in().get(model_type);
             let (fields, mut unfollowed) = awscc::fields_of(&spec.schema);
             unfollowed.retain(|path| path.first().is_some_and(|property| spec.returns(property)));
             let mapping = Self::new(type_name, &spec, TerraformRule::default(), Some(fields));

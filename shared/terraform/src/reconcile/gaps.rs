@@ -34,7 +34,7 @@ pub(super) fn all(inventory: &Inventory, workspaces: &[Workspace], rows: &[Row])
     if let Some(gap) = inventory.stacks.listing.as_ref().and_then(|listing| listing.gap.as_ref()) {
         gaps.push(here(None, gap.reason, format!("the stacks could not all be read: {gap}")));
     }
-    for mapping in Mapping::all().filter(|mapping| !mapping.is_part() && inventory.holds(mapping)) {
+    for mapping in Mapping::types().filter_map(|name| Mapping::family(name).first()).filter(|it| inventory.holds(it)) {
         let listing = inventory.holdings.get(mapping.model_type()).and_then(|holding| holding.listing.as_ref());
         let gap = listing.map_or(Some(Gap::new(GapReason::NotRead, "")), |listing| listing.gap.clone());
         gaps.extend(

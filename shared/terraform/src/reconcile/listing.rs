@@ -27,13 +27,14 @@ pub fn listing(
 ) -> Listing {
     let (matching, unread_owner) = (Matching::new(inventory, workspaces), gaps::unread_owner(inventory, workspaces));
     let builder = RowBuilder::new(inventory, &matching, owners, catalog, unread_owner.clone());
-    let judge = Judge { inventory, has_states: !workspaces.is_empty(), unmapped: unmapped(inventory, workspaces) };
+    let finder =
+        ManagerFinder { inventory, has_states: !workspaces.is_empty(), unmapped: unmapped(inventory, workspaces) };
     let is_meant = |live: &Live| !live.mapping.is_part() && types.contains(live.mapping.model_type());
     let meant = (0..matching.live.len()).filter(|index| is_meant(&matching.live[*index]));
     let mut rows: Vec<Row> = meant.filter_map(|index| builder.uncompared(index)).collect();
     // The aws and the awscc provider may both have it.
     rows.dedup_by_key(|row| row.live.map(|live| std::ptr::from_ref(live.item)));
-    let resources = rows.iter().filter_map(|row| Some(judge.resource(row, row.live?))).collect();
+    let resources = rows.iter().filter_map(|row| Some(finder.resource(row, row.live?))).collect();
 
     let mut listing = Listing::new(&inventory.account, &inventory.region, resources);
     let owner_gap = inventory.stacks.listing.as_ref().and_then(|stacks| stacks.gap.as_ref());
@@ -43,7 +44,7 @@ pub fn listing(
     }));
     for whole in types.iter().filter_map(|name| Mapping::family(name).first()).filter(|whole| inventory.holds(whole)) {
         let type_name = whole.model_type().to_owned();
-        listing.left_to_terraform.extend((judge.has_states && !whole.is_bare()).then(|| type_name.clone()));
+        listing.left_to_terraform.extend((finder.has_states && !whole.is_bare()).then(|| type_name.clone()));
         match listing_gap(inventory, &type_name) {
             Some(gap) => listing.gaps.push((Some(type_name), gap)),
             None => drop(listing.types.insert(type_name)),
@@ -78,13 +79,13 @@ fn unmapped<'w>(inventory: &Inventory, workspaces: &'w [Workspace]) -> Unmapped<
     unmapped
 }
 
-struct Judge<'a> {
+struct ManagerFinder<'a> {
     inventory: &'a Inventory,
     has_states: bool,
     unmapped: Unmapped<'a>,
 }
 
-impl Judge<'_> {
+impl ManagerFinder<'_> {
     fn resource(&self, row: &Row, live: Live) -> Resource {
         let Live { mapping, identifier, item, view } = live;
         let (id, names) = (item.physical_id.as_deref().unwrap_or(identifier), item.names(identifier));

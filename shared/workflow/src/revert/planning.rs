@@ -32,20 +32,20 @@ impl Checker<'_> {
         if findings.iter().any(|finding| Owners::spans_regions(finding, catalog)) {
             owners = owners.with_other_regions(stacks_in_other_regions(session, stack, catalog).await, catalog);
         }
-        if findings.is_empty() { owners } else { owners.with_tool(self.holdings(&stack.info.id).await) }
+        if findings.is_empty() { owners } else { owners.with_tool(self.terraform_claims(&stack.info.id).await) }
     }
 
-    async fn holdings(&self, stack: &StackId) -> TerraformClaims {
-        let mut holdings = TerraformClaims::new(stack);
+    async fn terraform_claims(&self, stack: &StackId) -> TerraformClaims {
+        let mut terraform_claims = TerraformClaims::new(stack);
         match self.store.uploads().await {
-            Err(error) => holdings.add_problem(format!("the states could not be listed ({error})")),
+            Err(error) => terraform_claims.add_problem(format!("the states could not be listed ({error})")),
             Ok(uploads) => {
                 for upload in uploads.current() {
-                    holdings.add(upload, crate::terraform::projection(self.store, upload).await);
+                    terraform_claims.add(upload, crate::terraform::projection(self.store, upload).await);
                 }
             }
         }
-        holdings
+        terraform_claims
     }
 }
 
