@@ -41,12 +41,9 @@ fn main() -> ExitCode {
     });
     let console = Console::new(arguments.wants_json());
     args::misspelt_variables().iter().for_each(|warning| console.warn(warning));
-    // The one worker is there to notice signals while the main thread is busy comparing.
-    let exit = match tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build() {
-        Ok(runtime) => runtime.block_on(async {
-            signals::exit_on_signal(&console);
-            commands::run(&arguments, &console).await
-        }),
+    let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let exit = match runtime().and_then(|it| signals::exit_on_signal(&console, it)).and_then(|()| runtime()) {
+        Ok(runtime) => runtime.block_on(commands::run(&arguments, &console)),
         Err(error) => console.error(&format!("cannot start: {error}")),
     };
     ExitCode::from(console.finish(exit) as u8)

@@ -2,6 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use tokio::runtime::Runtime;
+
 use crate::console::Console;
 
 pub const INTERRUPTED: i32 = 130;
@@ -27,12 +29,16 @@ pub fn unless_leaving<T>(outcome: T) -> T {
     outcome
 }
 
-pub fn exit_on_signal(console: &Console) {
+/// The runtime gets a thread of its own, so that it notices a signal while the main thread is busy comparing.
+pub fn exit_on_signal(console: &Console, runtime: Runtime) -> std::io::Result<()> {
     let progress = console.progress.clone();
     on_leaving(crate::prompt::terminal::restore);
     on_leaving(move || progress.finish_and_clear());
-    let stopped = stopped();
-    tokio::spawn(async move { leave(stopped.await) });
+    let stopped = {
+        let _inside = runtime.enter();
+        stopped()
+    };
+    std::thread::Builder::new().spawn(move || leave(runtime.block_on(stopped))).map(drop)
 }
 
 /// Listens from the moment that it is called, not from the first poll.

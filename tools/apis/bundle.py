@@ -18,7 +18,7 @@ WITHOUT_A_MODEL = frozenset({"s3", "web"})
 OWN_CALLS = (
     "cloudtrail:LookupEvents", "ec2:DescribeRegions", "events:DescribeRule", "organizations:ListAccounts",
     "organizations:DescribeOrganizationalUnit", "organizations:ListParents", "organizations:ListTagsForResource",
-    "secretsmanager:GetSecretValue", "securityhub:BatchImportFindings",
+    "cloudcontrol:GetResource", "secretsmanager:GetSecretValue", "securityhub:BatchImportFindings",
     "cloudtrail:DescribeTrails", "cloudtrail:GetTrailStatus", "iam:SimulatePrincipalPolicy",
     "lambda:GetAccountSettings", "lambda:Invoke", "organizations:DescribeOrganization", "organizations:ListRoots",
     *(f"cloudformation:{name}" for name in (

@@ -1,4 +1,6 @@
 //! A list that keys move through. Each row has a choice, of which the first is "leave it".
+//!
+//! The prompt libraries have no list in which each row cycles through actions of its own.
 
 use crossterm::event::KeyCode;
 

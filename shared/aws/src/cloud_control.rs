@@ -13,10 +13,10 @@ impl Region {
         let TypeSpec { type_name, schema, .. } = spec;
         let caller =
             self.cloud_control_caller.costing(self.apis.allowances.of_cloud_control_read(&schema.read_actions));
-        let send = || self.cloud_control.get_resource().type_name(type_name).identifier(identifier).send();
-        match caller.sdk("cloudformation:GetResource", send).await {
+        let input = json!({ "TypeName": type_name, "Identifier": identifier });
+        match self.apis.read_as(&caller, "cloudcontrol:GetResource", "cloudformation:GetResource", &input).await {
             Ok(answer) => {
-                let properties = answer.resource_description().and_then(|description| description.properties());
+                let properties = answer["ResourceDescription"]["Properties"].as_str();
                 let model = properties.and_then(|text| serde_json::from_str(text).ok()).filter(Value::is_object);
                 model.map(Some).ok_or_else(|| Gap::new(GapReason::Failed, "the answer holds no resource model"))
             }

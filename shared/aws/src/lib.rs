@@ -10,6 +10,7 @@ mod environment;
 mod error;
 mod gather;
 mod messaging;
+mod once_map;
 mod organization;
 mod pace;
 mod probes;

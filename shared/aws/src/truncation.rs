@@ -44,7 +44,7 @@ pub(crate) struct TruncatedResponseGuard;
 
 impl Intercept for TruncatedResponseGuard {
     fn name(&self) -> &'static str {
-        "Whole"
+        "TruncatedResponseGuard"
     }
 
     fn read_after_deserialization(

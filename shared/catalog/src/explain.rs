@@ -86,7 +86,7 @@ fn list_rules(node: &Node, path: &str, found: &mut BTreeMap<String, PropertyExpl
     if !node.clauses.is_empty() {
         found.entry(path.to_owned()).or_default().rules.extend(node.clauses.iter().map(clause_as_written));
     }
-    node.keys.iter().for_each(|(name, child)| list_rules(child, &child_path(path, name), found));
+    node.sorted_keys().into_iter().for_each(|(name, child)| list_rules(child, &child_path(path, name), found));
     node.each.iter().for_each(|child| list_rules(child, &child_path(path, "*"), found));
     node.identities.iter().for_each(|(glob, child)| list_rules(child, &format!("{path}[{}]", glob.text), found));
 }

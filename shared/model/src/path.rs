@@ -1,35 +1,33 @@
 //! Where a value sits in a resource.
 
-use std::fmt::Write;
-
 use serde_json::Value;
 
-use crate::value::{items, scalar_text};
+use crate::value::{field_of, items, scalar_text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Step<'a> {
     /// AWS returns a few properties under another name.
     Key {
-        declared: String,
-        live: String,
+        declared: &'a str,
+        live: &'a str,
     },
-    Item(Item),
+    Item(Item<'a>),
 }
 
 /// A list element. AWS reorders lists, so its position may differ between the two sides.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Item {
+pub struct Item<'a> {
     pub declared: Option<usize>,
     pub live: Option<usize>,
-    pub identity: Option<String>,
+    pub identity: Option<&'a str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Path(pub Vec<Step>);
+pub struct Path<'a>(pub Vec<Step<'a>>);
 
-impl Path {
+impl<'a> Path<'a> {
     /// The top-level property that the path is in.
-    pub fn property(&self) -> &str {
+    pub fn property(&self) -> &'a str {
         match self.0.first() {
             Some(Step::Key { declared, .. }) => declared,
             _ => "",
@@ -47,17 +45,19 @@ impl Path {
     }
 
     fn render(&self, by_identity: bool) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(48);
         for (depth, step) in self.0.iter().enumerate() {
-            let _ = match step {
+            match *step {
                 Step::Key { declared, live } => {
-                    write!(text, "{}{}", if depth == 0 { "" } else { "." }, if by_identity { live } else { declared })
+                    text.extend([if depth == 0 { "" } else { "." }, if by_identity { live } else { declared }]);
                 }
                 Step::Item(Item { identity: Some(identity), declared, .. }) if by_identity || declared.is_none() => {
-                    write!(text, "[{identity}]")
+                    text.extend(["[", identity, "]"]);
                 }
-                Step::Item(item) => write!(text, ".{}", item.declared.or(item.live).unwrap_or_default()),
-            };
+                Step::Item(Item { declared, live, .. }) => {
+                    text.extend([".", &declared.or(live).unwrap_or_default().to_string()]);
+                }
+            }
         }
         text
     }
@@ -98,7 +98,7 @@ pub fn select<'v>(root: &'v Value, path: &str) -> Vec<&'v Value> {
                 (Selector::Key(name), Value::Array(list)) => {
                     next.extend(name.parse().ok().and_then(|n: usize| list.get(n)))
                 }
-                (Selector::Key(name), _) => next.extend(value.get(name)),
+                (Selector::Key(name), _) => next.extend(field_of(value, name)),
                 (Selector::Each, Value::Object(fields)) => next.extend(fields.values()),
                 (Selector::Each, _) => next.extend(items(value)),
                 (Selector::Identity(identity), _) => {
@@ -112,7 +112,7 @@ pub fn select<'v>(root: &'v Value, path: &str) -> Vec<&'v Value> {
 
 /// The top-level property that a written path is in.
 pub fn top_property(path: &str) -> &str {
-    path.split(['.', '[']).next().unwrap_or_default()
+    &path[..path.bytes().position(|byte| matches!(byte, b'.' | b'[')).unwrap_or(path.len())]
 }
 
 /// Whether a written path is `above`, or lies inside it.

@@ -2,8 +2,23 @@
 
 use std::borrow::Cow;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
+
+/// Up to this many fields, comparing their names is quicker than hashing one.
+const FEW_FIELDS: usize = 48;
+
+/// As [`Value::get`], for the loops in which a check spends its time.
+pub fn field_of<'v>(object: &'v Value, name: &str) -> Option<&'v Value> {
+    field_in(object.as_object()?, name)
+}
+
+pub fn field_in<'v>(fields: &'v Map<String, Value>, name: &str) -> Option<&'v Value> {
+    if fields.len() > FEW_FIELDS {
+        return fields.get(name);
+    }
+    fields.iter().find(|(other, _)| *other == name).map(|(_, value)| value)
+}
 
 /// AWS says "nothing" as null, `""`, `[]`, `{}`, or a nest of those.
 pub fn is_empty(value: &Value) -> bool {
@@ -102,9 +117,7 @@ pub fn from_float(float: f64) -> Value {
 pub fn short_digest(text: impl AsRef<[u8]>, digits: usize) -> String {
     let mut hasher = Hasher::default();
     hasher.add(text.as_ref());
-    let mut hex = hasher.hex();
-    hex.truncate(digits);
-    hex
+    hasher.short_hex(digits)
 }
 
 /// SHA-256, for content that comes in pieces.
@@ -118,6 +131,13 @@ impl Hasher {
 
     pub fn hex(self) -> String {
         hex::encode(self.0.finalize())
+    }
+
+    pub fn short_hex(self, digits: usize) -> String {
+        let digest = self.0.finalize();
+        let mut hex = hex::encode(&digest[..digits.div_ceil(2).min(digest.len())]);
+        hex.truncate(digits);
+        hex
     }
 }
 

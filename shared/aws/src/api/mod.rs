@@ -21,7 +21,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use serde_json::Value;
 
-use self::model::Service;
+use self::model::{Operation, Service};
 pub(crate) use self::s3::GET_OBJECT;
 use self::s3::S3;
 pub(crate) use self::transport::Transport;
@@ -88,15 +88,7 @@ impl Apis {
             if let Some(answer) = self.s3.call(caller, action, input).await? {
                 return Ok(answer);
             }
-            let failed = |problem: &str| CallError::new(action, ErrorKind::Other, problem);
-            let (service, operation) = service
-                .and_then(|service| Some((service, service.operations.get(operation_name)?)))
-                .ok_or_else(|| failed("its API model is not bundled"))?;
-            let transport = connection.transport.get_or_init(|| {
-                let endpoint = endpoint::resolve(service, &self.config, &self.region)?;
-                Some(Transport::signed(&self.config, &endpoint, &service.metadata.signing_name))
-            });
-            let transport = transport.as_ref().ok_or_else(|| failed("AWS has no such endpoint here"))?;
+            let (service, operation, transport) = self.find(&connection, action)?;
             let (wire, mut input) = (&Wire::new(service, operation_name, operation), input.clone());
             let token =
                 service.shape(operation.input.as_ref()).members.iter().find(|(_, it)| it.traits.idempotency_token);
@@ -112,6 +104,38 @@ impl Apis {
             }
         }
         .boxed()
+    }
+
+    /// One page, for a caller with a budget of its own. Its errors name `permission`.
+    pub async fn read_as(
+        &self,
+        caller: &ServiceCaller,
+        action: &str,
+        permission: &str,
+        input: &Value,
+    ) -> Result<Value, CallError> {
+        let (service_name, operation_name) = action.split_once(':').unwrap_or_default();
+        let connection = self.connection(service_name);
+        let (service, operation, transport) = self.find(&connection, action)?;
+        let wire = Wire::new(service, operation_name, operation);
+        caller.call(|| attempt(permission, &wire, transport, input, Mode::Read { is_paged: false })).await
+    }
+
+    fn find<'c>(
+        &self,
+        connection: &'c Connection,
+        action: &str,
+    ) -> Result<(&'static Service, &'static Operation, &'c Transport), CallError> {
+        let (service_name, operation_name) = action.split_once(':').unwrap_or_default();
+        let failed = |problem: &str| CallError::new(action, ErrorKind::Other, problem);
+        let (service, operation) = Service::bundled(service_name)
+            .and_then(|service| Some((service, service.operations.get(operation_name)?)))
+            .ok_or_else(|| failed("its API model is not bundled"))?;
+        let transport = connection.transport.get_or_init(|| {
+            let endpoint = endpoint::resolve(service, &self.config, &self.region)?;
+            Some(Transport::signed(&self.config, &endpoint, &service.metadata.signing_name))
+        });
+        Ok((service, operation, transport.as_ref().ok_or_else(|| failed("AWS has no such endpoint here"))?))
     }
 
     /// For the calls of an SDK client.

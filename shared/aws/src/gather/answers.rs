@@ -1,7 +1,6 @@
 //! Makes the calls that a rule declares. Each distinct call is made once for a stack.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use driftfold_catalog::Call;
 use driftfold_catalog::reading::{Request, Scope};
@@ -10,11 +9,11 @@ use driftfold_model::{Gap, GapReason};
 use futures::TryFutureExt;
 use futures::future::join_all;
 use serde_json::{Value, json};
-use tokio::sync::OnceCell;
 
 use super::ReadOptions;
 use crate::api::{GET_OBJECT, Mode};
 use crate::error::CallError;
+use crate::once_map::OnceMap;
 use crate::session::Session;
 
 type Answer = Result<Arc<Value>, CallError>;
@@ -23,12 +22,12 @@ pub(super) struct Answers<'a> {
     session: &'a Session,
     region: &'a str,
     options: ReadOptions,
-    made: Mutex<HashMap<String, Arc<OnceCell<Answer>>>>,
+    made: OnceMap<String, Answer>,
 }
 
 impl<'a> Answers<'a> {
     pub fn new(session: &'a Session, region: &'a str, options: ReadOptions) -> Self {
-        Self { session, region, options, made: Mutex::default() }
+        Self { session, region, options, made: OnceMap::default() }
     }
 
     /// The scope with each answer in it, or `None` when one says that the resource is gone.
@@ -69,7 +68,6 @@ impl<'a> Answers<'a> {
     async fn answer(&self, call: &Call, request: &Request) -> Result<Option<Arc<Value>>, Gap> {
         let (region, is_paged) = (request.region.as_deref().unwrap_or(self.region), call.paged != Some(false));
         let key = format!("{} {region} {is_paged} {}", call.call, sorted(&request.input));
-        let cell = Arc::clone(self.made.lock().unwrap_or_else(PoisonError::into_inner).entry(key.clone()).or_default());
         // A call with no input is about the whole region.
         let since = self.options.shared_since.filter(|_| request.input.as_object().is_none_or(|it| it.is_empty()));
         let send = || async {
@@ -77,8 +75,8 @@ impl<'a> Answers<'a> {
             let fresh = region.apis.call(&call.call, &request.input, Mode::Read { is_paged }).map_ok(Arc::new);
             region.shared.listings.get(&key, since, fresh).await
         };
-        match cell.get_or_init(send).await {
-            Ok(answer) => Ok(Some(Arc::clone(answer))),
+        match self.made.get(key.clone(), send).await {
+            Ok(answer) => Ok(Some(answer)),
             Err(error) if call.means_empty(&error.code, &error.message) => Ok(Some(Arc::new(json!({})))),
             Err(error) if call.means_gone(&error.code, &error.message) => Ok(None),
             Err(error) => Err(error.gap_of_action()),

@@ -1,8 +1,6 @@
 //! Starts reading a large stack while its list of resources is still being paged.
 
-use std::collections::HashMap;
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use driftfold_catalog::TypeSpec;
 use driftfold_catalog::reading::Identifier;
@@ -10,9 +8,9 @@ use driftfold_model::Gap;
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use serde_json::Value;
-use tokio::sync::OnceCell;
 
 use super::{Gatherer, RESOURCES_AT_ONCE};
+use crate::once_map::OnceMap;
 use crate::session::Region;
 use crate::stacks::StackResource;
 
@@ -23,13 +21,13 @@ type Key = (String, String);
 pub(super) struct EarlyReads {
     sender: UnboundedSender<StackResource>,
     receiver: tokio::sync::Mutex<UnboundedReceiver<StackResource>>,
-    models: Mutex<HashMap<Key, Arc<OnceCell<Model>>>>,
+    models: OnceMap<Key, Model>,
 }
 
 impl Default for EarlyReads {
     fn default() -> Self {
         let (sender, receiver) = unbounded();
-        Self { sender, receiver: receiver.into(), models: Mutex::default() }
+        Self { sender, receiver: receiver.into(), models: OnceMap::default() }
     }
 }
 
@@ -41,8 +39,7 @@ impl EarlyReads {
     /// Cloud Control is asked once, by whichever comes first.
     pub async fn model(&self, region: &Region, spec: &TypeSpec, identifier: &str) -> Model {
         let key = (spec.type_name.clone(), identifier.to_owned());
-        let cell = Arc::clone(self.models.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
-        cell.get_or_init(|| region.read_resource(spec, identifier)).await.clone()
+        self.models.get(key, || region.read_resource(spec, identifier)).await
     }
 }
 

@@ -1,7 +1,6 @@
 //! Lists and reads what an account holds, whoever made it.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use driftfold_catalog::reading::{Identifier, Scope};
 use driftfold_catalog::{Catalog, TypeSpec, Within};
@@ -10,11 +9,11 @@ use driftfold_model::{Gap, GapReason, StackId};
 use driftfold_terraform::{Listed, Wanted};
 use futures::future::{BoxFuture, try_join_all};
 use serde_json::{Value, json};
-use tokio::sync::OnceCell;
 
 use super::ReadOptions;
 use super::answers::Answers;
 use super::resource::{ReadTarget, Reads};
+use crate::once_map::OnceMap;
 use crate::session::{Region, Session};
 
 /// One round of calls in one region. Each distinct call is made once.
@@ -23,7 +22,7 @@ pub struct InventoryReader<'a> {
     scope: Scope,
     answers: Answers<'a>,
     catalog: &'a Catalog,
-    listings: Mutex<HashMap<String, Arc<OnceCell<Found>>>>,
+    listings: OnceMap<String, Found>,
 }
 
 type Found = Result<Arc<Value>, Gap>;
@@ -32,7 +31,7 @@ impl<'a> InventoryReader<'a> {
     pub fn new(session: &'a Session, place: &'a StackId, catalog: &'a Catalog) -> Self {
         let answers = Answers::new(session, &place.region, ReadOptions::default());
         let (region, scope) = (session.region(&place.region), Scope::of_stack(place));
-        Self { region, scope, answers, catalog, listings: Mutex::default() }
+        Self { region, scope, answers, catalog, listings: OnceMap::default() }
     }
 
     /// By the type's `inventory` table, or else by Cloud Control.
@@ -42,9 +41,7 @@ impl<'a> InventoryReader<'a> {
 
     /// Made once, since the listings of a type's children need it too.
     fn found<'s>(&'s self, spec: &'s TypeSpec) -> BoxFuture<'s, Found> {
-        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        let cell = Arc::clone(listings.entry(spec.type_name.clone()).or_default());
-        Box::pin(async move { cell.get_or_init(|| self.find(spec)).await.clone() })
+        Box::pin(self.listings.get(spec.type_name.clone(), || self.find(spec)))
     }
 
     async fn find(&self, spec: &TypeSpec) -> Found {

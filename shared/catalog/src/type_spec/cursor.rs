@@ -20,12 +20,32 @@ struct Flags {
     free_form: bool,
 }
 
+/// The rules' nodes for one place. Most places have one at most, and that takes no allocation.
+#[derive(Clone, Default)]
+struct Nodes<'a> {
+    first: Option<&'a Node>,
+    more: Vec<&'a Node>,
+}
+
+impl<'a> Nodes<'a> {
+    fn push(&mut self, node: &'a Node) {
+        match self.first {
+            None => self.first = Some(node),
+            Some(_) => self.more.push(node),
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &'a Node> {
+        self.first.into_iter().chain(self.more.iter().copied())
+    }
+}
+
 /// What is known of one place in a resource.
 #[derive(Clone)]
 pub struct Cursor<'a> {
     spec: &'a TypeSpec,
     shape: Option<usize>,
-    nodes: Vec<&'a Node>,
+    nodes: Nodes<'a>,
     common: Cow<'a, [&'static Clause]>,
     flags: Flags,
 }
@@ -33,19 +53,20 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub(super) fn at_root(spec: &'a TypeSpec) -> Self {
         let shape = spec.has_schema().then_some(0);
-        Self { spec, shape, nodes: vec![&spec.root], common: Cow::Borrowed(&[]), flags: Flags::default() }
+        let nodes = Nodes { first: Some(&spec.root), more: Vec::new() };
+        Self { spec, shape, nodes, common: Cow::Borrowed(&[]), flags: Flags::default() }
     }
 
     pub fn key(&self, name: &str) -> Self {
         let listed = self.shape.and_then(|shape| self.spec.listed.get(shape)?.get(name));
-        let mut nodes = Vec::new();
-        for node in &self.nodes {
-            nodes.extend(node.keys.get(name).into_iter().chain(node.named(Some(name))));
+        let mut nodes = Nodes::default();
+        for node in self.nodes.iter() {
+            node.keys.get(name).into_iter().chain(node.named(Some(name))).for_each(|node| nodes.push(node));
         }
-        nodes.extend(self.spec.anywhere.keys.get(name));
+        self.spec.anywhere.keys.get(name).into_iter().for_each(|node| nodes.push(node));
         let shape = listed.map(|listed| listed.shape).or_else(|| self.shape()?.values);
         let is_free_form = listed.is_none() && self.shape().is_none_or(|shape| shape.properties.is_empty());
-        let is_top_level = self.nodes.first().is_some_and(|node| std::ptr::eq(*node, &self.spec.root));
+        let is_top_level = self.nodes.first.is_some_and(|node| std::ptr::eq(node, &self.spec.root));
         let by_name = match listed {
             Some(listed) => Cow::Borrowed(listed.common.as_slice()),
             None if is_free_form && !is_top_level => Cow::Borrowed(&[][..]),
@@ -58,13 +79,14 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn item(&self, identity: Option<&str>) -> Self {
-        let nodes = self.nodes.iter().flat_map(|node| node.named(identity));
+        let mut nodes = Nodes::default();
+        self.nodes.iter().flat_map(|node| node.named(identity)).for_each(|node| nodes.push(node));
         // A schema may give an object where AWS takes a list of them.
         let shape = self.shape().and_then(|shape| if shape.list { shape.items } else { self.shape });
-        self.child(shape, nodes.collect(), Cow::Borrowed(&[]))
+        self.child(shape, nodes, Cow::Borrowed(&[]))
     }
 
-    fn child(&self, shape: Option<usize>, nodes: Vec<&'a Node>, common: Cow<'a, [&'static Clause]>) -> Self {
+    fn child(&self, shape: Option<usize>, nodes: Nodes<'a>, common: Cow<'a, [&'static Clause]>) -> Self {
         let mut child = Self { spec: self.spec, shape, nodes, common, flags: self.flags };
         child.flags.write_only |= child.nodes.iter().any(|node| node.write_only);
         child.flags.create_only |= child.nodes.iter().any(|node| node.create_only);

@@ -67,7 +67,7 @@ pub(super) struct Node {
     never_returned: bool,
     tags: bool,
     transform: Option<String>,
-    pub keys: BTreeMap<String, Node>,
+    pub keys: HashMap<String, Node>,
     pub each: Option<Box<Node>>,
     pub identities: Vec<(Identity, Node)>,
     /// Where each glob is in `identities`.
@@ -78,20 +78,28 @@ pub(super) struct Node {
 #[derive(Debug)]
 pub(super) struct Identity {
     pub text: String,
-    glob: Option<WildMatch>,
+    /// With the length of the text before its first wildcard, which rules most names out.
+    glob: Option<(WildMatch, usize)>,
 }
 
 impl Identity {
     fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), glob: text.contains(['*', '?']).then(|| WildMatch::new(text)) }
+        Self { text: text.to_owned(), glob: text.find(['*', '?']).map(|start| (WildMatch::new(text), start)) }
     }
 
     fn matches(&self, name: &str) -> bool {
-        self.glob.as_ref().map_or_else(|| self.text == name, |glob| glob.matches(name))
+        match &self.glob {
+            Some((glob, start)) => name.starts_with(&self.text[..*start]) && glob.matches(name),
+            None => self.text == name,
+        }
     }
 }
 
 impl Node {
+    pub fn sorted_keys(&self) -> BTreeMap<&String, &Node> {
+        self.keys.iter().collect()
+    }
+
     fn children(&self) -> impl Iterator<Item = &Node> {
         self.keys.values().chain(self.each.as_deref()).chain(self.identities.iter().map(|(_, node)| node))
     }
@@ -110,7 +118,7 @@ impl Node {
     fn secret_paths(&self) -> Vec<Vec<&str>> {
         let mut paths = self.each.as_deref().map(Node::secret_paths).unwrap_or_default();
         paths.extend(self.clauses.iter().any(|clause| clause.secret == Some(true)).then(Vec::new));
-        for (name, node) in &self.keys {
+        for (name, node) in self.sorted_keys() {
             paths.extend(node.secret_paths().into_iter().map(|rest| [vec![name.as_str()], rest].concat()));
         }
         paths
@@ -179,7 +187,7 @@ impl TypeSpec {
             shape.properties.iter().map(listed).collect()
         };
         let listed = schema.shapes.iter().enumerate().map(list).collect();
-        let preset = root.keys.iter().filter(|(_, node)| node.clauses.iter().any(|clause| clause.preset));
+        let preset = root.sorted_keys().into_iter().filter(|(_, node)| node.clauses.iter().any(|clause| clause.preset));
         Self {
             preset: preset.map(|(name, _)| name.clone()).collect(),
             type_name: type_name.to_owned(),

@@ -46,18 +46,20 @@ pub(crate) fn build_findings(
 ) -> ResourceFindings {
     let unread = &subject.resource.read.unread;
     let unvisited = unread.keys().cloned().collect();
-    let mut build_findings = FindingBuilder { recorded, unread, findings: Vec::new(), doubts: Vec::new(), unvisited };
+    // Most top-level properties are either as declared or one folded value.
+    let findings = Vec::with_capacity(subject.live.as_object().map_or(0, |fields| fields.len()));
+    let mut builder = FindingBuilder { recorded, unread, findings, doubts: Vec::new(), unvisited };
     let _ = walk(&subject.root(), &mut |node, event| {
-        build_findings.see(node, event);
+        builder.see(node, event);
         GO_ON
     });
-    build_findings.report_vanished(subject);
-    build_findings.report_missing_defaults(subject);
-    build_findings.report_lost_stack_tags(subject, normalised);
+    builder.report_vanished(subject);
+    builder.report_missing_defaults(subject);
+    builder.report_lost_stack_tags(subject, normalised);
     let contributed =
         normalised.removed.iter().map(|(path, value, fold)| folded(path.clone(), Some(value), fold.clone(), false));
-    build_findings.findings.extend(contributed);
-    ResourceFindings { findings: build_findings.findings, doubts: build_findings.doubts }
+    builder.findings.extend(contributed);
+    ResourceFindings { findings: builder.findings, doubts: builder.doubts }
 }
 
 impl FindingBuilder<'_> {

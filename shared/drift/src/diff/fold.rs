@@ -100,7 +100,7 @@ fn inherited(node: &DiffNode) -> Option<Fold> {
 }
 
 fn equals(node: &DiffNode, expected: &Value) -> bool {
-    agrees_fully(&node.against(expected, Basis::Rule))
+    node.live == Some(expected) || agrees_fully(&node.against(expected, Basis::Rule))
 }
 
 /// What AWS has here when nothing is declared, where that is known well enough to be written.
@@ -188,7 +188,7 @@ fn fits(node: &DiffNode, live: &Value, pattern: &Pattern) -> bool {
     }
     let look_up = |name: &str| node.look_up(name, Prefer::Live).map(|value| value.into_owned());
     let escaped = |inside: &str| Some(regex::escape(&scalar_text(&reference::placeholder(inside, &look_up)?)?));
-    reference::fill_text(&pattern.text, escaped).is_some_and(|filled| Pattern::matches_once(&filled, &texts))
+    reference::fill_text(&pattern.text, escaped).is_some_and(|filled| Pattern::matches_filled(&filled, &texts))
 }
 
 fn without_own_rule(node: &DiffNode, live: &Value) -> Folding {

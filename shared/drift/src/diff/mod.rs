@@ -50,7 +50,11 @@ pub fn check(stack: &Stack, stored: Option<&Baseline>) -> Comparison {
     let (mut findings, mut doubts) = (Vec::new(), Vec::new());
     let wanted_lookups = for_each_resource(stack, |resource, read| {
         let own = check_resource(stack, resource, read, stored);
-        findings.extend(own.findings);
+        // A finding is large, so the first resource's stay where they are.
+        match findings.is_empty() {
+            true => findings = own.findings,
+            false => findings.extend(own.findings),
+        }
         doubts.extend(own.doubts);
     });
     for finding in findings.iter_mut().filter(|finding| could_be_another_stacks(finding)) {
@@ -77,7 +81,6 @@ fn check_resource(
     let baseline = stored.filter(|baseline| baseline.is_of(&stack.info.id));
     let recorded = baseline.and_then(|baseline| baseline.of(resource));
     let entry = baseline.and_then(|baseline| baseline.resources.get(&resource.logical_id));
-    let about = |finding| Finding { resource: resource.reference(), ..finding };
     let only = |finding| ResourceFindings { findings: vec![finding], doubts: Vec::new() };
 
     let unreadable = Unreadable::of(resource, entry);
@@ -86,13 +89,16 @@ fn check_resource(
         return only(Finding { resource, ..unreadable.gap("", None) });
     }
     let Some((subject, normalised)) = read else {
-        return only(about(unread(resource, recorded.is_some(), entry.is_some())));
+        return only(Finding {
+            resource: resource.reference(),
+            ..unread(resource, recorded.is_some(), entry.is_some())
+        });
     };
 
     let then = baseline.zip(recorded).map(|(baseline, recorded)| {
         Recorded::new(subject, recorded, baseline.known_properties(resource), baseline.redeploy(resource, recorded))
     });
-    let ResourceFindings { findings: mut own, doubts } = finding_builder::build_findings(subject, normalised, then);
+    let ResourceFindings { findings: mut own, mut doubts } = finding_builder::build_findings(subject, normalised, then);
     let mut children = added::findings(stack, resource, recorded);
     match (stored, recorded) {
         (None, _) => {}
@@ -106,10 +112,9 @@ fn check_resource(
     own.retain(|it| it.tier() != Tier::Unresolved || !resource.read.confirmed_zones.contains(it.property()));
     children.retain(|finding| !unreadable.depends_on_mask(finding));
     own.extend(unread_properties(resource, recorded).chain(unreadable.gaps()));
-    ResourceFindings {
-        findings: own.into_iter().map(about).chain(children).collect(),
-        doubts: doubts.into_iter().map(about).collect(),
-    }
+    own.iter_mut().chain(&mut doubts).for_each(|finding| finding.resource = resource.reference());
+    own.extend(children);
+    ResourceFindings { findings: own, doubts }
 }
 
 fn skip_if_other_stacks_are_unread(finding: &mut Finding, stack: &Stack, baseline: Option<&Baseline>) {

@@ -1,7 +1,9 @@
 //! Takes out of a read what is not the resource's own configuration.
 
+use std::borrow::Cow;
+
 use driftfold_model::unknown::{from_glob, spans};
-use driftfold_model::value::{is_empty, items, scalar_text};
+use driftfold_model::value::{field_of, is_empty, items, scalar_text};
 use foldhash::HashMap;
 use serde_json::{Map, Value, json};
 
@@ -22,39 +24,46 @@ pub struct Normalised {
 
 pub(crate) fn normalise(subject: &Subject) -> Normalised {
     let mut found = Normalised::default();
-    found.live = found.value(&subject.root()).unwrap_or_default();
+    // To take parts out of a copy is quicker than to build its maps anew.
+    let mut copy = subject.live.clone();
+    if found.prune(&subject.root(), &mut copy) {
+        found.live = copy;
+    }
     found
 }
 
 impl Normalised {
-    fn value(&mut self, node: &DiffNode) -> Option<Value> {
-        let live = node.live?;
+    /// `copy` is of the node's live value. Returns whether it is kept.
+    fn prune(&mut self, node: &DiffNode, copy: &mut Value) -> bool {
         if node.declared.is_none() && (node.rules.is_read_only() || self.is_set_by_sibling(node)) {
-            return None;
+            return false;
         }
-        Some(match live {
-            Value::Object(fields) if is_tag_property(node) && fields.values().all(Value::is_string) => {
-                self.tag_map(node, fields)
+        match (node.live, &mut *copy) {
+            (Some(Value::Object(fields)), _) if is_tag_property(node) && fields.values().all(Value::is_string) => {
+                *copy = self.tag_map(node, fields);
             }
-            Value::Object(fields) => {
-                let mut kept = Map::with_capacity(fields.len());
-                kept.extend(
-                    fields.iter().filter_map(|(name, live)| Some((name.clone(), self.field(node, name, live)?))),
-                );
-                Value::Object(kept)
+            (Some(Value::Object(fields)), Value::Object(copies)) => {
+                let mut fields = fields.iter();
+                copies.retain(|_, copy| fields.next().is_some_and(|(name, live)| self.field(node, name, live, copy)));
             }
-            Value::Array(elements) => self.list(node, elements),
-            scalar => scalar.clone(),
-        })
+            (Some(Value::Array(elements)), Value::Array(copies)) if !elements.is_empty() => {
+                self.list(node, elements, copies);
+            }
+            _ => {}
+        }
+        if let Some(map) = copy.as_array().and_then(|tags| as_declared_map(node, tags)) {
+            *copy = map;
+        }
+        true
     }
 
     /// Most fields are declared scalars, which no rule takes out.
-    fn field(&mut self, object: &DiffNode, name: &str, live: &Value) -> Option<Value> {
-        let declared = object.declared.and_then(|declared| declared.get(name)).filter(|value| !value.is_null());
+    fn field(&mut self, object: &DiffNode, name: &str, live: &Value, copy: &mut Value) -> bool {
+        let declared = object.declared.and_then(|declared| field_of(declared, name)).filter(|value| !value.is_null());
         match live {
-            Value::Null => None,
-            Value::Bool(_) | Value::Number(_) | Value::String(_) if declared.is_some() => Some(live.clone()),
-            _ => self.value(&object.child(Via::Key(name), declared, Some(live))),
+            Value::Null => false,
+            Value::Bool(_) | Value::Number(_) | Value::String(_) if declared.is_some() => true,
+            _ => self.prune(&object.child(Via::Key(name), declared, Some(live)), copy),
         }
     }
 
@@ -74,36 +83,35 @@ impl Normalised {
         self.removed.push((node.path().by_identity(), node.live.cloned().unwrap_or_default(), fold));
     }
 
-    fn list(&mut self, node: &DiffNode, elements: &[Value]) -> Value {
+    fn list(&mut self, node: &DiffNode, elements: &[Value], copies: &mut Vec<Value>) {
         let layout = Layout::of(node);
         let declared = node.declared.map_or(&[][..], items);
         let named = layout.identities(declared).into_iter().enumerate().rev();
-        let positions: HashMap<String, usize> = named.filter_map(|(index, name)| Some((name?, index))).collect();
+        let positions: HashMap<Cow<str>, usize> = named.filter_map(|(index, name)| Some((name?, index))).collect();
         let is_tags = is_tag_property(node);
         let mut foreign = foreign_elements(node);
-        let mut kept = Vec::with_capacity(elements.len());
-        for (index, live) in elements.iter().enumerate() {
+        let mut elements = elements.iter().enumerate();
+        copies.retain_mut(|copy| {
+            let Some((index, live)) = elements.next() else { return false };
             let identity = layout.identity(live);
             let by_name = identity.as_ref().and_then(|name| positions.get(name).copied());
-            let step = Via::Item { declared: None, live: Some(index), identity: identity.as_deref(), is_entry: false };
-            let counterpart =
-                if identity.is_some() { by_name } else { Some(index) }.and_then(|index| declared.get(index));
-            let element = node.child(step, counterpart, Some(live));
             let is_ruled = |other: &Foreign| {
-                layout
-                    .identity(&other.element)
-                    .zip(identity.as_ref())
-                    .is_some_and(|(ruled, name)| spans(&ruled, name).is_some())
+                let names = layout.identity(&other.element).zip(identity.as_ref());
+                names.is_some_and(|(ruled, name)| spans(&ruled, name).is_some())
             };
+            let either = |names: [&str; 3]| names.into_iter().find_map(|name| field_of(live, name));
             if is_tags
-                && !foreign.iter().any(is_ruled)
                 && by_name.is_none()
-                && node.declared.zip(identity.as_ref()).is_none_or(|(tags, key)| tags.get(key).is_none())
-                && let Some(key) = live.get("Key").or(live.get("key")).or(live.get("TagKey")).and_then(Value::as_str)
-                && self.is_placed_by_aws(node, key, live.get("Value").or(live.get("value")).or(live.get("TagValue")))
+                && !foreign.iter().any(is_ruled)
+                && node.declared.zip(identity.as_deref()).is_none_or(|(tags, key)| tags.get(key).is_none())
+                && let Some(key) = either(["Key", "key", "TagKey"]).and_then(Value::as_str)
+                && self.is_placed_by_aws(node, key, either(["Value", "value", "TagValue"]))
             {
-                continue;
+                return false;
             }
+            let step = Via::Item { declared: None, live: Some(index), identity: identity.as_deref(), is_entry: false };
+            let position = if identity.is_some() { by_name } else { Some(index) };
+            let element = node.child(step, position.and_then(|index| declared.get(index)), Some(live));
             let is_ours =
                 || by_name.is_some() || declared.iter().any(|ours| agrees(&element.against(ours, Basis::Template)));
             let explains = |other: &Foreign| match other.is_single {
@@ -113,14 +121,10 @@ impl Normalised {
             match foreign.iter().position(explains).filter(|_| !is_ours()) {
                 Some(found) if foreign[found].is_single => self.note(&element, foreign.swap_remove(found).fold),
                 Some(found) => self.note(&element, foreign[found].fold.clone()),
-                None => kept.extend(self.value(&element)),
+                None => return self.prune(&element, copy),
             }
-        }
-        let as_entry = |tag: &Value| Some((tag.get("Key")?.as_str()?.to_owned(), tag.get("Value")?.clone()));
-        let is_declared_as_map =
-            is_tags && node.declared.is_some_and(|tags| tags.is_object() && tags.get("Key").is_none());
-        let as_map = || kept.iter().map(as_entry).collect::<Option<Value>>();
-        is_declared_as_map.then(as_map).flatten().unwrap_or(Value::Array(kept))
+            false
+        });
     }
 
     /// Tags come back as a list where the template has a list.
@@ -143,6 +147,12 @@ impl Normalised {
         self.stack_tags.extend(on_stack.map(|value| (node.path().by_identity(), key.to_owned(), value.clone())));
         on_stack.is_some() || key.starts_with("aws:")
     }
+}
+
+/// Tags come back as a map where the template has a map.
+fn as_declared_map(node: &DiffNode, tags: &[Value]) -> Option<Value> {
+    node.declared.filter(|declared| declared.is_object() && is_tag_property(node) && declared.get("Key").is_none())?;
+    tags.iter().map(|tag| Some((tag.get("Key")?.as_str()?.to_owned(), tag.get("Value")?.clone()))).collect()
 }
 
 /// An element that someone other than this resource's declaration puts in a list.

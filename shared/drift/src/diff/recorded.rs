@@ -206,7 +206,7 @@ pub(crate) fn array_delta(node: &DiffNode, recorded: &Value) -> Option<ArrayDelt
             .identities(elements)
             .into_iter()
             .zip(elements)
-            .map(|(name, element)| Some((name?, element.clone())))
+            .map(|(name, element)| Some((name?.into_owned(), element.clone())))
             .collect()
     };
     let (mut before, after) = (named(recorded)?, named(node.live?)?);

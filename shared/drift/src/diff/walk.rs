@@ -1,14 +1,14 @@
 //! Walks the declared and the live value side by side, and says where they part.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
 use driftfold_catalog::{Clause, Comparator, policy};
 use driftfold_masking::Sameness;
 use driftfold_model::unknown::{Unknown, could_be};
-use driftfold_model::value::{embedded_json, is_empty};
+use driftfold_model::value::{embedded_json, field_in, is_empty};
+use foldhash::HashMap;
 use serde_json::{Map, Value};
 
 use super::absence::{AbsenceReason, absence_reason};
@@ -271,7 +271,7 @@ impl<'m> Walker<'m> {
         }
         let mut renamed: Vec<&str> = Vec::new();
         for (name, value) in declared.iter().filter(|(_, value)| !value.is_null()) {
-            if live.get(name) == Some(value) {
+            if field_in(live, name) == Some(value) {
                 continue;
             }
             let field = field(node, name);
@@ -279,7 +279,7 @@ impl<'m> Walker<'m> {
             self.walk(&field, sink)?;
         }
         for (name, value) in live.iter().filter(|(_, value)| !value.is_null()) {
-            if declared.get(name).is_none_or(Value::is_null) && !renamed.contains(&name.as_str()) {
+            if field_in(declared, name).is_none_or(Value::is_null) && !renamed.contains(&name.as_str()) {
                 self.walk(&node.child(Via::Key(name), None, Some(value)), sink)?;
             }
         }

@@ -1,8 +1,10 @@
 //! How the elements of a list are told apart.
 
+use std::borrow::Cow;
+
 use driftfold_catalog::{Comparator, Cursor, common};
 use driftfold_model::unknown::Unknown;
-use driftfold_model::value::{is_hex_id, items, scalar_text};
+use driftfold_model::value::{field_of, is_hex_id, items, scalar_text};
 use foldhash::HashSet;
 use serde_json::Value;
 
@@ -24,12 +26,12 @@ impl<'a> Layout<'a> {
         let sides = [node.declared, node.live].map(|side| side.map_or(&[][..], items));
         let elements = || sides.iter().copied().flatten().filter(|element| Unknown::whole(element).is_none());
         let shape = node.rules.shape();
-        let is_tags = is_tag_property(node) && elements().all(|tag| tag.get("Key").is_some());
+        let is_tags = is_tag_property(node) && elements().all(|tag| field_of(tag, "Key").is_some());
         let is_attributes = shape.is_some_and(|shape| shape.attributes);
 
         let mut key = ruled_key(&node.rules);
-        if key.is_empty() && elements().next().is_some() {
-            let names_all = |field: &&str| elements().all(|element| element.get(field).is_some_and(Value::is_string));
+        if key.is_empty() && elements().next().is_some_and(Value::is_object) {
+            let names_all = |field: &&str| elements().all(|it| field_of(it, field).is_some_and(Value::is_string));
             key.extend(common().identity_fields.iter().map(String::as_str).find(names_all));
         }
         let is_pair = |element: &Value| {
@@ -55,20 +57,22 @@ impl<'a> Layout<'a> {
         Self { key, value, is_ordered, is_subset }
     }
 
-    pub fn identity(&self, element: &Value) -> Option<String> {
+    pub fn identity<'v>(&self, element: &'v Value) -> Option<Cow<'v, str>> {
         match element.is_object() {
             true => identity_by(&self.key, element),
-            false => scalar_text(element).filter(|_| self.is_subset).map(|text| text.into_owned()),
+            false => scalar_text(element).filter(|_| self.is_subset),
         }
     }
 
     /// Each element's identity. One that repeats names nothing.
-    pub fn identities(&self, elements: &[Value]) -> Vec<Option<String>> {
+    pub fn identities<'v>(&self, elements: &'v [Value]) -> Vec<Option<Cow<'v, str>>> {
         let mut identities: Vec<_> = elements.iter().map(|element| self.identity(element)).collect();
-        let mut seen = HashSet::default();
-        let repeated: HashSet<String> =
-            identities.iter().flatten().filter(|name| !seen.insert(*name)).cloned().collect();
-        identities.iter_mut().for_each(|identity| drop(identity.take_if(|name| repeated.contains(name))));
+        if identities.len() > 1 {
+            let mut seen = HashSet::default();
+            let repeated: HashSet<_> =
+                identities.iter().flatten().filter(|name| !seen.insert(*name)).cloned().collect();
+            identities.iter_mut().for_each(|identity| drop(identity.take_if(|name| repeated.contains(name))));
+        }
         identities
     }
 
@@ -76,7 +80,7 @@ impl<'a> Layout<'a> {
     pub fn content<'v>(&self, element: &'v Value, identity: Option<&str>) -> &'v Value {
         static NOTHING: Value = Value::String(String::new());
         match self.value.filter(|_| identity.is_some()) {
-            Some(field) => element.get(field).filter(|value| !value.is_null()).unwrap_or(&NOTHING),
+            Some(field) => field_of(element, field).filter(|value| !value.is_null()).unwrap_or(&NOTHING),
             None => element,
         }
     }
@@ -92,10 +96,9 @@ pub(crate) fn ruled_key<'a>(rules: &Cursor<'a>) -> Vec<&'a str> {
 }
 
 /// The key fields that the element has, joined by `|`.
-pub(crate) fn identity_by(key: &[&str], element: &Value) -> Option<String> {
-    let mut parts = key.iter().filter_map(|field| scalar_text(element.get(field)?));
-    let first = parts.next()?.into_owned();
-    Some(parts.fold(first, |joined, part| joined + "|" + &part))
+pub(crate) fn identity_by<'v>(key: &[&str], element: &'v Value) -> Option<Cow<'v, str>> {
+    let parts = key.iter().filter_map(|field| scalar_text(field_of(element, field)?));
+    parts.reduce(|joined, part| [&*joined, "|", &part].concat().into())
 }
 
 pub(crate) fn is_tag_property(node: &DiffNode) -> bool {

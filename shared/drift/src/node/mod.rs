@@ -11,6 +11,7 @@ use driftfold_catalog::reference::{self, Reference};
 use driftfold_catalog::{Clause, Comparator, Condition, Cursor, Test};
 use driftfold_model::arn::last_segment;
 use driftfold_model::path::{Item, Path, Selector, Step, select, selectors};
+use driftfold_model::value::field_of;
 use serde_json::Value;
 
 use self::effect::Effect;
@@ -115,7 +116,7 @@ pub struct DiffNode<'a> {
 
 impl<'a> DiffNode<'a> {
     pub fn key(&'a self, name: &'a str) -> DiffNode<'a> {
-        let field = |side: Option<&'a Value>| side?.get(name).filter(|value| !value.is_null());
+        let field = |side: Option<&'a Value>| field_of(side?, name).filter(|value| !value.is_null());
         self.child(Via::Key(name), field(self.declared), field(self.live))
     }
 
@@ -147,16 +148,14 @@ impl<'a> DiffNode<'a> {
         std::iter::successors(Some(self), |node| node.up)
     }
 
-    pub fn path(&self) -> Path {
+    pub fn path(&self) -> Path<'a> {
         let mut steps: Vec<Step> = Vec::new();
         for node in self.ancestry() {
             match node.step {
                 Via::Root => {}
-                Via::Key(name) => {
-                    steps.push(Step::Key { declared: name.to_owned(), live: node.live_key.unwrap_or(name).to_owned() })
-                }
+                Via::Key(name) => steps.push(Step::Key { declared: name, live: node.live_key.unwrap_or(name) }),
                 Via::Item { declared, live, identity, .. } => {
-                    steps.push(Step::Item(Item { declared, live, identity: identity.map(str::to_owned) }));
+                    steps.push(Step::Item(Item { declared, live, identity }));
                 }
             }
         }

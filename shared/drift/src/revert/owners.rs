@@ -159,7 +159,7 @@ impl Reverter<'_> {
             return before.map_or(Ok(()), |_| self.ensure_may_lose(name, None, is_declared));
         };
         let layout = Layout::of(&list);
-        let declared_names: HashSet<String> =
+        let declared_names: HashSet<_> =
             list.declared.map_or(&[][..], items).iter().filter_map(|element| layout.identity(element)).collect();
         let kept: HashSet<&Value> = after.map_or(&[][..], items).iter().collect();
         for element in elements.iter().filter(|element| !kept.contains(element)) {

@@ -1,6 +1,8 @@
 //! The patch for Cloud Control, which applies it to a fresh read of its own and hands the result to the type's handler.
 
-use serde_json::{Map, Value, json};
+use json_patch::jsonptr::PointerBuf;
+use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation, TestOperation};
+use serde_json::{Value, json};
 
 use super::literal::placeholder_in;
 use super::refusal::Refusal;
@@ -36,12 +38,11 @@ impl Reverter<'_> {
             after.as_object_mut().zip(fixed).and_then(|(model, value)| model.insert(property.clone(), value));
         }
         let mut operations = Vec::new();
-        differences("", &before, &after, &mut operations);
-        let mut sent = operations.iter().filter(|operation| operation["op"] != "test");
-        match sent.find_map(|operation| placeholder_in(&operation["value"])) {
+        differences(PointerBuf::root(), Some(&before), Some(&after), &mut operations);
+        match operations.iter().filter_map(written).find_map(placeholder_in) {
             Some(refusal) => Err(refusal),
             None if operations.is_empty() => Err(Refusal::Unsupported),
-            None => Ok(operations.into()),
+            None => Ok(json!(operations)),
         }
     }
 
@@ -85,23 +86,30 @@ fn rejected(node: &DiffNode, model: &Value, edits: &mut Vec<Edit>) {
     }
 }
 
-/// A list is replaced whole, as its order may change. Each value that is overwritten is tested first.
-fn differences(pointer: &str, before: &Value, after: &Value, operations: &mut Vec<Value>) {
-    let (Value::Object(before), Value::Object(after)) = (before, after) else {
-        operations.push(json!({ "op": "test", "path": pointer, "value": before }));
-        return operations.push(json!({ "op": "replace", "path": pointer, "value": after }));
-    };
-    let new: Map<String, Value> = after.clone().into_iter().filter(|(name, _)| !before.contains_key(name)).collect();
-    for name in before.keys().chain(new.keys()) {
-        let path = format!("{pointer}/{}", name.replace('~', "~0").replace('/', "~1"));
-        match (before.get(name), after.get(name)) {
-            (Some(before), Some(after)) if before != after => differences(&path, before, after, operations),
-            (Some(before), None) => {
-                operations.push(json!({ "op": "test", "path": path, "value": before }));
-                operations.push(json!({ "op": "remove", "path": path }));
-            }
-            (None, Some(after)) => operations.push(json!({ "op": "add", "path": path, "value": after })),
-            _ => {}
+/// Unlike `json_patch::diff`, it replaces a list whole, as its order may change, and tests what it overwrites.
+fn differences(path: PointerBuf, before: Option<&Value>, after: Option<&Value>, operations: &mut Vec<PatchOperation>) {
+    if before == after {
+        return;
+    }
+    if let (Some(Value::Object(before)), Some(Value::Object(after))) = (before, after) {
+        for name in before.keys().chain(after.keys().filter(|name| !before.contains_key(*name))) {
+            differences(path.with_trailing_token(name), before.get(name), after.get(name), operations);
         }
+        return;
+    }
+    operations.extend(before.cloned().map(|value| PatchOperation::Test(TestOperation { path: path.clone(), value })));
+    operations.push(match after.cloned() {
+        None => PatchOperation::Remove(RemoveOperation { path }),
+        Some(value) if before.is_some() => PatchOperation::Replace(ReplaceOperation { path, value }),
+        Some(value) => PatchOperation::Add(AddOperation { path, value }),
+    });
+}
+
+fn written(operation: &PatchOperation) -> Option<&Value> {
+    match operation {
+        PatchOperation::Add(AddOperation { value, .. }) | PatchOperation::Replace(ReplaceOperation { value, .. }) => {
+            Some(value)
+        }
+        _ => None,
     }
 }

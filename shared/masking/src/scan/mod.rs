@@ -31,8 +31,8 @@ pub fn masked<'t>(key: &MaskKey, text: &'t str) -> Cow<'t, str> {
     let mut bytes = Cow::Borrowed(text.as_bytes());
     masks_in(text).for_each(|mask| bytes.to_mut()[mask.at].fill(OPAQUE));
     let mut spans = Spans::new();
-    for stack_checker in [urls::scan, pairs::scan, commands::scan, tokens::scan] {
-        stack_checker(&bytes, &mut spans);
+    for scanner in [urls::scan, pairs::scan, commands::scan, tokens::scan] {
+        scanner(&bytes, &mut spans);
     }
     spans.retain(|at| text.get(at.clone()).is_some_and(|part| !is_reference(part)));
     let edits = merged(spans).into_iter().map(|at| (at.clone(), hide(key, &text[at])));

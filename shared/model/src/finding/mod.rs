@@ -19,7 +19,7 @@ use crate::path::{is_within, top_property};
 use crate::resource::ResourceRef;
 use crate::target::Target;
 use crate::unknown::Unknown;
-use crate::value::short_digest;
+use crate::value::Hasher;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "FindingJson", into = "FindingJson")]
@@ -243,11 +243,21 @@ impl Finding {
     pub fn assign_id(&mut self, target: &Target) {
         // Two children of different types may have one identifier.
         let own_type = self.resource.parent.as_ref().map(|_| &self.resource.resource_type);
-        let mut place = self.child_type().or(own_type).cloned().unwrap_or_else(|| self.full_path());
+        let mut hasher = Hasher::default();
+        for part in [&target.account, &target.region, &target.name, &self.resource.logical_id] {
+            hasher.add(part.as_bytes());
+            hasher.add(b"\n");
+        }
+        match self.child_type().or(own_type) {
+            Some(type_name) => hasher.add(type_name.as_bytes()),
+            None if self.attribute_key.is_none() => hasher.add(self.path.as_bytes()),
+            None => hasher.add(self.full_path().as_bytes()),
+        }
         // Such a gap may stand beside potential drift in the same place.
-        place.extend(self.is_stale().then_some("\nstale"));
-        let parts = [&target.account, &target.region, &target.name, &self.resource.logical_id, &place];
-        self.id = short_digest(parts.map(String::as_str).join("\n"), 16);
+        if self.is_stale() {
+            hasher.add(b"\nstale");
+        }
+        self.id = hasher.short_hex(16);
     }
 }
 

@@ -3,11 +3,12 @@
 mod index;
 mod matching;
 
-use std::collections::{HashMap, HashSet};
+use std::borrow::Cow;
 
 use driftfold_masking::masks::without_digests;
 use driftfold_model::unknown::{Unknown, from_glob, spans};
 use driftfold_model::value::{is_empty, items, short_digest, sorted};
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use self::index::Index;
@@ -59,8 +60,8 @@ struct Pairing<'a> {
     layout: Layout<'a>,
     declared: &'a [Value],
     live: &'a [Value],
-    declared_names: Vec<Option<String>>,
-    live_names: Vec<Option<String>>,
+    declared_names: Vec<Option<Cow<'a, str>>>,
+    live_names: Vec<Option<Cow<'a, str>>>,
     /// For each declared element, its live one, and the reverse.
     partner: Vec<Option<usize>>,
     owner: Vec<Option<usize>>,
@@ -134,7 +135,7 @@ impl<'a> Pairing<'a> {
     /// In an ordered list, whether a named element now stands where another was declared.
     fn names_moved(&self) -> bool {
         let places = self.declared_names.iter().zip(&self.live_names);
-        let moved: HashSet<&String> =
+        let moved: HashSet<&Cow<str>> =
             places.filter(|(declared, live)| declared != live).filter_map(|it| it.0.as_ref()).collect();
         !moved.is_empty() && self.live_names.iter().flatten().any(|name| moved.contains(name))
     }
@@ -151,7 +152,10 @@ impl<'a> Pairing<'a> {
     }
 
     fn pair_equal(&mut self) {
-        let mut by_value: HashMap<&Value, Vec<usize>> = HashMap::new();
+        if !self.partner.contains(&None) {
+            return;
+        }
+        let mut by_value: HashMap<&Value, Vec<usize>> = HashMap::default();
         for index in Self::unpaired(&self.owner).into_iter().rev() {
             by_value.entry(&self.live[index]).or_default().push(index);
         }
@@ -201,7 +205,7 @@ impl<'a> Pairing<'a> {
     }
 
     fn repeated(&self) -> HashSet<&'a Value> {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         self.declared.iter().filter(|element| !seen.insert(*element)).collect()
     }
 
