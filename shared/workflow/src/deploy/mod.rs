@@ -22,9 +22,9 @@ use crate::error::Error;
 use crate::templates::{self, READING_ROLES};
 
 const SWEEP_CONCURRENCY: &str = "SweepConcurrency";
-const LEAST_CONCURRENCY: u64 = 2;
+const MIN_CONCURRENCY: u64 = 2;
 /// At 50 stacks an account, a sweep then ends within 15 minutes.
-const ACCOUNTS_PER_INVOCATION: u64 = 6;
+const ACCOUNTS_PER_INVOCATION: u64 = 4;
 
 pub struct Installer<'a> {
     session: &'a Session,
@@ -128,14 +128,13 @@ impl<'a> Installer<'a> {
         Ok(plan)
     }
 
-    /// Raises a concurrency that is still the template's default. Three queues use it, and alerts need some too.
+    /// Raises a concurrency that is still the template's default.
     async fn size_for(&self, members: &Members<'_>, parameters: &mut Parameters) {
         let accounts = members.out_of_reach.len() + members.rollout.as_ref().map_or(0, |it| it.accounts.len());
-        let wanted = (accounts as u64).div_ceil(ACCOUNTS_PER_INVOCATION);
-        if wanted > LEAST_CONCURRENCY && parameters[SWEEP_CONCURRENCY] == LEAST_CONCURRENCY.to_string() {
-            let room = self.region.lambda_concurrency().await.ok().flatten().map_or(wanted, |limit| limit / 4);
-            parameters
-                .insert(SWEEP_CONCURRENCY.to_owned(), wanted.min(room).clamp(LEAST_CONCURRENCY, 1000).to_string());
+        let is_default = parameters[SWEEP_CONCURRENCY] == MIN_CONCURRENCY.to_string();
+        if is_default && sweep_concurrency(accounts, None) > MIN_CONCURRENCY {
+            let quota = self.region.lambda_concurrency().await.ok().flatten();
+            parameters.insert(SWEEP_CONCURRENCY.to_owned(), sweep_concurrency(accounts, quota).to_string());
         }
     }
 
@@ -256,5 +255,22 @@ impl<'a> Installer<'a> {
     pub async fn apply_member(&self, plan: &MemberPlan) -> Result<Vec<String>, Error> {
         let failures = self.apply_each(&plan.stacks, &plan.wanted).await;
         self.artifacts.delete_if_new().await.map(|()| failures)
+    }
+}
+
+/// Three queues use it, and alerts need some of Lambda's quota too.
+fn sweep_concurrency(accounts: usize, quota: Option<u64>) -> u64 {
+    let wanted = (accounts as u64).div_ceil(ACCOUNTS_PER_INVOCATION);
+    wanted.min(quota.map_or(wanted, |quota| quota / 4)).clamp(MIN_CONCURRENCY, 1000)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn concurrency_follows_the_accounts_within_a_quarter_of_the_quota() {
+        let cases = [(3, Some(1000)), (200, Some(1000)), (200, None), (200, Some(100)), (200, Some(4)), (9000, None)];
+        assert_eq!(cases.map(|(accounts, quota)| sweep_concurrency(accounts, quota)), [2, 50, 50, 25, 2, 1000]);
     }
 }

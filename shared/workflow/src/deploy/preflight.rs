@@ -24,7 +24,7 @@ const NEEDED: [&str; 14] = [
     "ssm:PutParameter",
 ];
 /// What the queues start at once, at their least.
-const LEAST_CONCURRENCY: u64 = 10;
+const MIN_CONCURRENCY: u64 = 10;
 
 impl Installer<'_> {
     /// Returns the warnings. A right may be given for certain resources alone, so its lack is no more than that.
@@ -40,8 +40,8 @@ impl Installer<'_> {
             });
         }
         warnings.extend(match region.lambda_concurrency().await {
-            Ok(limit) => limit.filter(|it| *it < LEAST_CONCURRENCY).map(|limit| {
-                format!("Lambda runs only {limit} invocations at once here; ask for {LEAST_CONCURRENCY} or more in Service Quotas")
+            Ok(limit) => limit.filter(|it| *it < MIN_CONCURRENCY).map(|limit| {
+                format!("Lambda runs only {limit} invocations at once here; ask for {MIN_CONCURRENCY} or more in Service Quotas")
             }),
             Err(error) => Some(unknown("Lambda's quota", error)),
         });
