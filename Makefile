@@ -96,11 +96,13 @@ test-dist: dist
 test-live: build
 	PYTHONPATH=tests $(BIN)/python -m live $(ARGS)
 
-# The long run of the tests that `make test` samples. SEED picks the faults.
-SEED ?= 1
+# The long run of the tests that `make test` samples. Each seed picks other faults. No seed changes where a kill comes.
+SEEDS ?= 1 2 3 4 5 6 7 8 9 10
 faults: build
-	DRIFTFOLD_FAULT_RUN=long DRIFTFOLD_FAULT_SEED=$(SEED) $(BIN)/pytest --numprocesses 6 --dist worksteal tests/e2e/test_faulty_*.py \
-		tests/e2e/organization/test_faulty_*.py
+	for seed in $(SEEDS); do \
+		DRIFTFOLD_FAULT_RUN=long DRIFTFOLD_FAULT_SEED=$$seed $(BIN)/pytest --numprocesses 6 --dist worksteal \
+			$$([ $$seed = 1 ] || echo -k not\(killed\)) tests/e2e/test_faulty_*.py tests/e2e/organization/test_faulty_*.py || exit; \
+	done
 
 build/tools/bin/cargo-fuzz:
 	cargo install --locked --debug --root build/tools cargo-fuzz

@@ -14,6 +14,7 @@ BENCHMARKS = {
     "latency": sweeps.latency,
     "sweep": sweeps.sweep,
     "scale": sweeps.scale,
+    "fairness": sweeps.fairness,
     "inputs": inputs.run,
     "inventory": inventory.run,
     "estate": estate.run,

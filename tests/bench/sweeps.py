@@ -4,6 +4,7 @@ import statistics
 import time
 from collections import Counter
 
+from bench.measure import watch_functions
 from bench.stacks import LATENCY, MIXED, PLAIN, add_stack, answer_for_children
 from sandbox import CannedStack, Fault, Sandbox, SandboxError, Write, start_sandbox, wait_until
 from sandbox.deployment import Deployment
@@ -18,20 +19,35 @@ def _accounts(count: int) -> list[str]:
 
 def _sweep_twice(size: int, accounts: list[str]) -> None:
     """With no latency added and no budget in the way."""
-    with start_sandbox() as sandbox:
+    with start_sandbox() as sandbox, watch_functions(sandbox.endpoint) as usage:
         deployment = Deployment.deploy(sandbox, Accounts=",".join(accounts))
         for number in range(size):
             add_stack(sandbox, f"app-{number:05}", 5, PLAIN, accounts[number % len(accounts)])
         for which in ("first", "later"):
             sandbox.calls.clear()
-            started = time.monotonic()
+            started, cpu_before = time.monotonic(), usage.cpu_seconds()
             deployment.fire_schedule()
             deployment.wait_for_checks(timeout=3600)
             seconds, calls = time.monotonic() - started, Counter(it.operation for it in sandbox.calls.find())
             if len(deployment.stored_keys("results/")) != size or calls["GetResource"] < 5 * size:
                 raise SandboxError("some resource was not read")
-            print(f"{size} stacks in {len(accounts)} accounts, {which} sweep: {seconds:.0f} s and", end=" ")
+            print(f"{size} stacks in {len(accounts)} accounts, {which} sweep: {seconds:.0f} s,", end=" ")
+            print(f"{usage.cpu_seconds() - cpu_before:.1f} CPU s in the functions, and", end=" ")
             print(f"{calls.total()} calls, {dict(calls.most_common(7))}", flush=True)
+        started = time.monotonic()
+        deployment.run_report()
+        print(f"the report: {time.monotonic() - started:.0f} s; peak MiB: {usage.peaks}")
+        print(f"largest object, in bytes: {_largest_objects(sandbox, deployment)}", flush=True)
+
+
+def _largest_objects(sandbox: Sandbox, deployment: Deployment) -> dict[str, int]:
+    """By top folder."""
+    largest: dict[str, int] = {}
+    for page in sandbox.backstage.s3.get_paginator("list_objects_v2").paginate(Bucket=deployment.bucket):
+        for each in page.get("Contents", []):
+            folder = each["Key"].partition("/")[0]
+            largest[folder] = max(largest.get(folder, 0), each["Size"])
+    return largest
 
 
 def sweep() -> None:
@@ -41,6 +57,28 @@ def sweep() -> None:
 def scale() -> None:
     for size in (1_000, 10_000):
         _sweep_twice(size, _accounts(size // 50))
+
+
+def fairness() -> None:
+    """When ten small accounts are done: alone, and beside one account that is huge or throttled."""
+    *small, other = _accounts(11)
+    for case, size, is_throttled in (("alone", 0, False), ("huge", 1_000, False), ("throttled", 50, True)):
+        with start_sandbox() as sandbox:
+            deployment = Deployment.deploy(sandbox, Accounts=",".join([other, *small]), SweepConcurrency="3")
+            for number in range(size):
+                add_stack(sandbox, f"other-{number}", 5, PLAIN, other)
+            for number in range(200):
+                add_stack(sandbox, f"small-{number}", 5, PLAIN, small[number % len(small)])
+            throttle = Fault("cloudcontrol", containing="other-", error="ThrottlingException")
+            with sandbox.faults.inject(throttle if is_throttled else Fault()):
+                print(f"{case}: {_seconds_until(deployment, 'results/small-', 200):.0f} s", flush=True)
+
+
+def _seconds_until(deployment: Deployment, prefix: str, count: int) -> float:
+    started = time.monotonic()
+    deployment.fire_schedule()
+    wait_until(lambda: len(deployment.stored_keys(prefix)) == count, "the checks", 900)
+    return time.monotonic() - started
 
 
 def _seconds_to_slack(sandbox: Sandbox, deployment: Deployment, slack: Slack, stack: CannedStack, number: int) -> float:

@@ -1,6 +1,6 @@
 """Under any fault, a check tells the truth or says what it missed. The cases of tests/coverage reach every service.
 
-DRIFTFOLD_FAULT_SEED picks the cases and the faults, and DRIFTFOLD_FAULT_RUN=long takes every case.
+DRIFTFOLD_FAULT_SEED picks the cases and the faults. With DRIFTFOLD_FAULT_RUN=long, ten seeds in a row take every case.
 """
 
 import json
@@ -15,7 +15,8 @@ from sandbox.coverage.findings import account_of
 from sandbox.coverage.runner import Run
 
 CASES = [pytest.param(case, id=f"{path.name}: {case.name}") for path in case_files() for case in load_cases(path)]
-CHECKS_OF_A_STEP, SHARE = 4, 0.25
+CHOSEN = CASES[int(SEED) % 10 :: 10] if IS_LONG else random.Random(SEED).sample(CASES, 10)
+CHECKS_OF_A_STEP, WORKERS, SHARE = 130 if IS_LONG else 4, 12, 0.25
 DRIFT, UNKNOWN = ("deleted", "added", "declared", "undeclared"), ("skipped", "unresolved", "readGap")
 
 
@@ -35,7 +36,7 @@ class FaultyRun(Run):
         if (has_drift := bool(in_tiers(reports, DRIFT))) not in self.kinds_done:
             self.kinds_done.add(has_drift)
             seeds = [f"{SEED} {self._case.name} {has_drift} {number}" for number in range(CHECKS_OF_A_STEP)]
-            with ThreadPoolExecutor(CHECKS_OF_A_STEP) as pool:
+            with ThreadPoolExecutor(WORKERS) as pool:
                 self.tally += pool.map(lambda seed: self.check_under_faults(seed, arguments, reports), seeds)
 
     def check_under_faults(self, seed, arguments, truth):
@@ -54,7 +55,7 @@ class FaultyRun(Run):
         return chaos.hits
 
 
-@pytest.mark.parametrize("case", CASES if IS_LONG else random.Random(SEED).sample(CASES, 10))
+@pytest.mark.parametrize("case", CHOSEN)
 def test_a_faulted_check_raises_no_false_alarm_and_misses_nothing_in_silence(sandbox, cli, case, note_faults):
     run = FaultyRun(case, sandbox, cli)
 

@@ -6,8 +6,8 @@ import socket
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -26,6 +26,7 @@ class Emulator:
     log: Path
     """ministack's output, which includes that of the functions."""
     enforces_iam: bool
+    _idle: list[HTTPConnection] = field(default_factory=list, init=False, repr=False)
 
     @property
     def endpoint(self) -> str:
@@ -35,10 +36,21 @@ class Emulator:
         headers = {**request.headers, "content-length": str(len(request.body))}
         if self.enforces_iam:  # AWS is reached over TLS, which a policy may require.
             headers["x-forwarded-proto"] = "https"
-        with closing(HTTPConnection(HOST, self.port, timeout=FORWARD_TIMEOUT_SECONDS)) as connection:
-            connection.request(request.method, request.target, request.body, headers)
-            reply = connection.getresponse()
-            return Response(reply.status, reply.read(), dict(reply.getheaders()))
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection = HTTPConnection(HOST, self.port, timeout=FORWARD_TIMEOUT_SECONDS)
+        connection.request(request.method, request.target, request.body, headers)
+        reply = connection.getresponse()
+        response = Response(reply.status, reply.read(), dict(reply.getheaders()))
+        # The server hangs up after a failure of its own.
+        if response.status < 500:
+            self._idle.append(connection)
+        return response
+
+    def disconnect(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
 
 
 @contextmanager
@@ -73,6 +85,7 @@ def run_emulator(home: Path, front: str, *, enforce_iam: bool) -> Iterator[Emula
         wait_until(lambda: _is_ready(emulator, process), "ministack to start")
         yield emulator
     finally:
+        emulator.disconnect()
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()

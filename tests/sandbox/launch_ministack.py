@@ -1,9 +1,12 @@
 """Starts ministack, with the differences from AWS mended that cannot be reached from outside its process."""
 
 import importlib
+import os
 import re
-import runpy
+import resource
 from typing import Any
+
+import uvicorn
 
 # IAM has no action for a batch: the one for a single message covers it.
 RENAMED = {"sqs:SendMessageBatch": "sqs:SendMessage"}
@@ -51,9 +54,25 @@ def ignore_the_ports_of_a_rule_for_every_protocol() -> None:
     ec2._strip_descriptions = lambda rule: essence(rule) | (no_ports if rule.get("IpProtocol") == "-1" else {})
 
 
+def serve() -> None:
+    """ministack's own server takes several times the CPU for each call."""
+    _, max_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max_files, max_files))
+    uvicorn.run(
+        "ministack.app:app",
+        host=os.environ["BIND_HOST"],
+        port=int(os.environ["GATEWAY_PORT"]),
+        access_log=False,
+        date_header=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_keep_alive=24 * 3600,
+    )
+
+
 if __name__ == "__main__":
     name_actions_as_iam_does()
     name_a_session_by_its_role_in_conditions()
     let_conditions_see_the_account_and_region()
     ignore_the_ports_of_a_rule_for_every_protocol()
-    runpy.run_module("ministack", run_name="__main__")
+    serve()
