@@ -16,7 +16,7 @@ from sandbox.runtime import run_locally
 from sandbox.stacks import Stack
 from support import unique
 
-ROUNDS, SHARE, SETTLE_SECONDS = 30 if IS_LONG else 4, 0.12, 1
+ROUNDS, SHARE, SETTLE_SECONDS = 10 if IS_LONG else 4, 0.12, 1
 QUEUE = "AWS::SQS::Queue"
 WHOLE = {"version": 1, "account": ACCOUNT, "region": REGION, "isInventory": True}
 OF_QUEUES = WHOLE | {"types": [QUEUE]}

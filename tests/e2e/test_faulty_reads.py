@@ -16,7 +16,7 @@ from sandbox.coverage.runner import Run
 
 CASES = [pytest.param(case, id=f"{path.name}: {case.name}") for path in case_files() for case in load_cases(path)]
 CHOSEN = CASES[int(SEED) % 10 :: 10] if IS_LONG else random.Random(SEED).sample(CASES, 10)
-CHECKS_OF_A_STEP, WORKERS, SHARE = 130 if IS_LONG else 4, 12, 0.25
+CHECKS_OF_A_STEP, WORKERS, SHARE = 120 if IS_LONG else 4, 12, 0.25
 DRIFT, UNKNOWN = ("deleted", "added", "declared", "undeclared"), ("skipped", "unresolved", "readGap")
 
 

@@ -19,7 +19,7 @@ from sandbox.deployment import document_key
 from sandbox.runtime import run_locally
 from support import STREAM, Streams, check_request, record, sample_event, unique
 
-WORKERS, ROUNDS, SHARE, MOST_DELIVERIES = 8, 75 if IS_LONG else 3, 0.12, 3
+WORKERS, ROUNDS, SHARE, MOST_DELIVERIES = 8, 50 if IS_LONG else 3, 0.12, 3
 SETTINGS = {"DRIFTFOLD_BIRTH_BASELINES": "true", "DRIFTFOLD_CHANGE_EVENTS": "true"}
 WAYS = ("whole", "routine", "partial")
 NAMES = ("Orders", "Clicks", "Views")

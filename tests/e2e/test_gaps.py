@@ -3,7 +3,7 @@
 import pytest
 
 from demo import shop as sample
-from sandbox import CannedStack, Fault
+from sandbox import Answer, CannedStack, Fault, Response
 from support import STREAM, check_json, drift, record, reports, stored_files, unique
 
 GROUP = "AWS::EC2::SecurityGroup"
@@ -104,3 +104,16 @@ def test_a_bulk_record_names_what_it_accepted_of_high_severity(cli, shop):
     assert "accepted WorkerRole.Policies [high]" in result.stdout
     assert "accepted 1 high-severity value(s): WorkerRole.Policies" in result.stderr
     assert "accepted" not in reports(cli, "record", shop.name, "--yes")[0]
+
+
+@pytest.mark.parametrize("body", [b"<html>Bad gateway</html>", b"\x1f\x8b\x08"])
+def test_a_page_in_place_of_a_schema_is_a_gap_and_no_change(sandbox, cli, body):
+    resources = {"Schema": {"Type": "AWS::AppSync::GraphQLSchema", "Properties": {"ApiId": "shop"}}}
+    stack = sandbox.cloudformation.add_stack(CannedStack(unique("api"), {"Resources": resources}, {"Schema": "shop"}))
+    sandbox.answers.add(Answer("appsync:GetIntrospectionSchema", {"schema": "type Query {a: Int}"}))
+    assert cli.run("record", stack.name, "--yes").returncode == 0
+
+    with sandbox.faults.inject(Fault("appsync", response=Response(200, body))):
+        report = check_json(cli, stack)
+
+    assert [it["tier"] for it in report["findings"]] == ["skipped"]

@@ -46,6 +46,8 @@ DAMAGES: dict[str, Callable[[Response], Response]] = {
 OF_ANY_CALL = ["throttle", "500", "503", "expired", "reset", "reset after", "stall", *DAMAGES]
 OF_A_LISTING = ["empty page", "same token"]
 OF_A_CONDITIONAL_WRITE = ["409", "412", "404"]
+# Half of such a text, sent with that length, is an answer that AWS could have given.
+BARE_PAYLOADS = ("appsync:GetIntrospectionSchema", "cloudfront:GetFunction")
 # Tried to the end, these would take most of a run's time.
 NEVER_LASTING = ("throttle", "stall", "empty page", *OF_A_CONDITIONAL_WRITE)
 
@@ -127,6 +129,8 @@ def _possible(call: Call) -> list[str]:
         return OF_ANY_CALL + 2 * OF_A_CONDITIONAL_WRITE
     if not call.service:  # A download, of which only the length can be known to be wrong.
         return ["500", "503", "reset", "stall", "cut off"]
+    if f"{call.service}:{call.operation}" in BARE_PAYLOADS:
+        return [fault for fault in OF_ANY_CALL if not fault.startswith("half")]
     return OF_ANY_CALL + (2 * OF_A_LISTING if _is_a_plain_listing(call) else [])
 
 

@@ -8,6 +8,7 @@ from generated.catalog import is_read_by_cloud_control, rules, schemas
 from generated.withheld import reason_for, unreadable_types
 from sandbox.coverage.evidence import evidence
 from sandbox.handlers import READERS
+from sandbox.coverage.rules import declared_rules
 from sandbox.terraform.cases import evidence as terraform_evidence
 
 PAGE = """\
@@ -122,6 +123,8 @@ def page() -> str:
     def having(field: str) -> list[tuple[str, Any]]:
         return [(name, table[field]) for name, table in sorted(rules().items()) if table.get(field)]
 
+    of_stacks = declared_rules()
+    readers = [(name, rule) for name, rule in having("reader") if f"reader {name}" in of_stacks]
     children = [(parent, rule) for parent, table in having("children") for rule in table]
     special = {name for field in ("reader", "stack", "nothing_to_read") for name, _ in having(field)}
     ruled = {name for field in ("supplement", "identifier") for name, _ in having(field)}
@@ -139,8 +142,8 @@ def page() -> str:
         validated_count=sum(row[2] == "validate" for row in mapped),
         stated_count=sum(row[2] == "state" for row in mapped),
         mapped=_rows(mapped),
-        reader_count=len(having("reader")),
-        readers=_rows([[name, _calls(rule), tested[f"reader {name}"]] for name, rule in having("reader")]),
+        reader_count=len(readers),
+        readers=_rows([[name, _calls(rule), tested[f"reader {name}"]] for name, rule in readers]),
         supplement_count=len(having("supplement")),
         supplements=_rows(
             [

@@ -166,7 +166,8 @@ async fn attempt(
     }
     // An empty answer would read as an empty listing, and so as a deletion. A parser's message may quote the body.
     let is_hollow = response.status().as_u16() == 200 && body(&response).is_empty() && wire.expects_a_body();
-    let output = wire.output(&response).ok().filter(|_| !is_hollow && !is_cut_short_xml(body(&response)));
+    let is_damaged = is_hollow || is_cut_short_xml(body(&response)) || wire.has_garbled_payload(&response);
+    let output = wire.output(&response).ok().filter(|_| !is_damaged);
     match output {
         // A write that AWS accepted is done, whatever its answer holds.
         output if mode == Mode::Write => Ok(output.unwrap_or(Value::Object(Default::default()))),

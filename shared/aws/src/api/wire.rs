@@ -102,6 +102,14 @@ impl Wire {
         output.members.iter().any(|(_, member)| member.traits.location.is_none())
     }
 
+    /// A bare payload has no syntax that a parser would hold it to. Those that we read are text, and never a page.
+    pub fn has_garbled_payload(&self, response: &HttpResponse) -> bool {
+        let shape = self.service.shape(self.operation.output.as_ref());
+        let payload = shape.members.iter().find(|(name, _)| shape.payload.as_ref() == Some(name));
+        payload.is_some_and(|(_, member)| matches!(self.service.shape(Some(member)).kind, Kind::Blob))
+            && !str::from_utf8(body(response)).is_ok_and(|text| !text.trim_start().starts_with('<'))
+    }
+
     /// Whether the answer is in some other form than the model's, and so says nothing of what there is.
     pub fn is_foreign(&self, output: &Value, response: &HttpResponse) -> bool {
         let shape = self.service.shape(self.operation.output.as_ref());
