@@ -19,7 +19,7 @@ from sandbox.deployment import document_key
 from sandbox.runtime import run_locally
 from support import STREAM, Streams, check_request, record, sample_event, unique
 
-WORKERS, ROUNDS, SHARE, MOST_DELIVERIES = 8, 50 if IS_LONG else 3, 0.12, 3
+WORKERS, ROUNDS, SHARE, MAX_DELIVERIES = 8, 50 if IS_LONG else 3, 0.12, 3
 SETTINGS = {"DRIFTFOLD_BIRTH_BASELINES": "true", "DRIFTFOLD_CHANGE_EVENTS": "true"}
 WAYS = ("whole", "routine", "partial")
 NAMES = ("Orders", "Clicks", "Views")
@@ -126,14 +126,14 @@ def test_no_fault_loses_an_alert_or_a_baseline_or_makes_a_false_one(watched, not
     def work(number):
         with watched(number) as it:
             client = it.new_client()
-            it.deliver(client, [SHARE] * MOST_DELIVERIES)
+            it.deliver(client, [SHARE] * MAX_DELIVERIES)
             it.settle(client)
             baseline = it.baseline()
             assert json.loads(baseline)["resources"].keys() == set(NAMES)
             for _ in range(ROUNDS):
                 it.change(name := it.chance.choice(NAMES), it.chance.choice(list(STATES)))
                 kill_at = it.chance.choice([None, None, it.chance.randrange(50)])
-                it.deliver(client, [SHARE] * MOST_DELIVERIES, kill_at, it.request(it.chance.choice(WAYS), name))
+                it.deliver(client, [SHARE] * MAX_DELIVERIES, kill_at, it.request(it.chance.choice(WAYS), name))
                 it.settle(client)
             assert it.baseline() == baseline
             return it.tally

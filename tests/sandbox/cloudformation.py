@@ -23,7 +23,7 @@ LIST_ELEMENT = {
     "ListStacks": "StackSummaries",
 }
 DEFAULT_PAGE_SIZE = 100
-MOST_DESCRIBED_RESOURCES = 100
+MAX_DESCRIBED_RESOURCES = 100
 # How ministack ends the name of a nested stack. Only such a stack is worth the search for a parent.
 NESTED_NAME = re.compile(r"-[0-9a-f]{8}-[0-9a-f]{3}$")
 
@@ -63,7 +63,7 @@ class CloudFormation:
             case "DescribeStacks", _:
                 return self._page(call, self._descriptions(call, canned))
             case "DescribeStackResources", _:
-                return _result(call, {"StackResources": self._resources(call, canned)[:MOST_DESCRIBED_RESOURCES]})
+                return _result(call, {"StackResources": self._resources(call, canned)[:MAX_DESCRIBED_RESOURCES]})
             case "ListStacks", _:
                 return self._page(call, self._summaries(call, canned))
             case "ListExports", _:

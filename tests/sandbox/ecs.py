@@ -12,7 +12,7 @@ from sandbox.outputs import output_response
 from sandbox.principals import Principals
 from sandbox.wire import Response
 
-DEFAULT_PAGE, LARGEST_PAGE, MOST_DESCRIBED = 10, 100, 10
+DEFAULT_PAGE, LARGEST_PAGE, MAX_DESCRIBED = 10, 100, 10
 
 
 @dataclass
@@ -100,7 +100,7 @@ def _output(operation: str, asked: Json, clusters: Mapping[str, CannedCluster]) 
 
 
 def _described(cluster: CannedCluster, asked: Json) -> Json:
-    if len(asked["services"]) > MOST_DESCRIBED:
+    if len(asked["services"]) > MAX_DESCRIBED:
         raise ServiceError("InvalidParameterException", "service names can have at most 10 items.")
     missing = {name: CannedService(name, {}, {}, "MISSING") for name in map(_name, asked["services"])}
     found = [cluster.services.get(name, otherwise) for name, otherwise in missing.items()]

@@ -1,6 +1,7 @@
 """Security Hub's BatchImportFindings, held to botocore's model and to the documented limits."""
 
 import json
+from functools import cache
 from typing import Any
 
 from botocore.session import get_session
@@ -25,8 +26,7 @@ class SecurityHub:
         if not call.matches("securityhub", "BatchImportFindings"):
             return None
         members = json.loads(call.request.body)
-        shape: Any = get_session().get_service_model("securityhub").operation_model("BatchImportFindings").input_shape
-        report = ParamValidator().validate(members, shape)
+        report = ParamValidator().validate(members, _input_shape())
         if report.has_errors() or len(members["Findings"]) > MAX_BATCH:
             raise ServiceError("InvalidInputException", report.generate_report())
         if any(finding["AwsAccountId"] != ACCOUNT for finding in members["Findings"]):
@@ -38,6 +38,11 @@ class SecurityHub:
         errors = [{"Id": it["Id"], "ErrorCode": "InvalidInput", "ErrorMessage": "too long"} for it in failed]
         count = len(members["Findings"]) - len(failed)
         return Response.json({"FailedCount": len(failed), "SuccessCount": count, "FailedFindings": errors})
+
+
+@cache
+def _input_shape() -> Any:  # noqa: ANN401
+    return get_session().get_service_model("securityhub").operation_model("BatchImportFindings").input_shape
 
 
 def _fits(finding: Json) -> bool:

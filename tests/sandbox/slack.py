@@ -15,8 +15,8 @@ from urllib.parse import urlencode
 from sandbox.server import Server
 from sandbox.wire import Request, Response
 
-MOST_BLOCKS = 50
-MOST_PARTS = 10
+MAX_BLOCKS = 50
+MAX_PARTS = 10
 # Slack documents no such limit. Its users report that it refuses a little more than this.
 MAX_TOTAL_TEXT = 11_000
 LONGEST = {"header": 150, "section": 3000, "context": 3000, "fields": 2000, "actions": 75, "input": 2000}
@@ -155,9 +155,9 @@ def _is_valid(payload: Json) -> bool:
     blocks = payload["blocks"]
     ids = [block["block_id"] for block in blocks if "block_id" in block]
     return (
-        len(blocks) <= MOST_BLOCKS
+        len(blocks) <= MAX_BLOCKS
         and len(ids) == len(set(ids))
-        and all(len(block.get(parts, [])) <= MOST_PARTS for block in blocks for parts in ("fields", "elements"))
+        and all(len(block.get(parts, [])) <= MAX_PARTS for block in blocks for parts in ("fields", "elements"))
         and all(len(it.get("value", "")) <= MAX_BUTTON_VALUE for block in blocks for it in block.get("elements", []))
         and sum(len(text) for block in blocks for _, text in _texts(block)) <= MAX_TOTAL_TEXT
         and all(0 < len(text) <= LONGEST[kind] for block in blocks for kind, text in _texts(block))

@@ -2,10 +2,10 @@
 
 mod deploy;
 mod environment;
-mod estate;
 mod findings;
 mod inventory;
 mod report;
+mod review;
 mod stacks;
 mod terraform;
 mod values;
@@ -22,10 +22,10 @@ use driftfold_store::Location;
 
 pub use self::deploy::{Deploy, Deployment, TeamPolicy, Uninstall};
 pub use self::environment::misspelt_variables;
-pub use self::estate::{Audit, AuditFormat, Exceptions, Triage};
 pub use self::findings::Findings;
 pub use self::inventory::{Adopt, Inventory};
 pub use self::report::{Report, ReportFormat};
+pub use self::review::{Audit, AuditFormat, Exceptions, Triage};
 pub use self::stacks::{Check, Decision, Format, Ignore, Record, Revert, Selection};
 pub use self::terraform::{
     DeleteUploads, IgnoreResources, ImportBlocks, Inventories, SetOwner, Terraform, TerraformStatus, UploadState,

@@ -2,8 +2,8 @@ use driftfold_model::Scan;
 use driftfold_model::text::TerminalSafe;
 use driftfold_report::exceptions::ExceptionLines;
 use driftfold_tracking::exception::Exception;
-use driftfold_workflow::estate::Estate;
 use driftfold_workflow::exceptions::{self, ExceptionList, Origin};
+use driftfold_workflow::latest_scans::LatestScans;
 
 use super::{Outcome, Run, check};
 use crate::args::{Arguments, Check, Exceptions};
@@ -11,16 +11,16 @@ use crate::console::Exit;
 
 pub(super) async fn run(run: &Run<'_>, options: &Exceptions, arguments: &Arguments) -> Outcome<Exit> {
     let (store, console) = (run.checker.store, run.console);
-    let mut estate = Estate::load(store, |target| options.snapshot.is_none() && run.aws.is_meant(target)).await?;
+    let mut latest = LatestScans::load(store, |target| options.snapshot.is_none() && run.aws.is_meant(target)).await?;
     let is_narrowed = arguments.account.is_some() || arguments.region.is_some();
-    let is_everything = !estate.scans.is_empty() && estate.problems.is_empty() && !is_narrowed;
+    let is_everything = !latest.scans.is_empty() && latest.problems.is_empty() && !is_narrowed;
     let changed = options.remove.as_ref().or(options.renew.as_ref());
-    if estate.scans.is_empty() && changed.is_none() {
-        estate.scans = checked(run, options).await?;
+    if latest.scans.is_empty() && changed.is_none() {
+        latest.scans = checked(run, options).await?;
     }
     let scope = |account: &str, region: Option<&str>| arguments.admits(account, region);
-    let list = ExceptionList::load(store, &estate.rules, &Vec::from_iter(&estate.scans), is_everything, &scope).await?;
-    let problems = estate.problems.iter().chain(&list.problems);
+    let list = ExceptionList::load(store, &latest.rules, &Vec::from_iter(&latest.scans), is_everything, &scope).await?;
+    let problems = latest.problems.iter().chain(&list.problems);
     let exit = problems.map(|problem| console.error(problem)).max().unwrap_or(Exit::Success);
     if let Some(id) = changed {
         let named = list.all.iter().find(|(exception, _)| exception.id == *id);

@@ -6,7 +6,7 @@ use driftfold_report::json::Ignored;
 use driftfold_report::triage::{CAUSE_DIGITS, Cause, CauseLines, OpenFinding};
 use driftfold_tracking::ignore::{IgnoreRule, is_ignorable};
 use driftfold_workflow::IgnoreDecision;
-use driftfold_workflow::estate::Estate;
+use driftfold_workflow::latest_scans::LatestScans;
 use driftfold_workflow::select::matches;
 
 use super::{Outcome, Run};
@@ -17,21 +17,21 @@ use crate::prompt;
 /// A result that cannot be read is an error, and hides no other.
 pub(super) async fn run(run: &Run<'_>, options: &Triage) -> Outcome<Exit> {
     let (store, console) = (run.checker.store, run.console);
-    let estate = Estate::load(store, |target| run.aws.is_meant(target)).await?;
-    let exit = estate.problems.iter().map(|problem| console.error(problem)).max().unwrap_or(Exit::Success);
-    let causes = Cause::all(estate.open().filter(|open| is_wanted(open, options)));
+    let latest = LatestScans::load(store, |target| run.aws.is_meant(target)).await?;
+    let exit = latest.problems.iter().map(|problem| console.error(problem)).max().unwrap_or(Exit::Success);
+    let causes = Cause::all(latest.open().filter(|open| is_wanted(open, options)));
     if let Some(id) = &options.accept {
         return Ok(exit.max(accept(run, options, named(&causes, id)?).await?));
     }
     console.json(&causes);
-    if estate.scans.is_empty() {
+    if latest.scans.is_empty() {
         console
             .warn(&format!("{} has no results of the service for that; check --store and --account", store.locate("")));
     } else if !console.is_json {
         causes.iter().for_each(|cause| console.say(CauseLines { cause, verbose: options.verbose }));
         let count: usize = causes.iter().map(|cause| cause.count).sum();
-        let gaps = estate.scans.iter().filter(|scan| scan.has_gaps()).count();
-        let (causes, results) = (causes.len(), estate.scans.len());
+        let gaps = latest.scans.iter().filter(|scan| scan.has_gaps()).count();
+        let (causes, results) = (causes.len(), latest.scans.len());
         console.say(format_args!(
             "{count} open finding(s) with {causes} cause(s); {gaps} of {results} result(s) have gaps"
         ));

@@ -46,12 +46,12 @@ impl ServiceCaller {
         Self { gate: pace.gate(service), cost: Cost::default(), may_repeat: true }
     }
 
-    /// The same lane, for calls that take this from the budget.
+    /// The same caller, for calls that take this from the budget.
     pub fn costing(&self, cost: Cost) -> Self {
         Self { gate: Arc::clone(&self.gate), cost, may_repeat: self.may_repeat }
     }
 
-    /// The same lane, trying a call again only when AWS has clearly not acted on it.
+    /// The same caller, trying a call again only when AWS has clearly not acted on it.
     pub fn without_repeats(&self) -> Self {
         Self { may_repeat: false, ..self.clone() }
     }
@@ -180,7 +180,7 @@ mod tests {
 
     /// The clock is simulated, so these times are exact and no machine's.
     #[tokio::test(start_paused = true)]
-    async fn a_lane_widens_until_it_is_throttled_and_then_keeps_near_the_limit() {
+    async fn concurrency_grows_until_it_is_throttled_and_then_keeps_near_the_limit() {
         assert!(matches!(against(ServiceCaller::default(), 1e6).await, (..2.0, 0, 0)));
         for limit in [2.0, 10.0, 50.0] {
             let (seconds, throttles, failures) = against(ServiceCaller::default(), limit).await;

@@ -133,7 +133,7 @@ impl<Again: AsyncFn(&WriteError) -> Result<(), String>> Writing<'_, Again> {
     pub async fn perform(&self, type_name: &str, write: &Write) -> Result<(), WriteError> {
         let region = self.session.region(self.region);
         let (client, caller) = (&region.cloud_control, &region.cloud_control_caller);
-        // The lane sends the same token again, so AWS acts once. A try after a refusal is a new request.
+        // A retry sends the same token again, so AWS acts once. A try after a refusal is a new request.
         match write {
             Write::Patch { identifier, patch } => {
                 let request = client.update_resource().type_name(type_name).identifier(identifier);

@@ -106,6 +106,6 @@ impl SecretTable {
 
 impl fmt::Debug for SecretTable {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("Vault").finish_non_exhaustive()
+        out.debug_struct("SecretTable").finish_non_exhaustive()
     }
 }

@@ -23,6 +23,11 @@ pub enum StoreError {
 }
 
 impl StoreError {
+    /// Whether the store did not answer, and may on another try.
+    pub fn may_pass(&self) -> bool {
+        matches!(self, Self::Unreachable { .. }) && self.lasting_cause().is_none()
+    }
+
     /// S3's refusal, if another try would get the same.
     pub fn lasting_cause(&self) -> Option<&str> {
         const CODES: [&str; 5] = ["AccessDenied", "AllAccessDisabled", "InvalidObjectState", "KMS.", "NoSuchBucket"];

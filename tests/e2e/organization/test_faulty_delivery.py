@@ -32,6 +32,11 @@ def trials(sandbox, estate, note_faults):
         ):
             tally = []
 
+            def retry(event):
+                reply = function.invoke(event)
+                assert not (reply.failed or reply.answer.get("batchItemFailures")), (tally[-1], function.last_lines())
+                return reply
+
             def trial(share, kill):
                 def invoke(event):
                     before = chaos.hits.copy()
@@ -39,7 +44,7 @@ def trials(sandbox, estate, note_faults):
                     first = function.invoke(event)
                     tally.append(chaos.hits - before)
                     chaos.begin(0)
-                    return first, lambda again=event: function.invoke(again)
+                    return first, lambda again=event: retry(again)
 
                 return invoke
 
@@ -62,7 +67,7 @@ def deliver(invoke, body):
     """As SQS would: again unless it was dealt with."""
     first, again = invoke(sqs_event(**{unique("message").replace("-", ""): json.dumps(body)}))
     if first.failed or first.answer["batchItemFailures"]:
-        assert again().answer == {"batchItemFailures": []}
+        again()
 
 
 @pytest.fixture

@@ -9,10 +9,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from estate import APP_CHANNEL, DANA, PRODUCTION, queue_template, set_timeout
-from sandbox import ACCOUNT, Write, wait_until
+from sandbox import ACCOUNT, Fault, Write, wait_until
 from sandbox.queues import Subscriber
 from sandbox.slack import press, submission
-from support import reports, sqs_event
+from support import check_request, reports, sqs_event
 
 ROUTES = f"""\
 accounts:
@@ -116,6 +116,19 @@ def test_a_route_reaches_the_subscriptions_that_filter_on_its_name(sandbox, esta
         told(estate)
         assert [len(team.take()) for team in teams] == mails
     assert len(estate.email.take()) == 3
+
+
+def test_an_alert_waits_for_routes_that_cannot_be_read_just_now(sandbox, estate, stack):
+    estate.hub.write("routes.yaml", b'routes: [{to: "sns:orders"}]')
+    team = Subscriber(sandbox.backstage, estate.hub.topic_arn, "orders", {"routes": ["orders"]})
+    set_timeout(stack, 5)
+    event = sqs_event(message=check_request(stack))
+
+    with sandbox.faults.inject(Fault("s3", containing="routes.yaml", error="InternalError", status=500)):
+        assert estate.hub.check_stack.invoke(event).answer["batchItemFailures"]
+    assert not estate.hub.check_stack.invoke(event).answer["batchItemFailures"]
+
+    assert [it.message["kind"] for it in team.take()] == ["drift"]
 
 
 def test_a_snooze_silences_that_value_and_not_a_worse_one(estate, stack, operator):

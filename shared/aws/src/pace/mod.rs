@@ -42,13 +42,13 @@ impl Pace {
         let most =
             if service == CLOUDFORMATION { self.max_concurrency.min(FIRST_AT_ONCE) } else { self.max_concurrency };
         let first = most.min(FIRST_AT_ONCE);
-        Arc::new(Gate { slots: Semaphore::new(first), flow: Mutex::new(AdaptiveRateLimiter::new(most - first)) })
+        Arc::new(Gate { slots: Semaphore::new(first), limiter: Mutex::new(AdaptiveRateLimiter::new(most - first)) })
     }
 }
 
 pub(crate) struct Gate {
     slots: Semaphore,
-    flow: Mutex<AdaptiveRateLimiter>,
+    limiter: Mutex<AdaptiveRateLimiter>,
 }
 
 impl Gate {
@@ -63,7 +63,7 @@ impl Gate {
         attempt: impl Future<Output = Result<T, CallError>>,
     ) -> Result<Result<T, CallError>, CallError> {
         loop {
-            let turn = self.flow().turn(Instant::now());
+            let turn = self.limiter().turn(Instant::now());
             match turn {
                 Turn::Now => break,
                 Turn::NotBefore(time) => sleep_until(time).await,
@@ -72,12 +72,12 @@ impl Gate {
         }
         let started = Instant::now();
         let outcome = attempt.await;
-        let widens = self.flow().learn(started, Instant::now(), outcome.as_ref().err());
+        let widens = self.limiter().learn(started, Instant::now(), outcome.as_ref().err());
         self.slots.add_permits(widens.into());
         Ok(outcome)
     }
 
-    fn flow(&self) -> MutexGuard<'_, AdaptiveRateLimiter> {
-        self.flow.lock().unwrap_or_else(PoisonError::into_inner)
+    fn limiter(&self) -> MutexGuard<'_, AdaptiveRateLimiter> {
+        self.limiter.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -15,7 +15,7 @@ use super::findings::{
 use super::fold::{Folding, default_of, fold};
 use super::normalise::Normalised;
 use super::recorded::{Recorded, array_delta};
-use super::walk::{Event, GO_ON, walk};
+use super::walk::{CONTINUE, Event, walk};
 use super::watch::{Comparison, Verdict, moved_by_aws};
 use crate::node::{Basis, DiffNode, Subject};
 use crate::stack::Resource;
@@ -51,7 +51,7 @@ pub(crate) fn build_findings(
     let mut builder = FindingBuilder { recorded, unread, findings, doubts: Vec::new(), unvisited };
     let _ = walk(&subject.root(), &mut |node, event| {
         builder.see(node, event);
-        GO_ON
+        CONTINUE
     });
     builder.report_vanished(subject);
     builder.report_missing_defaults(subject);
@@ -83,15 +83,15 @@ impl FindingBuilder<'_> {
                 let finding = folded(node.path().by_position(), node.live, fold, false);
                 Some(finding.with_values(|values| values.desired = node.declared.map(spelled_out)))
             }
-            Event::Absent(absence_reason) => self.absent(node, absence_reason),
+            Event::Absent(reason) => self.absent(node, reason),
         };
         self.findings.extend(finding);
     }
 
-    fn absent(&mut self, node: &DiffNode, absence_reason: AbsenceReason) -> Option<Finding> {
+    fn absent(&mut self, node: &DiffNode, reason: AbsenceReason) -> Option<Finding> {
         let recorded = self.recorded.as_ref();
-        let was_returned = recorded.is_some_and(|recorded| recorded.was_returned(node, absence_reason));
-        match absence_reason {
+        let was_returned = recorded.is_some_and(|recorded| recorded.was_returned(node, reason));
+        match reason {
             AbsenceReason::Unknown(unknown) => Some(self.absent_unknown(node, unknown, was_returned)),
             _ if was_returned => Some(declared(node).with_note(REMOVED)),
             AbsenceReason::Empty | AbsenceReason::Implied => None,

@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 
 use super::findings::declared_path;
 use super::lists;
-use super::walk::{Event, GO_ON, field, walk};
+use super::walk::{CONTINUE, Event, field, walk};
 use crate::node::layout::{Layout, is_tag_property};
 use crate::node::{DiffNode, Subject, Via};
 
@@ -205,7 +205,7 @@ pub fn at_finding<T>(subject: &Subject, finding: &Finding, then: &dyn Fn(&DiffNo
             _ => finding.tier() == Tier::Declared && declared_path(node) == path,
         };
         found = is_here.then(|| then(node));
-        if is_here { ControlFlow::Break(()) } else { GO_ON }
+        if is_here { ControlFlow::Break(()) } else { CONTINUE }
     });
     found.unwrap_or_else(|| at_path(&root, &path, finding.desired(), then))
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::absence::AbsenceReason;
 use super::fold::{Folding, fold};
 use super::severity::Assessment;
-use super::walk::{Event, GO_ON, walk};
+use super::walk::{CONTINUE, Event, walk};
 use crate::baseline::ResourceBaseline;
 use crate::baseline::redeploy::Redeploy;
 use crate::node::layout::Layout;
@@ -70,7 +70,7 @@ impl<'a> Recorded<'a> {
                 }
                 _ => {}
             }
-            GO_ON
+            CONTINUE
         });
         let mut recorded = Self { baseline, known_properties, redeploy, entries, loose, lists, absent };
         recorded.overlay_declined(subject);
@@ -191,7 +191,7 @@ pub(crate) fn change(node: &DiffNode, recorded: &Value) -> Change {
             Event::Unverifiable(Unknown::Limit) => Change::Unknown,
             Event::Owned(_) | Event::Absent(_) | Event::Unverifiable(_) | Event::Equivalent => Change::None,
         });
-        if change == Change::Certain { ControlFlow::Break(()) } else { GO_ON }
+        if change == Change::Certain { ControlFlow::Break(()) } else { CONTINUE }
     });
     change
 }

@@ -35,7 +35,7 @@ pub(crate) enum Event {
 
 pub(crate) type Flow = ControlFlow<()>;
 pub(crate) type Sink<'s> = dyn FnMut(&DiffNode, Event) -> Flow + 's;
-pub(crate) const GO_ON: Flow = ControlFlow::Continue(());
+pub(crate) const CONTINUE: Flow = ControlFlow::Continue(());
 
 pub(crate) fn walk(node: &DiffNode, sink: &mut Sink) -> Flow {
     Walker::new(&Memo::default()).walk(node, sink)
@@ -47,7 +47,7 @@ pub(crate) fn agrees(node: &DiffNode) -> bool {
 }
 
 fn stop_at_difference(_: &DiffNode, event: Event) -> Flow {
-    if matches!(event, Event::Differs | Event::OutOfRange) { ControlFlow::Break(()) } else { GO_ON }
+    if matches!(event, Event::Differs | Event::OutOfRange) { ControlFlow::Break(()) } else { CONTINUE }
 }
 
 /// As [`agrees`], and the live side holds more only in fields that the declared side does not mention at all.
@@ -77,7 +77,7 @@ fn whole(walk: impl FnOnce(&mut Sink) -> Flow) -> Sameness {
         Event::Undeclared if matches!(fold::fold(inner), Folding::Unexplained) => ControlFlow::Break(()),
         Event::Unverifiable(unknown) => {
             sameness = Sameness::Unverifiable(unknown);
-            GO_ON
+            CONTINUE
         }
         other => stop_at_difference(inner, other),
     });
@@ -159,7 +159,7 @@ impl<'m> Walker<'m> {
     /// For a list's element, which has most likely been tried already.
     pub fn walk_element(self, element: &DiffNode, sink: &mut Sink) -> Flow {
         match self.is_trial {
-            true if self.agrees(element) => GO_ON,
+            true if self.agrees(element) => CONTINUE,
             true => sink(element, Event::Differs),
             false => self.walk(element, sink),
         }
@@ -167,7 +167,7 @@ impl<'m> Walker<'m> {
 
     fn walk(self, node: &DiffNode, sink: &mut Sink) -> Flow {
         let (declared, live) = match (node.declared, node.live) {
-            (None, None) => return GO_ON,
+            (None, None) => return CONTINUE,
             (None, Some(_)) if lists::is_judged_by_element(node) => return lists::walk(self, node, sink),
             (None, Some(Value::Object(tags)))
                 if is_tag_property(node) && !node.rules.own_clauses().any(Clause::expects) =>
@@ -176,7 +176,7 @@ impl<'m> Walker<'m> {
             }
             (None, Some(_)) => return sink(node, Event::Undeclared),
             (Some(_), None) => return sink(node, absence_reason(node).map_or(Event::Differs, Event::Absent)),
-            (Some(declared), Some(live)) if declared == live => return GO_ON,
+            (Some(declared), Some(live)) if declared == live => return CONTINUE,
             (Some(declared), Some(live)) => (declared, live),
         };
         if let Some(unknown) = Unknown::whole(declared) {
@@ -218,7 +218,7 @@ impl<'m> Walker<'m> {
     }
 
     fn walk_inside(self, node: &DiffNode, sink: &mut Sink) -> Flow {
-        let (Some(declared), Some(live)) = (node.declared, node.live) else { return GO_ON };
+        let (Some(declared), Some(live)) = (node.declared, node.live) else { return CONTINUE };
         let parsed = [declared, live].map(|side| side.as_str().and_then(embedded_json));
         let (declared_json, live_json) = (parsed[0].as_ref().unwrap_or(declared), parsed[1].as_ref().unwrap_or(live));
 
@@ -248,7 +248,7 @@ impl<'m> Walker<'m> {
             (Some(declared), Some(live))
                 if is_empty(declared) && is_empty(live) && !is_structure_pair(declared, live) =>
             {
-                GO_ON
+                CONTINUE
             }
             (Some(Value::Array(_)), _) | (_, Some(Value::Array(_))) => lists::walk(self, node, sink),
             // JSON text that cannot be parsed while part of it is unknown.
@@ -283,7 +283,7 @@ impl<'m> Walker<'m> {
                 self.walk(&node.child(Via::Key(name), None, Some(value)), sink)?;
             }
         }
-        GO_ON
+        CONTINUE
     }
 }
 

@@ -112,7 +112,7 @@ impl ReportData {
         let Some((rules, problem)) = self.tolerate(WHAT, ignore_rules_or_last_good(store).await) else { return };
         self.add_problems(problem);
         for places in places.chunk_by(|one, other| one.0 == other.0) {
-            let account = self.tolerate(WHAT, Account::load_with(store, &places[0].0, rules.clone()).await);
+            let account = self.tolerate(WHAT, Account::load_with(store, &places[0].0, rules.clone(), &uploads).await);
             let Some(account) = account else { continue };
             let mut inventories = Vec::new();
             for (account, region) in places {

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use driftfold_catalog::Catalog;
 use driftfold_inventory::account::Listing;
 use driftfold_store::Store;
-use driftfold_terraform::{Inventory, Owners, Projection, Reconciliation, Upload, Workspace, listing, reconcile};
+use driftfold_terraform::{
+    Inventory, Owners, Projection, Reconciliation, Upload, Uploads, Workspace, listing, reconcile,
+};
 use driftfold_tracking::IgnoreRules;
 use futures::stream::{self, StreamExt};
 
@@ -40,11 +42,17 @@ pub(crate) async fn projection(store: &Store, upload: &Upload) -> Result<Project
 impl Account {
     /// A state that cannot be read is no error. It makes what it might hold undetermined.
     pub async fn load(store: &Store, id: &str) -> Result<Self, Error> {
-        Self::load_with(store, id, store.ignore_rules().await?).await
+        let (rules, uploads) = tokio::try_join!(store.ignore_rules(), store.uploads())?;
+        Self::load_with(store, id, rules, &uploads).await
     }
 
-    pub(crate) async fn load_with(store: &Store, id: &str, rules: IgnoreRules) -> Result<Self, Error> {
-        let (uploads, owners) = tokio::try_join!(store.uploads(), store.owners(id))?;
+    pub(crate) async fn load_with(
+        store: &Store,
+        id: &str,
+        rules: IgnoreRules,
+        uploads: &Uploads,
+    ) -> Result<Self, Error> {
+        let owners = store.owners(id).await?;
         let load = async |upload: Upload| {
             let projection = projection(store, &upload).await;
             Workspace::new(upload, projection)

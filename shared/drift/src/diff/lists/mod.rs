@@ -14,7 +14,7 @@ use serde_json::Value;
 use self::index::Index;
 use self::matching::{Matching, OverLimit};
 use super::ownership;
-use super::walk::{Event, Flow, GO_ON, Memo, Sink, Walker};
+use super::walk::{CONTINUE, Event, Flow, Memo, Sink, Walker};
 use crate::node::DiffNode;
 use crate::node::layout::{Layout, is_tag_property};
 
@@ -271,7 +271,7 @@ impl<'a> Pairing<'a> {
             sink(self.node, Event::Differs)?;
             missing.clear();
             if !self.layout.is_subset {
-                return GO_ON;
+                return CONTINUE;
             }
         } else if !is_decided {
             sink(self.node, Event::Unverifiable(Unknown::Limit))?;
@@ -292,7 +292,7 @@ impl<'a> Pairing<'a> {
         for index in extra.into_iter().filter(|_| is_decided) {
             self.report_extra(index, sink)?;
         }
-        GO_ON
+        CONTINUE
     }
 
     /// An element with no name is known by its content, since its position means nothing.

@@ -202,6 +202,7 @@ pub(crate) async fn ignore_rules_or_last_good(store: &Store) -> Result<(IgnoreRu
 pub(crate) async fn routing_or_last_good(store: &Store) -> Result<Routing, Error> {
     match store.routing().await {
         Ok(routing) => Ok(routing),
+        Err(error) if error.may_pass() => Err(error.into()),
         Err(_) => Ok(store.state::<Configuration>(CONFIGURATION).await?.routing(store).await?),
     }
 }

@@ -107,7 +107,7 @@ impl Doctor<'_> {
         if self.sends_test_alert {
             let alert = Alert::new(&hub.settings.home.account, Utc::now(), AlertBody::Test { by: caller.clone() });
             let detail = format!("sent {}; see that it arrives", alert.id);
-            let sent = hub.publisher.publish(alert).await.map(|()| detail);
+            let sent = hub.publisher.publish(&hub.store, alert).await.map(|()| detail);
             (self.tell)(Diagnosis::of("test alert", sent, "allow yourself sns:Publish on the three topics"));
         }
         Ok(())

@@ -32,8 +32,16 @@ impl Publisher {
     }
 
     /// For an alert that no outbox holds.
-    pub async fn publish(&self, alert: Alert) -> Result<(), Error> {
-        self.send(&mut [Due { item: alert, sent_to: BTreeSet::new() }], &Directory::default()).await
+    pub async fn publish(&self, store: &Store, alert: Alert) -> Result<(), Error> {
+        self.send(&mut [Due { item: alert, sent_to: BTreeSet::new() }], &self.directory(store).await?).await
+    }
+
+    /// Without its routes an alert misses the subscribers that filter on them, so it waits out a passing fault.
+    async fn directory(&self, store: &Store) -> Result<Directory, Error> {
+        match Box::pin(Directory::load(store, &self.region)).await {
+            Err(Error::Store(error)) if error.may_pass() => Err(error.into()),
+            loaded => Ok(loaded.inspect_err(|error| tracing::warn!(%error, "no routes or names")).unwrap_or_default()),
+        }
     }
 
     /// As [`Publisher::deliver`], for what is due in the outbox of a stored document.
@@ -61,10 +69,7 @@ impl Publisher {
         for entry in due.iter().filter_map(|due| due.item.entry()) {
             store.add_history(entry).await?;
         }
-        // An alert with no names is better than a late one.
-        let directory = Box::pin(Directory::load(store, &self.region)).await;
-        let directory = directory.inspect_err(|error| tracing::warn!(%error, "the accounts have no names"));
-        let sent = self.send(&mut due, &directory.unwrap_or_default()).await;
+        let sent = self.send(&mut due, &self.directory(store).await?).await;
         save(&due).await?;
         sent
     }

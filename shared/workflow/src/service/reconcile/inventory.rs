@@ -36,7 +36,7 @@ impl Reconciler {
         if request.is_second_look() {
             self.follow_backends().await?;
         }
-        let account = &Account::load_with(store, &request.account, ignore).await?;
+        let account = &Account::load_with(store, &request.account, ignore, &store.uploads().await?).await?;
         let session = &*self.hub.session_in(&request.account, started).await?;
         let calls = NotedCalls::load(store, target).await?;
         let mut inventory = self.stored_inventory(request, &calls).await?;

@@ -53,7 +53,7 @@ impl Reconciler {
             // An alert may follow, and the event of a newer state may have been lost.
             self.follow_backends().await?;
         }
-        let account = Account::load_with(store, &request.account, ignore).await?;
+        let account = Account::load_with(store, &request.account, ignore, &store.uploads().await?).await?;
         let newest = account.workspaces.iter().map(|workspace| &workspace.upload).find(|it| it.source.is_some());
         if request.after_upload.as_ref().zip(newest).is_some_and(|(meant, newest)| *meant != newest.id) {
             return Ok(Reconciled::PassedOver("a later state has a message of its own"));

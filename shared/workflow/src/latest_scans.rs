@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::service::directory::Directory;
 use crate::service::stored::last_scans;
 
-pub struct Estate {
+pub struct LatestScans {
     pub scans: Vec<Scan>,
     pub rules: IgnoreRules,
     /// The results that could not be read.
@@ -19,7 +19,7 @@ pub struct Estate {
     directory: Directory,
 }
 
-impl Estate {
+impl LatestScans {
     pub async fn load(store: &Store, is_wanted: impl Fn(&Target) -> bool) -> Result<Self, Error> {
         let (mut rules, mut scans, mut problems) = (IgnoreRules::default(), Vec::new(), Vec::new());
         rules.merge(store.ignore_rules().await?, Utc::now());
