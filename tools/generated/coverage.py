@@ -7,8 +7,8 @@ from apis.calls import Json
 from generated.catalog import is_read_by_cloud_control, rules, schemas
 from generated.withheld import reason_for, unreadable_types
 from sandbox.coverage.evidence import evidence
-from sandbox.handlers import READERS
 from sandbox.coverage.rules import declared_rules
+from sandbox.handlers import READERS
 from sandbox.terraform.cases import evidence as terraform_evidence
 
 PAGE = """\

@@ -34,7 +34,8 @@ def trials(sandbox, estate, note_faults):
 
             def retry(event):
                 reply = function.invoke(event)
-                assert not (reply.failed or reply.answer.get("batchItemFailures")), (tally[-1], function.last_lines())
+                has_failed = reply.failed or reply.answer.get("batchItemFailures")
+                assert not has_failed, (tally[-1], function.last_lines())
                 return reply
 
             def trial(share, kill):
