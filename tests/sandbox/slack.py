@@ -1,6 +1,5 @@
-"""A stand-in for Slack's webhooks and Web API, which refuses what Slack documents that it refuses."""
+"""A stand-in for Slack's webhooks and Web API, which refuses what Slack's documentation or its SDK does not allow."""
 
-import hmac
 import html
 import json
 import threading
@@ -11,6 +10,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
+
+from slack_sdk.errors import SlackObjectFormationError
+from slack_sdk.models.blocks import Block
+from slack_sdk.models.views import View
+from slack_sdk.signature import SignatureVerifier
 
 from sandbox.server import Server
 from sandbox.wire import Request, Response
@@ -84,8 +88,8 @@ class Slack:
     def request(self, payload: Json, *, age: int = 0, secret: str | None = None) -> Json:
         """The event that a function URL makes of Slack's request."""
         body, timestamp = urlencode({"payload": json.dumps(payload)}), str(int(time.time()) - age)
-        signature = hmac.new((secret or self.signing_secret).encode(), f"v0:{timestamp}:{body}".encode(), "sha256")
-        headers = {"x-slack-request-timestamp": timestamp, "x-slack-signature": f"v0={signature.hexdigest()}"}
+        signature = SignatureVerifier(secret or self.signing_secret).generate_signature(timestamp=timestamp, body=body)
+        headers = {"x-slack-request-timestamp": timestamp, "x-slack-signature": signature}
         return {"version": "2.0", "headers": headers, "body": body, "isBase64Encoded": False}
 
     def answer(self, request: Request) -> Response:
@@ -151,11 +155,22 @@ def _texts(block: Json) -> list[tuple[str, str]]:
     return [(block["type"], it["text"]) for it in own] + [("fields", it["text"]) for it in block.get("fields", [])]
 
 
+def _passes_slacks_sdk(payload: Json) -> bool:
+    try:
+        blocks = Block.parse_all(payload["blocks"])
+        parts = [View(**payload), *blocks] if payload.get("type") == "modal" else blocks
+        # It gives None for a kind of block that it does not know, and validates the others as it writes them.
+        return all(part is not None and part.to_dict() for part in parts)
+    except SlackObjectFormationError:
+        return False
+
+
 def _is_valid(payload: Json) -> bool:
     blocks = payload["blocks"]
     ids = [block["block_id"] for block in blocks if "block_id" in block]
     return (
-        len(blocks) <= MAX_BLOCKS
+        _passes_slacks_sdk(payload)
+        and len(blocks) <= MAX_BLOCKS
         and len(ids) == len(set(ids))
         and all(len(block.get(parts, [])) <= MAX_PARTS for block in blocks for parts in ("fields", "elements"))
         and all(len(it.get("value", "")) <= MAX_BUTTON_VALUE for block in blocks for it in block.get("elements", []))
