@@ -49,8 +49,9 @@ else
 endif
 
 # Each worker has a sandbox of its own, and spends much of its time waiting.
+# The slow files have few tests, so xdist's own order would leave them for last.
 test-e2e: build
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # Needs Chromium on the path.
 test-browser: build
