@@ -1524,6 +1524,7 @@ Resources:
         LogGroup: !Ref ReportLogs
       Environment:
         Variables:
+          DRIFTFOLD_SECURITY_HUB_QUEUE_URL: !If [HasSecurityHub, !Ref SecurityHubQueue, ""]
           DRIFTFOLD_SLACK_ROUTES: !Ref SlackRoutes
       Events:
         Schedule:
@@ -1583,6 +1584,14 @@ Resources:
                 Resource:
                   - !Sub ${StoreArn.Value}/accounts/configuration.json
                   - !Sub ${StoreArn.Value}/accounts/reminders.json
+                  - !Sub ${StoreArn.Value}/incidents/renewals.json
+              - !If
+                - HasSecurityHub
+                - Sid: RenewFindings
+                  Effect: Allow
+                  Action: sqs:SendMessage
+                  Resource: !GetAtt SecurityHubQueue.Arn
+                - !Ref AWS::NoValue
               - Sid: PublishAlerts
                 Effect: Allow
                 Action: sns:Publish

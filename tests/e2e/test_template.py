@@ -228,9 +228,11 @@ def test_the_roles_can_write_to_no_workload_and_delete_no_history():
         },
         "ReportRole": {
             **logging_to("ReportLogs") | routing,
-            "s3:PutObject": keys(
-                "report/*", "teams/central/*", "accounts/configuration.json", "accounts/reminders.json"
-            ),
+            "s3:PutObject": [
+                *keys("report/*", "teams/central/*", "accounts/configuration.json"),
+                *keys("accounts/reminders.json", "incidents/renewals.json"),
+            ],
+            "sqs:SendMessage": [arn("SecurityHubQueue")],
         },
         "IacReconRole": {
             **logging_to("IacReconLogs") | taking("IacReconQueue") | telling,

@@ -195,6 +195,52 @@ def test_with_pagerduty_down_slack_is_on_time_and_the_page_is_sent_later(sandbox
     assert estate.pagerduty.key not in "".join(estate.hub.function("PagerDuty").log_lines())
 
 
+def test_security_hub_gets_a_finding_from_before_its_route_and_again_before_it_would_drop_it(sandbox, estate, stack):
+    def report():
+        estate.hub.run_report()
+        told(estate)
+        return [(it["RecordState"], it["UpdatedAt"], it["Title"]) for it in sandbox.security_hub.findings.values()]
+
+    estate.hub.write("routes.yaml", ROUTES.replace("[pagerduty, securityhub]", "none").encode())
+    set_trust(estate, stack, STRANGER)
+    sandbox.events.called(set_timeout(stack, 5))
+    told(estate)
+    assert report() == []
+
+    estate.hub.write("routes.yaml", ROUTES.encode())
+
+    ((state, imported_at, title),) = first = report()
+    assert (state, estate.pagerduty.incidents) == ("ACTIVE", [])
+    assert re.match("HIGH: .*/Worker in prod-payments", title)
+    assert report() == first
+
+    renewals = json.loads(estate.hub.read("incidents/renewals.json"))
+    long_ago = (datetime.now(UTC) - timedelta(days=31)).isoformat()
+    renewals["queuedAt"] = dict.fromkeys(renewals["queuedAt"], long_ago)
+    estate.hub.write("incidents/renewals.json", json.dumps(renewals).encode())
+
+    assert [(state, at > imported_at) for state, at, _ in report()] == [("ACTIVE", True)]
+    set_trust(estate, stack)
+    told(estate)
+    assert [state for state, _, _ in report()] == ["ARCHIVED"]
+
+
+def test_an_incident_of_a_retired_service_holds_up_no_later_alert(request, sandbox, estate, stack):
+    set_trust(estate, stack, STRANGER)
+    told(estate)
+    estate.hub.write("routes.yaml", ROUTES.replace("pagerduty,", '"pagerduty:new",').encode())
+    keys = {"new": estate.pagerduty.key, "url": estate.pagerduty.url}
+    secrets, arn = sandbox.backstage.untyped("secretsmanager"), estate.parameters["PagerDutySecretArn"]
+    before = secrets.get_secret_value(SecretId=arn)["SecretString"]
+    request.addfinalizer(lambda: secrets.put_secret_value(SecretId=arn, SecretString=before))
+    secrets.put_secret_value(SecretId=arn, SecretString=json.dumps(keys))
+
+    set_trust(estate, stack)
+
+    assert len(told(estate)) == 1
+    assert estate.hub.function("PagerDuty").log_lines("retired")
+
+
 def test_a_long_and_hostile_name_stays_text_within_the_limits_of_every_sink(sandbox, estate, stack):
     estate.hub.write("routes.yaml", ROUTES.replace("prod-payments", json.dumps(HOSTILE * 40)).encode())
     set_trust(estate, stack, STRANGER, by="Admin/@here")

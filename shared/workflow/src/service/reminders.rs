@@ -39,9 +39,8 @@ impl State for Reminded {
 
 impl Hub {
     /// Each finding and each rule is told once. `scans` are the last of every target.
-    pub async fn remind(&self, scans: &[Scan], holder: &str) -> Result<(), Error> {
+    pub async fn remind(&self, scans: &[Scan], directory: &Directory, holder: &str) -> Result<(), Error> {
         let (store, home, now) = (&*self.store, &self.settings.home, Utc::now());
-        let directory = Directory::with(self.routing(holder).await?, store, &home.region).await?;
         let (reminders, (ignore, _)) = (directory.routing.reminders, ignore_rules_or_last_good(store).await?);
         let is_overdue = |finding: &&Finding| {
             let is_old = reminders.still_open.zip(finding.opened_at).is_some_and(|(wait, at)| at + wait <= now);
@@ -70,7 +69,7 @@ impl Hub {
             // The first week is not summarised, as it is not whole.
             let day = reminders.summary.map(|weekday| latest(weekday, now));
             if std::mem::replace(&mut reminded.summarised_for, day).is_some_and(|last| Some(last) < day) {
-                alerts.push(Alert::new(&home.account, now, AlertBody::Summary(self.weekly(scans, &directory))));
+                alerts.push(Alert::new(&home.account, now, AlertBody::Summary(self.weekly(scans, directory))));
             }
             alerts.into_iter().for_each(|alert| reminded.outbox.hold(alert, holder));
             reminded.outbox.due(holder)

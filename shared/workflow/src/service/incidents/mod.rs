@@ -3,6 +3,7 @@
 //! Alerts come late, twice and out of order. So an alert only says what is news, and the stored scan says what is open.
 
 mod pagerduty;
+mod renewal;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,15 +12,16 @@ use driftfold_alerts::alert::{Alert, AlertBody};
 use driftfold_alerts::security_hub;
 use driftfold_model::json::{self, MAX_DOCUMENT_DEPTH};
 use driftfold_model::value::short_digest;
-use driftfold_model::{Finding, Target};
+use driftfold_model::{Finding, Scan, Target};
 use driftfold_store::State;
-use driftfold_tracking::routes::Destination;
+use driftfold_tracking::routes::{Destination, Routing};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::pagerduty::PagerDuty;
 pub(super) use self::pagerduty::check_keys;
 use super::StoredScan;
+use super::directory::Directory;
 use super::hub::Hub;
 use super::settings::ENVIRONMENT;
 use crate::error::{Error, Malformed};
@@ -61,24 +63,51 @@ impl IncidentSender {
         Ok(Self { hub: Hub::from_env().await?, sink })
     }
 
+    /// The message is an alert, or names a target whose open findings are to be sent again.
     /// Returns how many records were opened, and how many closed.
     pub async fn deliver(&self, body: &str, holder: &str, deadline: DateTime<Utc>) -> Result<(usize, usize), Error> {
-        let alert: Alert = json::parse(body, MAX_DOCUMENT_DEPTH).map_err(Malformed::from)?;
+        let message: Value = json::parse(body, MAX_DOCUMENT_DEPTH).map_err(Malformed::from)?;
+        if let Some(target) = message.get("renew") {
+            return self.renew(&Target::deserialize(target).map_err(Malformed::from)?, holder, deadline).await;
+        }
+        let alert = Alert::deserialize(&message).map_err(Malformed::from)?;
         let (AlertBody::Drift(body) | AlertBody::Resolved(body)) = &alert.body else { return Ok((0, 0)) };
-        let (store, target, routing) = (&self.hub.store, &body.target, self.hub.routing(holder).await?);
+        let told: BTreeSet<&String> = body.open().map(|finding| &finding.id).collect();
+        let is_omitted = |finding: &Finding| body.omitted > 0 && finding.opened_at == Some(body.checked_at);
+        let is_news = |finding: &Finding| told.contains(&finding.id) || is_omitted(finding);
+        self.sync(&alert, &body.target, is_news, &self.hub.routing(holder).await?, deadline).await
+    }
+
+    async fn renew(&self, target: &Target, holder: &str, deadline: DateTime<Utc>) -> Result<(usize, usize), Error> {
+        let (hub, scan) = (&self.hub, self.last_scan(target).await?);
+        let Some(alert) = scan.and_then(|scan| hub.about_open(&scan, scan.announced(), Utc::now())) else {
+            return Ok((0, 0));
+        };
+        let directory = Directory::with(hub.routing(holder).await?, &hub.store, &hub.settings.home.region).await?;
+        self.sync(&directory.name(alert), target, |_| true, &directory.routing, deadline).await
+    }
+
+    /// Opens a record for each open finding that `is_news`, and closes the records of those that are open no more.
+    async fn sync(
+        &self,
+        alert: &Alert,
+        target: &Target,
+        is_news: impl Fn(&Finding) -> bool,
+        routing: &Routing,
+        deadline: DateTime<Utc>,
+    ) -> Result<(usize, usize), Error> {
+        let store = &self.hub.store;
         let name = &format!(
             "{}-{}",
             self.sink,
             short_digest(format!("{:?} {} {} {}", target.source, target.account, target.region, target.name), 24)
         );
 
-        let told: BTreeSet<&String> = body.open().map(|finding| &finding.id).collect();
-        let is_omitted = |finding: &Finding| body.omitted > 0 && finding.opened_at == Some(body.checked_at);
         let mut news = Vec::new();
-        for finding in self.open(target).await?.values().filter(|it| told.contains(&it.id) || is_omitted(it)) {
+        for finding in self.open(target).await?.values().filter(|it| is_news(it)) {
             let destinations = routing.destinations(&alert.subject_of(Some(finding)));
             news.extend(
-                destinations.into_iter().filter_map(|destination| self.incident(&alert, target, finding, destination)),
+                destinations.into_iter().filter_map(|destination| self.incident(alert, target, finding, destination)),
             );
         }
         // Noted first, so that no record is opened which nothing would close.
@@ -88,19 +117,23 @@ impl IncidentSender {
             incidents.open.extend(news.iter().cloned());
         };
         store.update_state(name, note).await?;
-        let opening = self.send(&news, true, deadline).await;
+        let opening = self.send(&news, true, routing, deadline).await;
 
         // Read again, since a finding may have been resolved while it was being sent.
         let (mut ended, open) = (store.state::<Incidents>(name).await?.open, self.open(target).await?);
         ended.retain(|incident| !open.contains_key(&incident.finding));
-        self.send(&ended, false, deadline).await?;
+        self.send(&ended, false, routing, deadline).await?;
         store.update_state(name, |incidents: &mut Incidents| incidents.open.retain(|it| !ended.contains(it))).await?;
         opening.map(|()| (news.len(), ended.len()))
     }
 
+    async fn last_scan(&self, target: &Target) -> Result<Option<Scan>, Error> {
+        Ok(self.hub.store.load::<StoredScan>(target).await?.map(|stored| stored.state.scan))
+    }
+
     /// By id.
     async fn open(&self, target: &Target) -> Result<BTreeMap<String, Finding>, Error> {
-        let scan = self.hub.store.load::<StoredScan>(target).await?.map(|stored| stored.state.scan);
+        let scan = self.last_scan(target).await?;
         Ok(scan.iter().flat_map(|scan| scan.announced()).map(|finding| (finding.id.clone(), finding.clone())).collect())
     }
 
@@ -123,10 +156,16 @@ impl IncidentSender {
         Some(Incident { finding: finding.id.clone(), service, record })
     }
 
-    async fn send(&self, incidents: &[Incident], is_open: bool, deadline: DateTime<Utc>) -> Result<(), Error> {
+    async fn send(
+        &self,
+        incidents: &[Incident],
+        is_open: bool,
+        routing: &Routing,
+        deadline: DateTime<Utc>,
+    ) -> Result<(), Error> {
         match self.sink {
             _ if incidents.is_empty() => Ok(()),
-            Sink::PagerDuty => PagerDuty::fetch(&self.hub).await?.send(incidents, is_open, deadline).await,
+            Sink::PagerDuty => PagerDuty::fetch(&self.hub).await?.send(incidents, is_open, routing, deadline).await,
             Sink::SecurityHub => {
                 let records: Vec<Value> =
                     incidents.iter().map(|it| security_hub::stamped(it.record.clone(), is_open, Utc::now())).collect();

@@ -43,9 +43,24 @@ impl PagerDuty {
     }
 
     /// One that fails stops no other. A repeated event changes nothing, so the retry sends them all.
-    pub async fn send(&self, incidents: &[Incident], is_open: bool, deadline: DateTime<Utc>) -> Result<(), Error> {
+    pub async fn send(
+        &self,
+        incidents: &[Incident],
+        is_open: bool,
+        routing: &Routing,
+        deadline: DateTime<Utc>,
+    ) -> Result<(), Error> {
         let mut outcome = Ok(());
         for incident in incidents {
+            // No retry could close it, and each would fail the target's later alerts too.
+            if !self.keys.contains_key(&incident.service) && !services(routing).any(|it| *it == incident.service) {
+                tracing::warn!(
+                    incident.service,
+                    incident.finding,
+                    "the service is retired, so its incident stays open"
+                );
+                continue;
+            }
             outcome = outcome.and(self.post(incident, is_open, deadline).await);
         }
         outcome
@@ -66,9 +81,10 @@ impl PagerDuty {
 
 /// Whether the secret has a key for each service that a route names.
 pub(in crate::service) async fn check_keys(hub: &Hub, routing: &Routing) -> Result<(), Error> {
-    let mut services = routing
-        .all_destinations()
-        .filter_map(|it| if let Destination::PagerDuty(name) = it { Some(name) } else { None });
     let pagerduty = PagerDuty::fetch(hub).await?;
-    services.try_for_each(|service| pagerduty.key(service).map(drop))
+    services(routing).try_for_each(|service| pagerduty.key(service).map(drop))
+}
+
+fn services(routing: &Routing) -> impl Iterator<Item = &String> {
+    routing.all_destinations().filter_map(|it| if let Destination::PagerDuty(name) = it { Some(name) } else { None })
 }
