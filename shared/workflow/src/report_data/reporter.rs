@@ -2,7 +2,6 @@
 
 use crate::error::Error;
 use crate::report_data::{PAGE_KEY, ReportData};
-use crate::service::directory::Directory;
 use crate::service::hub::Hub;
 
 pub struct Reporter(Hub);
@@ -33,7 +32,7 @@ impl Reporter {
             tracing::warn!(%error, "the teams' copies of the ignore rules stay as they were");
         }
         let scans: Vec<_> = data.stacks.into_iter().filter_map(|it| it.result).chain(data.terraform_scans).collect();
-        let directory = Directory::with(self.0.routing(holder).await?, store, &settings.home.region).await?;
+        let directory = self.0.directory(holder).await?;
         let reminding = Box::pin(self.0.remind(&scans, &directory, holder)).await;
         self.0.renew_security_hub(&scans, &directory).await.and(reminding)?;
         Ok(store.locate(PAGE_KEY))

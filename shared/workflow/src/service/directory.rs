@@ -13,7 +13,7 @@ use driftfold_tracking::routes::{AccountInfo, Routing};
 use serde::{Deserialize, Serialize};
 
 use super::configuration::routing_or_last_good;
-use super::hub::ORGANIZATION;
+use super::hub::{Hub, ORGANIZATION};
 use crate::error::Error;
 
 const FRESH_FOR: TimeDelta = TimeDelta::days(1);
@@ -66,6 +66,13 @@ pub struct Directory {
     pub routing: Routing,
     organization: Organization,
     hub_region: String,
+}
+
+impl Hub {
+    /// With the routes of [`Hub::routing`].
+    pub async fn directory(&self, holder: &str) -> Result<Directory, Error> {
+        Directory::with(self.routing(holder).await?, &self.store, &self.settings.home.region).await
+    }
 }
 
 impl Directory {

@@ -21,7 +21,6 @@ use serde_json::Value;
 use self::pagerduty::PagerDuty;
 pub(super) use self::pagerduty::check_keys;
 use super::StoredScan;
-use super::directory::Directory;
 use super::hub::Hub;
 use super::settings::ENVIRONMENT;
 use crate::error::{Error, Malformed};
@@ -74,25 +73,24 @@ impl IncidentSender {
         let (AlertBody::Drift(body) | AlertBody::Resolved(body)) = &alert.body else { return Ok((0, 0)) };
         let told: BTreeSet<&String> = body.open().map(|finding| &finding.id).collect();
         let is_omitted = |finding: &Finding| body.omitted > 0 && finding.opened_at == Some(body.checked_at);
-        let is_news = |finding: &Finding| told.contains(&finding.id) || is_omitted(finding);
-        self.sync(&alert, &body.target, is_news, &self.hub.routing(holder).await?, deadline).await
+        let (routing, open) = (self.hub.routing(holder).await?, self.open(&body.target).await?);
+        let news = open.values().filter(|it| told.contains(&it.id) || is_omitted(it));
+        self.sync(&alert, &body.target, news, &routing, deadline).await
     }
 
     async fn renew(&self, target: &Target, holder: &str, deadline: DateTime<Utc>) -> Result<(usize, usize), Error> {
-        let (hub, scan) = (&self.hub, self.last_scan(target).await?);
-        let Some(alert) = scan.and_then(|scan| hub.about_open(&scan, scan.announced(), Utc::now())) else {
-            return Ok((0, 0));
-        };
-        let directory = Directory::with(hub.routing(holder).await?, &hub.store, &hub.settings.home.region).await?;
-        self.sync(&directory.name(alert), target, |_| true, &directory.routing, deadline).await
+        let Some(scan) = self.last_scan(target).await? else { return Ok((0, 0)) };
+        let Some(alert) = self.hub.about_open(&scan, scan.announced(), Utc::now()) else { return Ok((0, 0)) };
+        let directory = self.hub.directory(holder).await?;
+        self.sync(&directory.name(alert), target, scan.announced(), &directory.routing, deadline).await
     }
 
-    /// Opens a record for each open finding that `is_news`, and closes the records of those that are open no more.
+    /// Opens a record for each of the findings, and closes the records of the target's that are open no more.
     async fn sync(
         &self,
         alert: &Alert,
         target: &Target,
-        is_news: impl Fn(&Finding) -> bool,
+        findings: impl Iterator<Item = &Finding>,
         routing: &Routing,
         deadline: DateTime<Utc>,
     ) -> Result<(usize, usize), Error> {
@@ -104,7 +102,7 @@ impl IncidentSender {
         );
 
         let mut news = Vec::new();
-        for finding in self.open(target).await?.values().filter(|it| is_news(it)) {
+        for finding in findings {
             let destinations = routing.destinations(&alert.subject_of(Some(finding)));
             news.extend(
                 destinations.into_iter().filter_map(|destination| self.incident(alert, target, finding, destination)),

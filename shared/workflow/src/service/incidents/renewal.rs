@@ -4,6 +4,8 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, TimeDelta, Utc};
+use driftfold_alerts::alert::{Alert, AlertBody};
+use driftfold_aws::Queue;
 use driftfold_model::value::short_digest;
 use driftfold_model::{Scan, Target};
 use driftfold_store::State;
@@ -36,9 +38,7 @@ impl State for Renewals {
 impl Hub {
     /// `scans` are the last of every target.
     pub async fn renew_security_hub(&self, scans: &[Scan], directory: &Directory) -> Result<(), Error> {
-        if ENVIRONMENT.optional("SecurityHubQueueUrl").is_none() {
-            return Ok(());
-        }
+        let Some(queue_url) = ENVIRONMENT.optional("SecurityHubQueueUrl") else { return Ok(()) };
         let now = Utc::now();
         let routed: BTreeMap<String, &Target> =
             scans.iter().filter_map(|scan| Some((self.digest_of_routed(scan, directory)?, &scan.target))).collect();
@@ -48,7 +48,7 @@ impl Hub {
         let due = routed.iter().filter(|(digest, _)| !renewals.queued_at.contains_key(*digest));
         let due: Vec<_> = due.take(MAX_TARGETS_AT_ONCE).collect();
         let messages: Vec<String> = due.iter().map(|(_, target)| json!({ "renew": target }).to_string()).collect();
-        self.queue("SecurityHubQueueUrl")?.send(&messages).await?;
+        Queue::new(&self.session, queue_url).send(&messages).await?;
 
         renewals.queued_at.extend(due.into_iter().map(|(digest, _)| (digest.clone(), now)));
         Ok(self.store.update_state(NAME, |stored: &mut Renewals| stored.clone_from(&renewals)).await?)
@@ -56,8 +56,8 @@ impl Hub {
 
     /// `None` if no open finding of the scan is routed to Security Hub.
     fn digest_of_routed(&self, scan: &Scan, directory: &Directory) -> Option<String> {
-        let alert = directory.name(self.about_open(scan, scan.announced(), scan.checked_at)?);
-        alert.body.findings()?;
+        let is_drift = |alert: &Alert| matches!(alert.body, AlertBody::Drift(_));
+        let alert = directory.name(self.about_open(scan, scan.announced(), scan.checked_at).filter(is_drift)?);
         let routed = scan.announced().filter(|finding| {
             directory.routing.destinations(&alert.subject_of(Some(finding))).contains(&Destination::SecurityHub)
         });
