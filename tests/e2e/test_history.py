@@ -68,6 +68,15 @@ def test_a_verb_touches_only_the_finding_that_is_named(sandbox, cli, streams, ve
     assert kinds(cli, "--finding", named) == [(streams.name, verb)]
 
 
+def test_recording_declared_drift_by_its_id_says_what_to_do_instead(cli, streams):
+    streams.set("Orders", ShardCount=9)
+    (named,) = (it["id"] for it in check_json(cli, streams)["findings"] if it["tier"] == "declared")
+
+    error = only_error(cli.run("record", streams.name, "--yes", "--finding", named))
+
+    assert all(word in error for word in ("template", "revert", "ignore"))
+
+
 @pytest.mark.parametrize(
     "arguments", ["check --snapshot . --account 123456789012", "copy-store a b --role r", "doctor --role r"]
 )

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from sandbox import ACCOUNT, REGION, Fault
+from sandbox import ACCOUNT, REGION, Fault, wait_until
 from sandbox.quota import Quota
 from sandbox.runtime import run_locally
 from support import CHANGED_SETTING, Streams, check_json, check_request, drift, in_tiers, queued
@@ -73,3 +73,14 @@ def test_the_last_hop_ends_with_gaps_that_resolve_nothing(sandbox, driftfold, ca
     result = driftfold.result(stack.name)
     assert (drift(result), queued(sandbox, driftfold.sweep_queue)) == (CHANGED_SETTING, [])
     assert ["ran out of time" in it["note"] for it in result["findings"] if it["tier"] == "skipped"] == [True]
+
+
+def test_reading_starts_while_the_stacks_resources_are_still_being_listed(sandbox, cli):
+    streams = Streams.make(sandbox, *(f"Stream{number}" for number in range(150)))
+    sandbox.calls.clear()
+    second_page = Fault("cloudformation", "ListStackResources", containing="NextToken", delay=600)
+
+    with sandbox.faults.inject(second_page), cli.start("check", streams.name):
+        wait_until(lambda: second_page.hits and sandbox.calls.find("cloudcontrol", "GetResource"), "a read")
+
+        assert second_page.hits == 1

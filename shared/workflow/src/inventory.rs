@@ -41,3 +41,15 @@ pub async fn record(
     let entry = Entry { target: target.clone(), attribution: attribution.clone(), event: Event::Record { findings } };
     store.add_history(&entry).await.map(drop).map_err(Error::NotInHistory)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn at_least_200_types_are_listed_by_default_and_each_can_be() {
+        let types = default_types();
+        assert!(types.len() >= 200, "{}", types.len());
+        assert_eq!(types.iter().find(|name| Mapping::family(name).is_empty()), None);
+    }
+}

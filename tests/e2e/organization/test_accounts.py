@@ -203,6 +203,37 @@ def test_an_organization_enrols_its_active_accounts_and_keeps_them_when_it_canno
         assert [alert["scope"] for alert in estate.alerts()] == ["organization"]
 
 
+def test_an_alert_has_the_accounts_name_unit_and_team_from_organizations(sandbox, estate):
+    workloads, prod = "ou-root-workload", "ou-root-prodprod"
+    parents = {PRODUCTION: prod, prod: workloads, STAGING: workloads}
+    accounts = [{"Id": it, "Name": f"shop-{it[:2]}", "State": "ACTIVE"} for it in (PRODUCTION, STAGING)]
+    sandbox.answers.add(
+        Answer("organizations:ListAccounts", {"Accounts": accounts}),
+        *(
+            Answer("organizations:ListParents", {"Parents": [{"Id": parent}]}, input={"ChildId": child})
+            for child, parent in (parents | {workloads: "r-root"}).items()
+        ),
+        *(
+            Answer("organizations:DescribeOrganizationalUnit", {"OrganizationalUnit": {"Name": name}}, containing=unit)
+            for unit, name in ((workloads, "Workloads"), (prod, "Prod"))
+        ),
+        Answer("organizations:ListTagsForResource", {"Tags": [{"Key": "team", "Value": "checkout"}]}),
+    )
+    stacks = [estate.deploy(queue_template(), account=account) for account in (PRODUCTION, STAGING)]
+    for stack in stacks:
+        set_timeout(stack, 5)
+
+    with estate.set_to(OrganizationId="o-a1b2c3d4e5"):
+        estate.sweep()
+
+    told = {it["account"]: (it["accountInfo"]["name"], it["accountInfo"]["ou"], it["team"]) for it in estate.alerts()}
+    assert told == {
+        PRODUCTION: (f"shop-{PRODUCTION[:2]}", "Workloads/Prod", "checkout"),
+        STAGING: (f"shop-{STAGING[:2]}", "Workloads", "checkout"),
+    }
+    assert len(sandbox.calls.find("organizations", "DescribeOrganizationalUnit")) == 2
+
+
 def test_the_cli_assumes_the_same_role_and_cannot_write_with_it(sandbox, estate, operator):
     stack = estate.deploy(queue_template())
     set_timeout(stack, 5)

@@ -156,6 +156,10 @@ impl Channel {
 
 #[cfg(test)]
 mod tests {
+    use driftfold_alerts::alert::{AlertBody, Coverage, Links};
+    use driftfold_model::{Finding, FindingKind, Scan, Severity, Source, Target, Trigger};
+    use driftfold_tracking::lifecycle::{Transition, TransitionKind};
+
     use super::*;
 
     /// How many messages come of an alert every so many seconds, as the function would post them.
@@ -170,9 +174,7 @@ mod tests {
                 channel.summarised(&summary);
                 posts += 1;
             }
-            let news = driftfold_alerts::alert::AlertBody::Coverage(driftfold_alerts::alert::Coverage::Restored {
-                since: now,
-            });
+            let news = AlertBody::Coverage(Coverage::Restored { since: now });
             let alert = Alert::new("111122223333", now, news);
             if number < alerts {
                 let is_posted = channel.admit(&alert, now);
@@ -188,5 +190,25 @@ mod tests {
     fn a_storm_of_an_hour_is_17_messages_and_a_trickle_is_posted_alert_by_alert() {
         assert_eq!(messages(3000, 1), 17);
         assert_eq!(messages(50, 120), 50);
+    }
+
+    #[test]
+    fn in_a_storm_ten_new_high_findings_get_their_own_message_every_ten_minutes() {
+        let mut channel = Channel::default();
+        let mut admitted = |seconds: std::ops::Range<i64>, kind: TransitionKind, severity: Severity| {
+            let is_posted = |second: &i64| {
+                let now = DateTime::UNIX_EPOCH + TimeDelta::seconds(*second);
+                let scan = Scan::new(Target::new(Source::Terraform, "111122223333", "eu-west-1"), Trigger::Sweep, now);
+                let finding = Finding { severity, ..Finding::new(FindingKind::Deleted, "") };
+                let links = Links { store: "", result: String::new(), role: None, hub_profile: "" };
+                let body = AlertBody::of_scan(&scan, &[Transition { kind, resolution: None, finding }], links).unwrap();
+                channel.admit(&Alert::new("111122223333", now, body), now)
+            };
+            seconds.filter(is_posted).count()
+        };
+        assert_eq!(admitted(0..50, TransitionKind::Resolved, Severity::High), 10);
+        assert_eq!(admitted(50..60, TransitionKind::Opened, Severity::Medium), 0);
+        assert_eq!(admitted(60..600, TransitionKind::Opened, Severity::High), 10);
+        assert_eq!(admitted(700..720, TransitionKind::Opened, Severity::High), 10);
     }
 }
